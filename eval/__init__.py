@@ -1,0 +1,1 @@
+"""Judgement: what each game knows beyond its rules."""

@@ -1,0 +1,1 @@
+"""Rules: the game contract, the compiler set-up, and one module for each game."""

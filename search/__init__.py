@@ -1,0 +1,1 @@
+"""Thinking: searches that work for any game that meets the contract."""
