@@ -1,0 +1,96 @@
+"""What a game tells the search beyond its rules. Only `evaluate` is required."""
+
+from functools import cached_property
+from typing import Any, ClassVar
+
+from eval.margins import Margins
+from movegen.contract import Header, MoveList
+from movegen.jit import Kernel, Record, address_of, inline
+from movegen.jit.intrinsics import call
+from movegen.position import Position
+from movegen.rules import Rules
+
+MAX_EVALUATION = 15000
+"""Evaluations are clamped to this, which keeps them below every proved result."""
+
+
+class KnowledgeTable(Record):
+    """The addresses of the kernels that `Knowledge` describes; 0 for those that a game lacks."""
+
+    evaluate: int
+    noisy_moves: int
+    quiet_moves: int
+    forcing_moves: int
+    is_legal: int
+    exchange: int
+    pass_turn: int
+    key_after: int
+
+
+class Knowledge:
+    """A subclass names its kernels and its margins.
+
+    The search plays only `noisy_moves` and `quiet_moves`. Together they may leave out legal moves
+    that are plainly no better than the rest, but never all of them.
+    """
+
+    evaluate: ClassVar[Kernel]
+    """`(position, workspace, height) -> score` for the mover, where about 100 is a clear edge.
+
+    Trailing parameters may be left out. If `height` is above 0, the parent lies just before the
+    position in memory, for evaluations that are updated and not recomputed."""
+    noisy_moves: ClassVar[Kernel | None] = None
+    """`(position, MoveList) -> count`: the moves that must be played out before a position is
+    judged. Each has the `NOISY` bit, and as its score the most that it is likely to gain."""
+    quiet_moves: ClassVar[Kernel | None] = None
+    """`(position, MoveList) -> count`: the other moves, each with a score that is added to its
+    history, which spans about +-16,000. The default is every legal move, scored 0."""
+    forcing_moves: ClassVar[Kernel | None] = None
+    """`(position, MoveList) -> count`: quiet moves that leave the opponent `threatened`. They are
+    tried in the first `Margins.forcing_plies` plies of quiescence."""
+    is_legal: ClassVar[Kernel | None] = None
+    """`(position, move) -> bool`, for any 32 bits. Lets the hash move go before generation."""
+    exchange: ClassVar[Kernel | None] = None
+    """`(position, move, threshold) -> bool`: whether it gains that much once recaptures end."""
+    pass_turn: ClassVar[Kernel | None] = None
+    """`(parent, child) -> bool`: make the null move, or decline where zugzwang is likely."""
+    key_after: ClassVar[Kernel | None] = None
+    """`(position, move) -> key`: a quick guess at the child's key, to fetch its entry early."""
+
+    margins = Margins()
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        self.rules = rules
+
+    def workspace(self) -> Record | None:
+        """New memory for one thread's `evaluate`: caches, or the address of large weights."""
+        return None
+
+    def score(self, position: Position) -> int:
+        """The static evaluation, for the mover."""
+        arguments = position.state, self.workspace(), 0
+        value = self.evaluate(*arguments[: len(self.evaluate.parameters)])
+        return int(max(-MAX_EVALUATION, min(MAX_EVALUATION, value)))
+
+    def kernels(self) -> dict[str, Kernel]:
+        named = {name: getattr(self, name) for name in KnowledgeTable.dtype.names or ()}
+        return {name: kernel for name, kernel in named.items() if kernel}
+
+    @cached_property
+    def table(self) -> KnowledgeTable:
+        table = KnowledgeTable.new()
+        for name, kernel in self.kernels().items():
+            setattr(table, name, kernel.address)
+        return table
+
+
+@inline
+def evaluate(knowledge: KnowledgeTable, position: Header, workspace: int, height: int) -> int:
+    value = call(knowledge.evaluate, address_of(position), workspace, height)
+    return max(-MAX_EVALUATION, min(MAX_EVALUATION, value))
+
+
+@inline
+def list_moves(entry: int, position: Header, moves: MoveList) -> int:
+    """Call one of the optional move generators."""
+    return call(entry, address_of(position), address_of(moves), 0) if entry else 0

@@ -1,0 +1,98 @@
+"""Every number that shapes the search's tree. A game chooses its own set.
+
+Scores are in the game's evaluation units and depths in plies. A technique whose depth is 0 is off,
+so the defaults prune nothing: the search then returns the minimax value.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Margins:
+    aspiration_window: int = 0
+    """Half the width of an iteration's first window; 0 searches with a full one."""
+    deeper_entries: int = 1
+    """Whether a stored result from a deeper search may stand in for a shallower one."""
+
+    # Quiescence
+    quiescence_plies: int = 64
+    """How far past the horizon noisy moves and threats are followed."""
+    forcing_plies: int = 0
+    """How far past the horizon `forcing_moves` are tried too."""
+    delta_margin: int = 0
+    """Skip a noisy move whose gain plus this cannot reach alpha; 0 skips none."""
+    quiescence_exchange: int = 0
+    """Skip a move that loses more than this in the exchange."""
+    evasions_tried: int = 0
+    """Once one escape from a threat is found, try only this many quiet ones; 0 tries all."""
+
+    # Whole nodes
+    reverse_futility_depth: int = 0
+    reverse_futility_margin: int = 80
+    """Per ply: a node this far above beta is taken to hold."""
+    razoring_depth: int = 0
+    razoring_margin: int = 250
+    """Per ply: a node this far below alpha gets only a quiescence search."""
+    null_move_depth: int = 0
+    """The least depth at which the null move is tried."""
+    null_move_reduction: int = 4
+    null_move_depth_divisor: int = 3
+    null_move_score_divisor: int = 200
+    """One more ply of reduction for each such lead over beta."""
+    probcut_depth: int = 0
+    """The least depth at which ProbCut is tried."""
+    probcut_margin: int = 200
+    unhashed_depth: int = 0
+    """The least depth at which a node with no hash move loses a ply."""
+
+    # Single moves
+    late_move_depth: int = 0
+    late_move_base: int = 3
+    """Quiet moves after this many plus depth squared are skipped; half that if not improving."""
+    futility_depth: int = 0
+    futility_base: int = 100
+    futility_margin: int = 100
+    """Per ply: quiet moves are skipped when the node is this far below alpha."""
+    history_depth: int = 0
+    history_margin: int = 2500
+    """Per ply: a quiet move with a history this far below zero is skipped."""
+    exchange_depth: int = 0
+    quiet_exchange_margin: int = 25
+    """Per ply squared: what a quiet move may lose in the exchange."""
+    noisy_exchange_margin: int = 95
+    """Per ply: what a noisy move may lose in the exchange."""
+
+    # Extensions
+    threat_extension: int = 0
+    """Extend moves that leave the opponent `threatened`, at depths up to this."""
+    singular_depth: int = 0
+    """The least depth at which a hash move that alone holds the score is extended."""
+    singular_margin: int = 16
+    """Sixteenths of a unit per ply by which every other move must fall short."""
+    double_extension_margin: int = 15
+    triple_extension_margin: int = 80
+
+    # Late move reductions, in 1024ths of a ply
+    reduction_depth: int = 0
+    """The least depth at which late moves are reduced."""
+    reduction_base: int = 800
+    reduction_scale: int = 430
+    """Times ln(depth) ln(move number)."""
+    noisy_reduction: int = -1024
+    cut_node_reduction: int = 1024
+    not_improving_reduction: int = 700
+    principal_reduction: int = -1024
+    """At a node that is, or once was, on the principal variation."""
+    threat_reduction: int = -1024
+    noisy_hash_move_reduction: int = 900
+    history_reduction_divisor: int = 8
+    """History per 1024th of a ply."""
+    deeper_search_margin: int = 0
+    """A reduced move that beats the best by this is searched a ply deeper; 0 never does."""
+
+    # Learning
+    history_bonus: int = 200
+    """Per ply, for a move that causes a cut-off."""
+    history_bonus_limit: int = 1800
+    correction_weight: int = 0
+    """In 1024ths: how much of each learned bias is added to the evaluation."""

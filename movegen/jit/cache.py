@@ -1,0 +1,147 @@
+"""Object files on disk.
+
+A file's name holds a hash of all that went into it, so it is never stale. It starts with a checksum
+and appears by renaming, so it is never trusted when damaged or half written. A cache that cannot be
+read or written costs a compile and nothing else.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, get_args
+
+import llvmlite
+import numpy as np
+
+from movegen.jit import target
+from movegen.jit.functions import Kernel, Routine, reachable
+from movegen.jit.memory import Record
+
+_FORMAT = b"zermelo object 1"
+_CHECKSUM_BYTES = 32
+_VERSIONS_KEPT = 12
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("ZERMELO_CACHE_DIR"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("zermelo", appauthor=False)
+
+
+def holds(module: str, kernels: Sequence[Kernel]) -> bool:
+    return _read(_path(module, kernels)) is not None
+
+
+def load(module: str, kernels: Sequence[Kernel]) -> list[int]:
+    """The addresses of one module's kernels, compiled now if they must be."""
+    path = _path(module, kernels)
+    object_code = _read(path)
+    if object_code is None:
+        with _one_compiler_at_a_time(path.with_name(f"{module}.lock")):
+            object_code = _read(path)
+            if object_code is None:
+                from movegen.jit.compiler import compile_object
+
+                object_code = compile_object(kernels)
+                _write(path, object_code)
+                _forget_old_versions(module)
+    return target.link(object_code, [kernel.symbol for kernel in kernels])
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return None
+    checksum, object_code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    return object_code if checksum == _checksum(path, object_code) else None
+
+
+def _checksum(path: Path, object_code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + object_code).digest()
+
+
+def _write(path: Path, object_code: bytes) -> None:
+    unfinished = path.with_suffix(f".{os.getpid()}.part")
+    try:
+        unfinished.write_bytes(_checksum(path, object_code) + object_code)
+        unfinished.replace(path)
+    except OSError:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def _forget_old_versions(module: str) -> None:
+    with suppress(OSError):
+        versions = sorted(folder().glob(f"{module}-*.object"), key=os.path.getmtime)
+        for path in versions[:-_VERSIONS_KEPT]:
+            path.unlink()
+
+
+@contextmanager
+def _one_compiler_at_a_time(lock: Path) -> Iterator[None]:
+    """Engines that start together share one compile."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(lock))
+        yield
+
+
+def _path(module: str, kernels: Sequence[Kernel]) -> Path:
+    digest = hashlib.sha256(_FORMAT)
+    # Each numba release needs its own llvmlite, whose version costs no import of numba.
+    tools = sys.version, sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
+    digest.update(repr((tools, target.processor())).encode())
+    for name in ("compiler.py", "lowering.py", "target.py"):
+        digest.update(Path(__file__).with_name(name).read_bytes())
+    digest.update(_describe(tuple(kernels)))
+    for function in reachable(kernels):
+        digest.update(_describe_routine(function))
+    return folder() / f"{module}-{digest.hexdigest()[:20]}.object"
+
+
+def _describe_routine(function: Routine) -> bytes:
+    signature = (*function.parameters.values(), function.result)
+    body = function.llvm or function.function.__code__
+    references = tuple(function.references.items())
+    return _describe((function, function.always_inline, signature, body, references))
+
+
+def _describe(value: Any) -> bytes:
+    """Bytes that change whenever the value would compile differently."""
+    match value:
+        case int() | float() | str() | None:
+            return repr(value).encode()
+        case Routine():
+            return value.symbol.encode()
+        case tuple():
+            return b"(" + b",".join(map(_describe, value)) + b")"
+        case CodeType():
+            return value.co_code + _describe((value.co_consts, value.co_names))
+        case np.ndarray():
+            return _describe((value.dtype.str, value.shape)) + hashlib.sha256(value.data).digest()
+        case type() if issubclass(value, Record):
+            return _describe_record(value)
+        case ModuleType() if value.__name__ not in ("math", "numpy"):
+            raise TypeError(
+                f"compiled code must import names from {value.__name__}, not the module"
+            )
+        case _ if get_args(value):
+            return _describe(get_args(value))
+        case _:
+            return (getattr(value, "__name__", None) or repr(value)).encode()
+
+
+@cache
+def _describe_record(record: type[Record]) -> bytes:
+    return hashlib.sha256(repr(record.dtype).encode()).digest()

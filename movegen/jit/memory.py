@@ -1,0 +1,143 @@
+"""The data that Python and compiled code share: records, pointers and unsigned words."""
+
+import ctypes
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeAlias, cast, get_args
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+CACHE_LINE = 64
+
+U64: TypeAlias = Annotated[int, np.uint64]
+u64 = cast(Callable[[Any], int], np.uint64)
+
+if TYPE_CHECKING:
+    Array: TypeAlias = Any
+else:
+    Array = np.ndarray
+
+_PLAIN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
+
+
+def aligned_zeros(count: int, dtype: DTypeLike) -> Array:
+    """An array that starts on a cache line."""
+    size = count * np.dtype(dtype).itemsize
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
+    return raw[start : start + size].view(dtype)
+
+
+def address_of(data: Any) -> int:
+    """Where a record, an array or a pointer's target begins. Works in compiled code too."""
+    return int(data.address if isinstance(data, Record) else data.ctypes.data)
+
+
+def dtype_of(annotation: Any) -> np.dtype[Any]:
+    """The layout named by `int`, a record class, or `Annotated[_, item type, *shape]`."""
+    if details := get_args(annotation):
+        _, item, *shape = details
+        return np.dtype((dtype_of(item), tuple(shape)))
+    if issubclass(annotation, Record):
+        return annotation.dtype
+    return np.dtype(_PLAIN_TYPES.get(annotation, annotation))
+
+
+class Record:
+    """A C struct, declared by annotations; a subclass begins with its parent's fields.
+
+        class Board(Record):
+            key: U64
+            cells: Annotated[Array, np.int8, 8, 8]
+
+    `Board.new()` allocates one, zeroed. `Board(address)` looks at one that exists, in Python and
+    in compiled code alike. Records are passed by reference.
+    """
+
+    dtype: ClassVar[np.dtype[Any]]
+    _layout: ClassVar[tuple[tuple[str, np.dtype[Any], int], ...]] = ()
+    _alignment: ClassVar[int] = 8
+
+    def __init_subclass__(cls) -> None:
+        end = max((offset + dtype.itemsize for _, dtype, offset in cls._layout), default=0)
+        for name, annotation in inspect.get_annotations(cls).items():
+            dtype = dtype_of(annotation)
+            # Vector loads are slow across cache lines, so whole lines of data start on one.
+            alignment = dtype.alignment if dtype.itemsize % CACHE_LINE else CACHE_LINE
+            offset = end + -end % alignment
+            end = offset + dtype.itemsize
+            cls._layout += ((name, dtype, offset),)
+            cls._alignment = max(cls._alignment, alignment)
+            setattr(cls, name, _field(name, annotation, offset))
+        names, formats, offsets = zip(*cls._layout, strict=True)
+        size = end + -end % cls._alignment
+        layout = {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
+        cls.dtype = np.dtype(cast(Any, layout), align=True)
+
+    def __init__(self, address: int, _owner: object = None) -> None:
+        self.address = self._as_parameter_ = address
+        memory = (ctypes.c_char * self.dtype.itemsize).from_address(address)
+        # Views of fields outlive the record object, so the memory itself holds its owner.
+        vars(memory)["owner"] = _owner
+        self._data = np.ndarray((), self.dtype, memory)
+
+    @classmethod
+    def new(cls) -> Self:
+        owner = aligned_zeros(cls.dtype.itemsize, np.uint8)
+        return cls(owner.ctypes.data, owner)
+
+    def copy(self) -> Self:
+        twin = self.new()
+        ctypes.memmove(twin.address, self.address, self.dtype.itemsize)
+        return twin
+
+
+def _field(name: str, annotation: Any, offset: int) -> property:
+    def write(record: Record, value: Any) -> None:
+        record._data[name] = value
+
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        return property(lambda record: annotation(record.address + offset, record))
+    if dtype_of(annotation).shape:
+        return property(lambda record: record._data[name], write)
+    return property(lambda record: record._data[name].item(), write)
+
+
+class Pointer:
+    """Memory whose size is not known when compiling, and so is never bounds-checked.
+
+    Compiled code makes one with `Words(address)`. From Python, pass a kernel an array instead.
+    """
+
+    item: ClassVar[type]
+
+    if TYPE_CHECKING:
+
+        def __init__(self, address: int) -> None: ...
+        def __getitem__(self, index: int) -> Any: ...
+        def __setitem__(self, index: int, value: Any) -> None: ...
+
+
+class Bytes(Pointer):
+    item = np.uint8
+
+
+class Shorts(Pointer):
+    item = np.int16
+
+
+class Ints(Pointer):
+    item = np.int32
+
+
+class Longs(Pointer):
+    item = np.int64
+
+
+class Words(Pointer):
+    item = np.uint64
+
+
+class Floats(Pointer):
+    item = np.float32

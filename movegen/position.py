@@ -1,0 +1,106 @@
+"""A position in any game, with as much of its past as the repetition rule needs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from movegen.errors import PositionError
+from movegen.rules import Rules
+
+LONGEST_POSITION = 4096
+"""Characters."""
+REMEMBERED_PLIES = 256
+"""Every game that can repeat is drawn by a move count long before this."""
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: int | None
+    """0 for player 1, 1 for player 2, None for a draw."""
+    reason: str
+    margin: int | None = None
+    """The winner's lead, in games that keep a score."""
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """Immutable: playing a move gives a new position."""
+
+    rules: Rules[Any]
+    state: Any
+    earlier_keys: tuple[int, ...] = ()
+    """The keys of the positions that could still recur, oldest first."""
+
+    @classmethod
+    def start(cls, rules: Rules[Any]) -> "Position":
+        return cls(rules, rules.start())
+
+    @classmethod
+    def parse(cls, rules: Rules[Any], text: str) -> "Position":
+        if len(text) > LONGEST_POSITION:
+            raise PositionError(f"a position has at most {LONGEST_POSITION} characters")
+        return cls(rules, rules.parse(text.strip()))
+
+    def __str__(self) -> str:
+        return self.rules.format(self.state)
+
+    @property
+    def mover(self) -> int:
+        """0 for player 1, 1 for player 2."""
+        return int(self.state.mover)
+
+    @cached_property
+    def codes(self) -> list[int]:
+        """The legal moves as the kernels know them."""
+        return self.rules.moves(self.state)
+
+    @property
+    def moves(self) -> list[str]:
+        """The legal moves. A position that is drawn by repetition or a count still has some."""
+        return [self.move_text(code) for code in self.codes]
+
+    def move_text(self, code: int) -> str:
+        return self.rules.move_text(self.state, code)
+
+    def parse_move(self, text: str) -> int:
+        return self.rules.parse_move(self.state, text)
+
+    def play(self, *moves: str) -> "Position":
+        """The position after some moves; raises `MoveError` at an illegal one."""
+        position = self
+        for text in moves:
+            position = position.after(position.parse_move(text))
+        return position
+
+    def after(self, code: int) -> "Position":
+        """The position after one of `codes`, which is not checked."""
+        child = self.rules.state.new()
+        self.rules.play(self.state, child, code)
+        kept = min(child.reversible_plies, REMEMBERED_PLIES)
+        keys = (*self.earlier_keys, self.state.key)[-kept:] if kept else ()
+        return Position(self.rules, child, keys)
+
+    def line(self, codes: Iterable[int]) -> list[str]:
+        """A line of play as text, as far as it is legal and the game lasts."""
+        position, texts = self, list[str]()
+        for code in codes:
+            if code not in position.codes or (texts and position.result):
+                break
+            texts.append(position.move_text(code))
+            position = position.after(code)
+        return texts
+
+    @cached_property
+    def result(self) -> Result | None:
+        """How the game has ended, or None while it goes on."""
+        rules, state = self.rules, self.state
+        if not self.codes:
+            value = rules.outcome(state)
+            winner = None if value == 0 else self.mover if value > 0 else 1 - self.mover
+            return Result(winner, rules.ending(state), abs(value) if rules.scored else None)
+        if state.drawn:
+            return Result(None, rules.ending(state))
+        if self.earlier_keys.count(state.key) >= 2:
+            return Result(None, "threefold repetition")
+        return None

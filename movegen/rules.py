@@ -1,0 +1,139 @@
+"""A game's rules as Python sees them: its kernels, its parameters and its notation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from movegen.contract import Header, MoveList, RulesTable
+from movegen.errors import GameError, MoveError, quoted
+from movegen.jit import Kernel
+
+if TYPE_CHECKING:
+    from movegen.scene import Scene
+
+State = TypeVar("State", bound=Header)
+
+_MOVES_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One setting in a game's name, such as `size` in `tictactoe:size=4`."""
+
+    name: str
+    default: int | str | None
+    """None if the game works it out from the other parameters."""
+    accepts: range | tuple[str, ...] | None
+    """Whole numbers, a choice of words, or None for text that the game checks itself."""
+    meaning: str
+
+    @property
+    def accepted(self) -> str:
+        if isinstance(self.accepts, range):
+            return f"{self.accepts[0]} to {self.accepts[-1]}"
+        return " or ".join(self.accepts) if self.accepts else self.meaning
+
+    def read(self, text: str) -> int | str:
+        if isinstance(self.accepts, range):
+            if text.isascii() and text.isdigit() and len(text) < 10 and int(text) in self.accepts:
+                return int(text)
+        elif self.accepts is None or text.lower() in self.accepts:
+            return text.lower()
+        raise GameError(f"{self.name} must be {self.accepted}, not {quoted(text)}")
+
+
+class Rules(ABC, Generic[State]):
+    """One game with its parameters chosen. A subclass names its kernels and writes its text.
+
+    Whatever the kernels need of the parameters, `start` and `parse` put into the position.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    players: ClassVar[tuple[str, str]] = ("First", "Second")
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    how_to_play: ClassVar[str] = ""
+    """A short rule sheet, in plain text."""
+    solvability: ClassVar[str] = ""
+    """A few lines on why the game can or cannot be solved."""
+    scored: ClassVar[bool] = False
+    """Whether `outcome` is a margin worth enlarging, and not only a sign."""
+
+    state: ClassVar[type[Header]]
+    legal_moves: ClassVar[Kernel]
+    """`(position, MoveList) -> count`. There are none exactly when the game is over."""
+    count_moves: ClassVar[Kernel | None] = None
+    """`(position) -> count`, if that is faster than listing them. For perft."""
+    play: ClassVar[Kernel]
+    """`(parent, child, move) -> None`. Writes the whole child and leaves the parent alone."""
+    outcome: ClassVar[Kernel]
+    """`(position) -> int`, asked when there are no moves: above 0 if `mover` has won, 0 for a
+    draw, below 0 for a loss."""
+
+    def __init__(self, settings: Mapping[str, str] | None = None) -> None:
+        known = {parameter.name: parameter for parameter in self.parameters}
+        self.settings: dict[str, Any] = {name: known[name].default for name in known}
+        for name, text in (settings or {}).items():
+            if name not in known:
+                takes = ", ".join(known) or "none"
+                raise GameError(f"{self.name} has no parameter {quoted(name)}; it takes {takes}")
+            self.settings[name] = known[name].read(text)
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def parse(self, text: str) -> State:
+        """Read a position, raising `PositionError` unless the kernels can trust it."""
+
+    @abstractmethod
+    def format(self, state: State) -> str:
+        """One line that `parse` reads back. It must not contain the word `moves`."""
+
+    @abstractmethod
+    def move_text(self, state: State, move: int) -> str:
+        """One word, in lower case."""
+
+    @abstractmethod
+    def scene(self, state: State) -> "Scene":
+        """What the position looks like, for `d` and for the interface."""
+
+    def ending(self, state: State) -> str:
+        """Why a position with no moves, or a `drawn` one, ends the game: "four in a row"."""
+        return "move limit" if state.drawn else "no moves left"
+
+    def parse_move(self, state: State, text: str) -> int:
+        moves = {self.move_text(state, move): move for move in self.moves(state)}
+        if text.lower() in moves:
+            return moves[text.lower()]
+        if not moves:
+            raise MoveError(f"illegal move {quoted(text)}: the game is over")
+        shown = " ".join(sorted(moves)[:_MOVES_SHOWN]) + (" ..." * (len(moves) > _MOVES_SHOWN))
+        raise MoveError(f"illegal move {quoted(text)}; the legal moves are {shown}")
+
+    def moves(self, state: State) -> list[int]:
+        buffer = np.empty(MoveList.dtype.itemsize // 4, np.uint32)
+        moves: list[int] = buffer[: self.legal_moves(state, buffer.ctypes.data)].tolist()
+        return moves
+
+    @property
+    def spec(self) -> str:
+        """The name with the parameters that differ from their defaults."""
+        changed = (p.name for p in self.parameters if self.settings[p.name] != p.default)
+        settings = ",".join(f"{name}={self.settings[name]}" for name in changed)
+        return f"{self.name}:{settings}" if settings else self.name
+
+    @cached_property
+    def table(self) -> RulesTable:
+        table = RulesTable.new()
+        table.position_bytes = self.state.dtype.itemsize
+        table.legal_moves = self.legal_moves.address
+        table.count_moves = self.count_moves.address if self.count_moves else 0
+        table.play = self.play.address
+        table.outcome = self.outcome.address
+        table.scored = self.scored
+        return table

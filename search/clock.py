@@ -1,0 +1,51 @@
+"""Time management: how much of the clock one move may take."""
+
+import math
+from dataclasses import dataclass
+
+from search.limits import Limits
+
+_EXPECTED_MOVES = 24
+"""How many more moves a clock with no `moves_to_go` is spread over."""
+_INCREMENT_SHARE = 0.8
+_SOFT_SHARE = 0.72
+"""An iteration that starts runs well past its start, so aim below the even share."""
+_HARD_FACTOR = 4.0
+_MOST_OF_CLOCK = 0.7
+
+_STABILITY_FACTORS = (1.9, 1.3, 1.1, 1.0, 0.9, 0.85, 0.8)
+"""By the number of iterations for which the best move has stood."""
+_NODE_SHARE_BASE = 1.55
+_NODE_SHARE_SCALE = 1.3
+_FALL_PER_DOUBLING = 120
+"""The loss of score between iterations that would double the time."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Seconds. No iteration starts after `soft`, and the search is cut off at `hard`."""
+
+    soft: float = math.inf
+    hard: float = math.inf
+
+    @classmethod
+    def of(cls, limits: Limits, overhead: float) -> "Budget":
+        """`overhead` is what each move loses between the engine and the clock."""
+        soft = hard = math.inf
+        if limits.clock is not None:
+            usable = max(0.0, limits.clock - overhead)
+            moves = min(limits.moves_to_go or _EXPECTED_MOVES, _EXPECTED_MOVES)
+            share = usable / moves + max(0.0, limits.increment - overhead / 4) * _INCREMENT_SHARE
+            hard = min(share * _HARD_FACTOR, usable * _MOST_OF_CLOCK)
+            soft = min(share * _SOFT_SHARE, hard)
+        if limits.movetime is not None:
+            hard = min(hard, max(limits.movetime - overhead, limits.movetime / 2, 0.0))
+        return cls(soft, hard)
+
+
+def effort(stable_iterations: int, best_move_share: float, score_fall: int) -> float:
+    """A factor for the soft limit: less when one move is plainly best, more when in trouble."""
+    stability = _STABILITY_FACTORS[min(stable_iterations, len(_STABILITY_FACTORS) - 1)]
+    rivalry = (_NODE_SHARE_BASE - best_move_share) * _NODE_SHARE_SCALE
+    trouble = min(1.5, max(0.85, 1 + score_fall / _FALL_PER_DOUBLING))
+    return stability * rivalry * trouble

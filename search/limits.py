@@ -1,0 +1,64 @@
+"""What a search is allowed, and how another thread ends it."""
+
+import threading
+import time
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """The first limit to be reached ends the search; with none, only `stop` does.
+
+    Times are in seconds.
+    """
+
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None
+    """Stop on finding a win in this many moves."""
+    movetime: float | None = None
+    clock: float | None = None
+    """What the mover has left."""
+    increment: float = 0.0
+    moves_to_go: int | None = None
+    moves: tuple[str, ...] = ()
+    """Consider only these."""
+
+    @property
+    def is_timed(self) -> bool:
+        return self.movetime is not None or self.clock is not None
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.is_timed or self.depth is not None or self.nodes is not None
+
+
+class Control:
+    """The handle on one search. Its clock starts when it is made, or at `ponderhit`."""
+
+    def __init__(self, *, ponder: bool = False) -> None:
+        self.started = time.monotonic()
+        self.pondering = ponder
+        self.stopped = threading.Event()
+        self.changed = threading.Event()
+        """Set by `stop` and `ponderhit`, to wake the one thread that is timing the search."""
+        self._clock_started = self.started
+
+    def stop(self) -> None:
+        self.stopped.set()
+        self.changed.set()
+
+    def ponderhit(self) -> None:
+        if self.pondering:
+            self._clock_started = time.monotonic()
+            self.pondering = False
+            self.changed.set()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def clock_used(self) -> float:
+        """Seconds taken from the mover's clock, which does not run while pondering."""
+        return 0.0 if self.pondering else time.monotonic() - self._clock_started
