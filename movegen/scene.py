@@ -1,0 +1,266 @@
+"""How a position looks, and how its moves are made by pointing at it.
+
+A game returns a `Scene` from `Rules.scene`; the interface and the `d` command draw it and know
+nothing else about the game. A scene is a set of cells on a lattice, x to the right and y down. It
+says what things are, and the interface chooses how large to draw them. Most games need only `grid`:
+
+    cells = grid(8, 8, lambda file, rank: discs.get((file, rank)), Ground.FELT)
+    return Scene(cells, {move: Gesture(move) for move in moves}, **coordinates(8, 8))
+
+To fit an 80x24 terminal, keep within 24 columns and 16 rows. A larger board scrolls.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import accumulate
+from string import ascii_lowercase
+from typing import Any
+
+# Colours for `Scene.colours`.
+BLACK = "#14161a"
+WHITE = "#ffffff"
+RED = "#f0524f"
+YELLOW = "#ffd54a"
+BLUE = "#5cb3ff"
+ORANGE = "#ffa657"
+
+
+class Ground(Enum):
+    """What a cell looks like when it is empty."""
+
+    LIGHT = auto()
+    DARK = auto()
+    """The squares of a chessboard."""
+    FELT = auto()
+    """Green cloth, as in reversi."""
+    TILE = auto()
+    """A plain square, as in tic-tac-toe."""
+    POINT = auto()
+    """Where two lines cross on wood, as in gomoku."""
+    HOLE = auto()
+    """A round opening in a blue frame, as in Connect 4."""
+    PIT = auto()
+    """A bowl that shows `Cell.count` stones. A store is a pit that spans several rows."""
+    DOT = auto()
+    """A corner in dots and boxes, where a thin row meets a thin column."""
+    EDGE = auto()
+    """A place for a line, in a thin row or column. A piece on it is a drawn line."""
+    NODE = auto()
+    """A place that `Scene.links` joins to others."""
+    BARE = auto()
+    """Nothing but its piece: a box to be won, a match on the table."""
+
+
+class Shape(Enum):
+    """What a piece is drawn as where a cell has room for more than its glyph."""
+
+    GLYPH = auto()
+    DISC = auto()
+    CROWNED_DISC = auto()
+    CROSS = auto()
+    RING = auto()
+    STICK = auto()
+    SLAB = auto()
+    """Fills its cell: a won box, or half of a domino (see `Cell.joined`)."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    owner: int | None
+    """0 for player 1, 1 for player 2, None if it belongs to neither."""
+    letter: str
+    """One ASCII character, for `Scene.as_text`."""
+    glyph: str = "●"
+    """One character, one column wide, so no emoji."""
+    shape: Shape = Shape.DISC
+    sprites: tuple[tuple[str, ...], ...] = ()
+    """Optional pictures for large cells, smallest first: rows of square pixels, `#` for ink."""
+
+
+DISCS = (Piece(0, "X"), Piece(1, "O"))
+"""For black against white."""
+MARKED_DISCS = (Piece(0, "X"), Piece(1, "O", "◉", Shape.RING))
+"""For two bright colours, which not everybody can tell apart."""
+CROWNED_DISCS = (Piece(0, "K", "♛", Shape.CROWNED_DISC), Piece(1, "Q", "♛", Shape.CROWNED_DISC))
+CROSS_AND_RING = (Piece(0, "X", "X", Shape.CROSS), Piece(1, "O", "O", Shape.RING))
+MATCHSTICK = Piece(None, "|", "┃", Shape.STICK)
+
+
+@dataclass(frozen=True)
+class Cell:
+    name: str
+    """Unique in its scene. Gestures use it, and the interface shows it for the cursor's cell."""
+    x: int
+    y: int
+    ground: Ground = Ground.TILE
+    piece: Piece | None = None
+    count: int | None = None
+    """The stones in a pit."""
+    label: str = ""
+    """A few characters, shown if there is room: the number of a pit, a node or a dark square."""
+    home: int | None = None
+    """The player whose camp, pit or store this is."""
+    height: int = 1
+    """How many rows it spans."""
+    joined: str | None = None
+    """The neighbour that holds the other half of this cell's piece."""
+    stands_for: str | None = None
+    """Pointing here means pointing at that cell, as a column means its lowest free hole."""
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """How one move is made: by pointing at `origin`, if it has one, and then at `target`.
+
+    The interface skips the origin when only one move reaches the target.
+    """
+
+    target: str | None = None
+    """None for a move that has no place on the board, such as a pass."""
+    origin: str | None = None
+    route: tuple[str, ...] = ()
+    """Other cells to mark: a hop's landings in order, the pits sown, the matches taken."""
+    label: str = ""
+    """Tells this move from others with the same origin and target: "Queen"."""
+    either_way: bool = False
+    """Origin and target may be given in either order, like the halves of a domino."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    cells: Sequence[Cell]
+    gestures: Mapping[str, Gesture] = field(default_factory=dict)
+    """One for every legal move, by the move's text."""
+    colours: tuple[str, str] = (BLACK, WHITE)
+    """Of each player's pieces. Black shows only on LIGHT, DARK, FELT, POINT and NODE."""
+    column_labels: Mapping[int, str] = field(default_factory=dict)
+    """Written below the board, by x."""
+    row_labels: Mapping[int, str] = field(default_factory=dict)
+    """Written to its left, by y."""
+    column_titles: Mapping[int, str] = field(default_factory=dict)
+    """Written above it, starting at x: "Layer 1"."""
+    row_notes: Mapping[int, str] = field(default_factory=dict)
+    """Written to its right, by y: a pile's size in binary."""
+    notes: Sequence[str] = ()
+    """A line or two of ASCII, up to 44 characters each, below everything."""
+    tallies: tuple[int, int] | None = None
+    """Each player's points so far: discs, boxes, stones in store."""
+    thin_columns: Collection[int] = ()
+    thin_rows: Collection[int] = ()
+    """These stay narrow at any size: the lines between boxes, the gaps between layers."""
+    links: Sequence[tuple[str, str]] = ()
+    """Straight lines between cells. Leave a free column or row between the two for each."""
+    alerts: Collection[str] = ()
+    """Cells in danger: a king in check."""
+    winning: Collection[str] = ()
+    """The cells that won the game: the four in a row."""
+    near_player: int | None = None
+    """Who sits at the bottom, if the board can be turned round for the other player."""
+
+    @property
+    def width(self) -> int:
+        return max((cell.x + 1 for cell in self.cells), default=0)
+
+    @property
+    def height(self) -> int:
+        return max((cell.y + cell.height for cell in self.cells), default=0)
+
+    def as_text(self) -> str:
+        """The board in plain ASCII."""
+        texts = {cell.name: self._cell_text(cell) for cell in self.cells}
+        widest = max(map(len, [*texts.values(), *self.column_labels.values()]), default=1)
+        pitch = 3 if self.thin_rows else widest + 1
+        widths = [1 if x in self.thin_columns else pitch for x in range(self.width)]
+        margin = max((len(label) + 1 for label in self.row_labels.values()), default=0)
+        starts = list(accumulate(widths, initial=margin))
+        rows = [[" "] * starts[-1] for _ in range(self.height + 2)]
+
+        def write(column: int, y: int, text: str) -> None:
+            row = rows[y + 1]
+            row += " " * (column - len(row))
+            row[column : column + len(text)] = text
+
+        def middle(x: int) -> int:
+            return starts[x] + (widths[x] - 1) // 2
+
+        named = {cell.name: cell for cell in self.cells}
+        for one, other in ((named[a], named[b]) for a, b in self.links):
+            across, down = middle(other.x) - middle(one.x), other.y - one.y
+            stroke = "|" if not across else "-" if not down else "\\" if across * down > 0 else "/"
+            steps = abs(down or across)
+            for step in range(1, steps):
+                column = middle(one.x) + round(across * step / steps)
+                write(column, one.y + down * step // steps, stroke)
+        for cell in self.cells:
+            text = texts[cell.name]
+            if text == "-":
+                text *= widths[cell.x]
+            write(middle(cell.x) - (len(text) - 1) // 2, cell.y + (cell.height - 1) // 2, text)
+        for x, title in self.column_titles.items():
+            write(starts[x], -1, title)
+        for x, label in self.column_labels.items():
+            write(middle(x), self.height, label)
+        for y, label in self.row_labels.items():
+            write(0, y, label.rjust(margin - 1))
+        for y, note in self.row_notes.items():
+            write(starts[-1] + 1, y, note)
+        board = "\n".join("".join(row).rstrip() for row in rows).strip("\n")
+        return "\n".join([board, *self.notes])
+
+    def _cell_text(self, cell: Cell) -> str:
+        if cell.count is not None:
+            return f"({cell.count:2})"
+        if cell.ground is Ground.DOT:
+            return "+"
+        if cell.ground is Ground.EDGE:
+            return " " if cell.piece is None else "-" if cell.y in self.thin_rows else "|"
+        if cell.piece:
+            return cell.piece.letter
+        return " " if cell.ground is Ground.BARE else "."
+
+
+def cell_name(file: int, rank: int) -> str:
+    """`a1` for (0, 0)."""
+    return f"{ascii_lowercase[file]}{rank + 1}"
+
+
+def chequered(file: int, rank: int) -> Ground:
+    """A chessboard's squares, with a1 dark."""
+    return Ground.LIGHT if (file + rank) % 2 else Ground.DARK
+
+
+def grid(
+    files: int,
+    ranks: int,
+    piece_at: Callable[[int, int], Piece | None],
+    ground: Ground | Callable[[int, int], Ground] = chequered,
+    *,
+    name: Callable[[int, int], str] = cell_name,
+    top_down: bool = False,
+    left: int = 0,
+) -> list[Cell]:
+    """The cells of a plain board, in the order of `files * rank + file`.
+
+    The functions take a file and a rank, counted from 0. Rank 0 is at the bottom unless
+    `top_down`, and file 0 is at x = `left`. Add anything else with `dataclasses.replace`.
+    """
+    return [
+        Cell(
+            name(file, rank),
+            left + file,
+            rank if top_down else ranks - 1 - rank,
+            ground if isinstance(ground, Ground) else ground(file, rank),
+            piece_at(file, rank),
+        )
+        for rank in range(ranks)
+        for file in range(files)
+    ]
+
+
+def coordinates(files: int, ranks: int, *, top_down: bool = False) -> dict[str, Any]:
+    """The file letters and rank numbers of a `grid`, as keyword arguments for `Scene`."""
+    return {
+        "column_labels": dict(enumerate(ascii_lowercase[:files])),
+        "row_labels": {y: str(y + 1 if top_down else ranks - y) for y in range(ranks)},
+    }
