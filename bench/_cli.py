@@ -1,0 +1,184 @@
+"""What the commands that run engines share: cutechess-style settings, and how they end."""
+
+import argparse
+import dataclasses
+import difflib
+import math
+import re
+import shlex
+import sys
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from rich.console import Console
+
+from uci_engine.tournament import EngineSpec, Limits, TimeControl, TournamentError
+
+INTERRUPTED_STATUS = 130
+
+OUR_ENGINE = (
+    f'"{sys.executable}"' if sys.platform == "win32" else shlex.quote(sys.executable)
+) + " -P -m uci_engine"
+
+ENGINE_WORDS = """\
+engine settings:
+  cmd=COMMAND        a program's name or path, or a quoted command line
+  name=NAME          its name in the results
+  arg=ARG  dir=DIR   an argument (repeatable); the working directory
+  option.NAME=VALUE  a UCI or UGI option
+  tc=40/60+0.5       a clock: [MOVES/][MINUTES:]SECONDS[+INCREMENT]
+  st=SECONDS  depth=PLIES  nodes=COUNT
+                     limits for each move
+  timemargin=MS      how far it may overstep its time (100)
+  timeout=SECONDS    how long an answer with no clock may take (60)
+  ponder             think on the opponent's time
+  warmup=SECONDS     allow this long for an unrated search after each start
+  proto=uci|ugi      by default UCI for chess and UGI for other games
+"""
+_ENGINE_KEYS = (
+    *("cmd", "name", "arg", "dir", "proto", "ponder", "warmup"),
+    *("tc", "st", "depth", "nodes", "timemargin", "timeout"),
+)
+_Rule = TypeVar("_Rule")
+
+
+def run_command(name: str, command: Callable[[], int]) -> int:
+    """Run `command`, turning what the user can mend into one line and an exit status."""
+    try:
+        return command()
+    except (TournamentError, OSError) as error:
+        print(f"{name}: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return INTERRUPTED_STATUS
+
+
+def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"python -m {name}",
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def plain_console() -> Console:
+    """A console on which names from outside stay text, in whatever encoding it has."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    width = None if sys.stdout.isatty() else 200
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def at_least(minimum: int) -> Callable[[str], int]:
+    """An argparse type for whole numbers from `minimum` up."""
+
+    def whole_number(text: str) -> int:
+        if not re.fullmatch(r"\d+", text) or int(text) < minimum:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {minimum} up")
+        return int(text)
+
+    return whole_number
+
+
+def parse_engine(words: Sequence[str]) -> EngineSpec:
+    """An engine from `KEY=VALUE` words, of which a later one overrides an earlier one."""
+    settings: dict[str, str] = {}
+    options: dict[str, tuple[str, str]] = {}
+    arguments = []
+    for word in words:
+        key, equals, value = word.partition("=")
+        if key.startswith("option."):
+            name = key.removeprefix("option.")
+            options[name.lower()] = name, value
+            continue
+        _check_key(key, _ENGINE_KEYS, "an engine setting")
+        if not equals and key != "ponder":
+            raise TournamentError(f"{key} needs a value: write {key}=VALUE")
+        if key == "arg":
+            arguments.append(value)
+        # An engine's own kind of time limit replaces the one that --each gives to all.
+        settings.pop({"tc": "st", "st": "tc"}.get(key, ""), None)
+        settings[key] = value if equals else "true"
+    if not settings.get("cmd"):
+        raise TournamentError("every engine needs cmd=COMMAND")
+
+    def real(key: str) -> float | None:
+        return parse_number(key, settings[key]) if key in settings else None
+
+    def whole(key: str) -> int | None:
+        return _parse_whole(key, settings[key]) if key in settings else None
+
+    clock, margin, timeout = settings.get("tc", "inf"), real("timemargin"), real("timeout")
+    limits = Limits(
+        time_control=None if clock == "inf" else TimeControl.parse(clock),
+        move_time=real("st"),
+        depth=whole("depth"),
+        nodes=whole("nodes"),
+        margin=Limits.margin if margin is None else margin / 1000,
+        timeout=Limits.timeout if timeout is None else timeout,
+    )
+    return EngineSpec(
+        name=settings.get("name", _default_name(settings["cmd"])),
+        command=settings["cmd"],
+        limits=limits,
+        options=dict(options.values()),
+        arguments=tuple(arguments),
+        directory=settings.get("dir"),
+        protocol=settings.get("proto"),
+        ponder=_parse_flag("ponder", settings.get("ponder", "false")),
+        warmup=real("warmup"),
+    )
+
+
+def parse_rule(rule: type[_Rule], flag: str, words: Sequence[str] | None) -> _Rule | None:
+    """A dataclass from `FIELD=VALUE` words, or None if `flag` was not given."""
+    if words is None:
+        return None
+    assert dataclasses.is_dataclass(rule)
+    types = {field.name: field.type for field in dataclasses.fields(rule)}
+    parsers: dict[object, Callable[[str, str], object]] = {
+        int: _parse_whole,
+        float: parse_number,
+        bool: _parse_flag,
+        str: lambda _, text: text,
+    }
+    values = {}
+    for key, _, text in (word.partition("=") for word in words):
+        _check_key(key, types, f"a setting of {flag}")
+        values[key] = parsers[types[key]](key, text)
+    return rule(**values)
+
+
+def parse_number(key: str, text: str) -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise TournamentError(f"{key} must be a number, not {text!r}")
+
+
+def _parse_whole(key: str, text: str) -> int:
+    number = parse_number(key, text)
+    if not number.is_integer():
+        raise TournamentError(f"{key} must be a whole number, not {text!r}")
+    return int(number)
+
+
+def _parse_flag(key: str, text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise TournamentError(f"{key} must be true or false, not {text!r}")
+    return text.lower() == "true"
+
+
+def _check_key(key: str, known: Collection[str], what: str) -> None:
+    if key not in known:
+        similar = difflib.get_close_matches(key, known, n=1)
+        hint = f"did you mean {similar[0]}=?" if similar else f"there are {', '.join(known)}"
+        raise TournamentError(f"{key!r} is not {what}; {hint}")
+
+
+def _default_name(command: str) -> str:
+    return "Zermelo" if command == OUR_ENGINE else Path(command.strip("\"' ")).name or command

@@ -1,0 +1,89 @@
+"""A match's progress: a live panel on a terminal, and plain lines anywhere else."""
+
+import time
+from datetime import timedelta
+from typing import Self
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.text import Text
+
+from uci_engine.tournament import (
+    Event,
+    GameEnded,
+    GameRecord,
+    Standings,
+    Tournament,
+    TournamentStarted,
+    render,
+)
+
+_SECONDS_BETWEEN_TABLES = 20
+
+
+def game_line(record: GameRecord, tournament: Tournament) -> Text:
+    first, second = (tournament.names[player] for player in record.players)
+    verdict = record.verdict
+    text = f"Game {record.number}: {first} - {second} {verdict.result} ({verdict.reason})"
+    return Text(text, "yellow" if verdict.termination.is_forfeit else "")
+
+
+class MatchProgress:
+    """Shows a director's events, and on leaving its `with` block the final figures."""
+
+    def __init__(self, tournament: Tournament, console: Console, quiet: bool) -> None:
+        self.standings: Standings | None = None
+        """None until the engines have started."""
+        self._tournament = tournament
+        self._console = console
+        self._quiet = quiet
+        self._games_before = 0
+        self._began_at = self._table_at = time.monotonic()
+        self._live = Live(
+            console=console, get_renderable=self._panel, refresh_per_second=2, transient=True
+        )
+
+    def __enter__(self) -> Self:
+        if self._console.is_interactive and not self._quiet:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+        if self.standings:
+            self._print_table(self.standings)
+
+    def on_event(self, event: Event) -> None:
+        if isinstance(event, TournamentStarted):
+            self.standings = event.standings
+            self._games_before = event.standings.games
+            self._began_at = self._table_at = time.monotonic()
+            if self._games_before and not self._quiet:
+                self._console.print(f"Resuming after {self._games_before} games.")
+        elif isinstance(event, GameEnded):
+            self.standings = event.standings
+            if not self._quiet or event.record.verdict.termination.is_forfeit:
+                self._console.print(game_line(event.record, self._tournament), soft_wrap=True)
+            table_is_due = time.monotonic() > self._table_at + _SECONDS_BETWEEN_TABLES
+            if table_is_due and not self._quiet and not self._live.is_started:
+                self._print_table(event.standings)
+                self._console.print()
+
+    def _print_table(self, standings: Standings) -> None:
+        self._table_at = time.monotonic()
+        self._console.print(Group(Text(), render(self._tournament, standings)))
+
+    def _panel(self) -> RenderableType:
+        if self.standings is None:
+            return Text("Starting the engines. Zermelo compiles itself on first use.", "dim")
+        games, total = self.standings.games, self._tournament.total_games
+        seconds = time.monotonic() - self._began_at
+        status = f"{timedelta(seconds=round(seconds))} elapsed"
+        panel = [Text(), render(self._tournament, self.standings)]
+        if not self._tournament.sprt:
+            panel.append(ProgressBar(total, games, width=50))
+            status = f"  {games}/{total}, {status}"
+            if played := games - self._games_before:
+                status += f", {timedelta(seconds=round(seconds * (total - games) / played))} left"
+        return Group(*panel, Text(status, "dim"))

@@ -1,0 +1,182 @@
+"""Playing games on the workers of a Dask cluster.
+
+Each game is one task, so Dask plays it again elsewhere if its worker dies, and the director still
+gets one result for it. Dask runs whatever code it is sent: keep it on a trusted network.
+"""
+
+import contextlib
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+from uci_engine.tournament._referee import Assignment
+from uci_engine.tournament._venue import Venue
+from uci_engine.tournament.client import EngineSpec
+from uci_engine.tournament.errors import Interrupted, TournamentError
+from uci_engine.tournament.records import GameRecord, Result
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+# All in seconds.
+_CONNECT_TIME = 10.0
+_RECOUNT_TIME = 2.0
+_POLL_TIME = 0.1
+# A director that was killed cannot dismiss its engines, so they leave after this long unused.
+_IDLE_TIME = 30.0
+
+
+def connect(address: str, timeout: float = _CONNECT_TIME) -> "Client":
+    """A client of the Dask scheduler at `address`, which has at least one worker."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise TournamentError(
+            "a cluster needs Dask: pip install 'zermelo-engine[cluster]'"
+        ) from None
+    try:
+        client = Client(address, timeout=timeout, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise TournamentError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=timeout)
+    except TimeoutError:
+        client.close()
+        raise TournamentError(
+            f"the scheduler has no workers; start one with `dask worker {address}`"
+        ) from None
+    return client
+
+
+class ClusterRunner:
+    """Runs one game on each thread of each worker, or `concurrency` in all if that is fewer."""
+
+    def __init__(self, address: str, concurrency: int | None) -> None:
+        self._address = address
+        self._concurrency = concurrency
+        self._run_id = uuid.uuid4().hex
+        self._client: Client | None = None
+        self._interrupted = threading.Event()
+        # Dask cancels a task as soon as nobody holds its future.
+        self._tasks: set[Any] = set()
+        self._threads = 1
+        self._counted_at = -_RECOUNT_TIME
+
+    def prepare(
+        self, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+    ) -> None:
+        self._client = connect(self._address)
+        checks = {
+            worker: self._submit(_prepare, engines, game, chess960, syzygy, worker=worker)
+            for worker in self._client.nthreads()
+        }
+        for worker, check in checks.items():
+            while not check.done():
+                if self._interrupted.wait(_POLL_TIME):
+                    raise Interrupted
+            if error := check.exception():
+                raise TournamentError(f"on the worker {worker}: {error}")
+
+    def capacity(self) -> int:
+        # Workers come and go in mid-match. With none left, one game waits for the next to join.
+        if self._client and time.monotonic() > self._counted_at + _RECOUNT_TIME:
+            if self._client.status != "running":
+                raise TournamentError(f"lost the connection to the scheduler at {self._address}")
+            with contextlib.suppress(OSError):
+                self._threads = max(sum(self._client.nthreads().values()), 1)
+            self._counted_at = time.monotonic()
+        return min(self._threads, self._concurrency or self._threads)
+
+    def submit(self, assignment: Assignment) -> Future[GameRecord]:
+        return self._submit(_play, assignment)
+
+    def adjudicate(self, number: int, result: Result) -> bool:
+        return any(self._tell_workers(_adjudicate, number, result))
+
+    def interrupt(self) -> None:
+        self._interrupted.set()
+
+    def close(self) -> None:
+        if self._client:
+            with contextlib.suppress(OSError):
+                if self._client.status == "running":
+                    self._client.cancel(list(self._tasks))
+            self._tell_workers(_close)
+            self._client.close()
+
+    def _submit(self, job: Any, *arguments: object, worker: str | None = None) -> Future[Any]:
+        assert self._client
+        outcome: Future[Any] = Future()
+
+        def relay(task: Any) -> None:
+            try:
+                outcome.set_result(task.result())
+            except TournamentError as error:
+                outcome.set_exception(error)
+            except BaseException as error:
+                outcome.set_exception(TournamentError(f"the cluster failed: {error!r}"))
+            self._tasks.discard(task)
+
+        placement = {"workers": [worker], "allow_other_workers": True} if worker else {}
+        task = self._client.submit(job, self._run_id, *arguments, pure=False, **placement)
+        self._tasks.add(task)
+        task.add_done_callback(relay)
+        return outcome
+
+    def _tell_workers(self, job: Any, *arguments: object) -> list[object]:
+        if not self._client or self._client.status != "running":
+            return []
+        try:
+            answers = self._client.run(job, self._run_id, *arguments, on_error="ignore")
+        except OSError:
+            return []
+        return list(answers.values())
+
+
+# The rest runs on the workers, which keep each director's engines alive between its games.
+
+_lock = threading.Lock()
+_venues: dict[str, Venue] = {}
+_idle_timers: dict[str, threading.Timer] = {}
+
+
+@contextlib.contextmanager
+def _venue(run_id: str) -> Iterator[Venue]:
+    with _lock:
+        venue = _venues.setdefault(run_id, Venue())
+    try:
+        yield venue
+    finally:
+        with _lock:
+            if run_id in _idle_timers:
+                _idle_timers[run_id].cancel()
+            timer = _idle_timers[run_id] = threading.Timer(_IDLE_TIME, venue.dismiss_idle_engines)
+            timer.daemon = True
+            timer.start()
+
+
+def _prepare(
+    run_id: str, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+) -> None:
+    with _venue(run_id) as venue:
+        venue.prepare(engines, game, chess960, syzygy)
+
+
+def _play(run_id: str, assignment: Assignment) -> GameRecord | None:
+    # A game is interrupted only once its director has gone. Raising would just fill the log.
+    with _venue(run_id) as venue, contextlib.suppress(Interrupted):
+        return venue.play(assignment)
+    return None
+
+
+def _adjudicate(run_id: str, number: int, result: Result) -> bool:
+    return run_id in _venues and _venues[run_id].adjudicate(number, result)
+
+
+def _close(run_id: str) -> None:
+    # The closed venue stays listed, to turn away a task that was already on its way here.
+    with _venue(run_id) as venue:
+        venue.close()

@@ -1,0 +1,45 @@
+"""What can go wrong, sorted by who has to deal with it."""
+
+from enum import StrEnum
+
+
+class TournamentError(Exception):
+    """A setting, file or program that the user has to put right. The message names it."""
+
+
+class Termination(StrEnum):
+    """The ways in which a game ends."""
+
+    NORMAL = "normal"
+    ADJUDICATION = "adjudication"
+    TIME = "time forfeit"
+    ILLEGAL_MOVE = "illegal move"
+    CRASH = "crash"
+    HANG = "hang"
+    FLOOD = "flood"
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self not in (Termination.NORMAL, Termination.ADJUDICATION)
+
+
+class EngineFailure(Exception):
+    """An engine misbehaved. The message is a predicate: "exited with status 3"."""
+
+    def __init__(self, kind: Termination, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Interrupted(Exception):
+    """Another thread cut short a wait for an engine."""
+
+
+class IllegalMove(ValueError):
+    """The arbiter does not accept a move."""
+
+
+def excerpt(text: str, width: int = 60) -> str:
+    """Outside text made fit for a one-line message: short, and with no control characters."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: width + 1])
+    return text if len(text) <= width else text[: width - 3] + "..."

@@ -1,0 +1,153 @@
+"""Where openings come from: a file, the built-in book, or seeded random moves."""
+
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import chess
+import chess.polyglot
+
+from uci_engine.tournament._pgn_openings import read_pgn_openings
+from uci_engine.tournament.arbiter import Arbiter, ChessArbiter, new_arbiter
+from uci_engine.tournament.epd import parse_epd
+from uci_engine.tournament.errors import IllegalMove, TournamentError, excerpt
+from uci_engine.tournament.records import Opening
+from uci_engine.tournament.textfiles import TextFile, read_text_files
+
+RANDOM_PLIES = 4
+_RANDOM_OPENINGS = 2000
+_POLYGLOT_PLIES = 16
+
+
+def choose_openings(
+    path: Path | None = None,
+    game: str = "chess",
+    *,
+    chess960: bool = False,
+    plies: int | None = None,
+    seed: int = 0,
+    shuffle: bool = True,
+) -> list[Opening]:
+    """The openings in `path`, or the game's default ones, in the order that `seed` gives.
+
+    `plies` cuts the lines of a book short, or sets the number of random moves.
+    """
+    if chess960 and game != "chess":
+        raise TournamentError(f"Chess960 is a kind of chess, not of {game}")
+    if path:
+        openings = read_openings(path, game, chess960=chess960, plies=plies)
+    elif chess960:
+        boards = map(chess.Board.from_chess960_pos, range(960))
+        openings = [Opening(board.shredder_fen(), (), True) for board in boards]
+    elif game == "chess":
+        openings = built_in_openings(plies)
+    else:
+        length = RANDOM_PLIES if plies is None else plies
+        openings = random_openings(game, _RANDOM_OPENINGS, length, seed)
+    if shuffle:
+        random.Random(seed).shuffle(openings)
+    return openings
+
+
+def read_openings(
+    path: Path, game: str = "chess", *, chess960: bool = False, plies: int | None = None
+) -> list[Opening]:
+    """Every opening in a file, in order. A bad one raises an error that names its line."""
+    openings: list[Opening] = []
+    if game == "chess" and path.suffix.lower() == ".bin":
+        openings += _polyglot_lines(path, _POLYGLOT_PLIES if plies is None else plies, chess960)
+    else:
+        for file in read_text_files(path):
+            if game == "chess" and _is_pgn(file):
+                openings += read_pgn_openings(file, plies, chess960)
+            else:
+                openings += _one_to_a_line(file, game, plies, chess960)
+    if not openings:
+        raise TournamentError(f"there are no openings in {path}")
+    return openings
+
+
+def built_in_openings(plies: int | None = None) -> list[Opening]:
+    return random_openings("chess", 1000, RANDOM_PLIES if plies is None else plies, 0)
+
+
+def random_openings(game: str, count: int, plies: int, seed: int) -> list[Opening]:
+    """Up to `count` unfinished positions, all different, each after `plies` random moves."""
+    dice = random.Random(seed)
+    found: dict[str, Opening] = {}
+    misses = 0
+    # A small game has fewer positions than were asked for; a run of misses shows that.
+    while len(found) < count and misses < 100:
+        arbiter = new_arbiter(game, Opening())
+        moves: list[str] = []
+        while len(moves) < plies and not arbiter.verdict():
+            moves.append(arbiter.play(dice.choice(sorted(arbiter.legal_moves())))[0])
+        if arbiter.verdict() or arbiter.position() in found:
+            misses += 1
+        else:
+            found[arbiter.position()] = Opening(None, tuple(moves))
+            misses = 0
+    if not found:
+        raise TournamentError(f"{game} is over within {plies} random moves; ask for fewer --plies")
+    return list(found.values())
+
+
+def _is_pgn(file: TextFile) -> bool:
+    _, first = next(file.entries(), (0, ""))
+    if re.match(r'"?(\w+/){7}', first):
+        return False
+    return file.name.lower().endswith(".pgn") or bool(re.match(r"[\[{]|1\s*\.", first))
+
+
+def _one_to_a_line(
+    file: TextFile, game: str, plies: int | None, chess960: bool
+) -> Iterator[Opening]:
+    """Each line is a position, or what follows the word `position` in UCI and UGI."""
+    for number, line in file.entries():
+        position, *rest = re.split(r'(?:^|\s)moves\s(?!.*[;"])', line, maxsplit=1)
+        position = re.sub(r"^(position\s+)?(fen\s+|startpos$)?", "", position.strip())
+        try:
+            arbiter = _arbiter_at(position or None, game, chess960)
+            start = arbiter.position() if position or chess960 else None
+            moves = tuple(arbiter.play(move)[0] for move in "".join(rest).split()[:plies])
+        except IllegalMove as error:
+            raise file.error(number, f"the move '{excerpt(str(error))}' is illegal") from None
+        except ValueError as error:
+            raise file.error(number, excerpt(str(error), 200)) from None
+        if verdict := arbiter.verdict():
+            raise file.error(number, f"the game is already over ({verdict.reason})")
+        yield Opening(start, moves, isinstance(arbiter, ChessArbiter) and arbiter.board.chess960)
+
+
+def _arbiter_at(position: str | None, game: str, chess960: bool) -> Arbiter:
+    arbiter = new_arbiter(game, Opening(None if game == "chess" else position, (), chess960))
+    if position and isinstance(arbiter, ChessArbiter):
+        arbiter.board, _ = parse_epd(position, chess960)
+    return arbiter
+
+
+def _polyglot_lines(path: Path, plies: int, chess960: bool) -> list[Opening]:
+    """A line to each position where the book ends, or where `plies` does."""
+    arbiter = ChessArbiter(chess960=chess960)
+    board, start = arbiter.board, arbiter.position() if chess960 else None
+    seen: set[int] = set()
+
+    def lines(book: chess.polyglot.MemoryMappedReader) -> Iterator[Opening]:
+        key = chess.polyglot.zobrist_hash(board)
+        if key in seen or arbiter.verdict():
+            return
+        seen.add(key)
+        moves = [entry.move for entry in book.find_all(board)] if board.ply() < plies else []
+        if not moves and board.move_stack:
+            yield Opening(start, tuple(move.uci() for move in board.move_stack), chess960)
+        for move in moves:
+            board.push(move)
+            yield from lines(book)
+            board.pop()
+
+    try:
+        with chess.polyglot.open_reader(path) as book:
+            return list(lines(book))
+    except OSError as error:
+        raise TournamentError(f"cannot read {path}: {error.strerror or error}") from None

@@ -1,0 +1,48 @@
+"""Turning what a user calls a program into something that can be started."""
+
+import os
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+
+from uci_engine.tournament.errors import TournamentError
+
+# Debian installs chess engines here, and leaves these off many a PATH.
+_GAMES_FOLDERS = ("/usr/games", "/usr/local/games")
+
+
+def find_program(name: str, directory: str | None = None) -> str | None:
+    """The absolute path of a program, or None.
+
+    A bare name is sought in `directory`, on PATH, beside this Python's scripts and in Debian's
+    games folders. A relative path is tried from `directory`, then from the working directory.
+    """
+    name = os.path.expanduser(name)
+    folders = [os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts"), *_GAMES_FOLDERS]
+    candidates = [os.path.join(directory, name), name] if directory else [name]
+    for candidate in candidates:
+        if found := shutil.which(candidate, path=os.pathsep.join(folders)):
+            return os.path.abspath(found)
+    return None
+
+
+def resolve_command(command: str, directory: str | None = None) -> list[str]:
+    """The argument list for a program's name, its path (spaces and all) or a command line."""
+    if directory and not Path(directory).is_dir():
+        raise TournamentError(f"the engine directory {directory!r} does not exist")
+    if program := find_program(command, directory):
+        return [program]
+    try:
+        words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+    except ValueError as error:
+        raise TournamentError(f"cannot read the command {command!r}: {error}") from None
+    if words and (program := find_program(words[0], directory)):
+        return [program, *words[1:]]
+
+    path = Path(directory or "", os.path.expanduser(command))
+    if path.is_file() and os.access(path, os.X_OK):
+        raise TournamentError(f"{command!r} is not on PATH; write ./{command} for the file here")
+    if path.exists():
+        raise TournamentError(f"the engine {command!r} is not an executable file")
+    raise TournamentError(f"the engine {command!r} was not found")

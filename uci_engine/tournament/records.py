@@ -1,0 +1,70 @@
+"""Openings and games as plain values, which can be stored or sent to another machine.
+
+Side 0 is White, or player 1 of another game; side 1 is Black, or player 2.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from uci_engine.tournament.errors import Termination
+from uci_engine.tournament.messages import Info
+
+
+class Result(StrEnum):
+    FIRST_WINS = "1-0"
+    DRAW = "1/2-1/2"
+    SECOND_WINS = "0-1"
+
+    @classmethod
+    def win_for(cls, side: int) -> "Result":
+        return cls.SECOND_WINS if side else cls.FIRST_WINS
+
+    def half_points(self, side: int) -> int:
+        """2 if `side` won, 1 for a draw and 0 if it lost."""
+        return 1 if self is Result.DRAW else 2 if self is Result.win_for(side) else 0
+
+
+class Verdict(NamedTuple):
+    result: Result
+    reason: str
+    termination: Termination = Termination.NORMAL
+    culprit: int | None = None
+    """The side whose engine forfeited."""
+
+
+class Opening(NamedTuple):
+    start: str | None = None
+    """A FEN, or another game's position; None is the game's usual start."""
+    moves: tuple[str, ...] = ()
+    chess960: bool = False
+
+
+class PlayedMove(NamedTuple):
+    side: int
+    move: str
+    """As the protocol writes it."""
+    notation: str
+    """As people write it: SAN in chess."""
+    info: Info | None = None
+    """The engine's last report; None for a move of the opening."""
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    number: int
+    """From 1. Games 1 and 2 are the first pair."""
+    players: tuple[int, int]
+    """For each side, an index into the tournament's engines."""
+    opening: Opening
+    moves: tuple[PlayedMove, ...]
+    """The opening's moves included."""
+    verdict: Verdict
+    started: str
+    """In ISO 8601."""
+
+    @property
+    def pair(self) -> int:
+        """From 1."""
+        return (self.number + 1) // 2

@@ -1,0 +1,138 @@
+"""Standings as JSON data, and as text for a terminal.
+
+Names go into `rich.text.Text`, never into a string that rich would read as markup.
+"""
+
+import dataclasses
+from typing import Any
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from uci_engine.tournament.settings import Tournament
+from uci_engine.tournament.standings import Standings, Tally
+
+SUMMARY_VERSION = 1
+
+
+def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
+    """The results as JSON data. The figures at the top level are the first engine's."""
+    names, first, sprt = tournament.names, standings.total(0), tournament.sprt
+    test = sprt and dataclasses.asdict(sprt) | {
+        "llr": sprt.llr(first.pentanomial),
+        "bounds": list(sprt.bounds),
+        "verdict": sprt.verdict(first.pentanomial),
+    }
+    return {
+        "version": SUMMARY_VERSION,
+        "engines": names,
+        "complete": standings.games == tournament.total_games or bool(test and test["verdict"]),
+        **_figures(first),
+        "sprt": test,
+        "total_games": standings.games,
+        "terminations": dict(standings.terminations),
+        "forfeits": [
+            {"engine": names[engine], "cause": cause, "games": games}
+            for (engine, cause), games in standings.forfeits.items()
+        ],
+        "standings": [
+            {"engine": names[engine], **_figures(standings.total(engine))}
+            for engine in standings.ranking()
+        ],
+        "encounters": [
+            {"engine": names[one], "opponent": names[other], **_figures(tally)}
+            for one, other in tournament.encounters
+            if (tally := standings.between(one, other)).games
+        ],
+        "settings": tournament.description,
+    }
+
+
+def render(tournament: Tournament, standings: Standings) -> RenderableType:
+    """A match's figures, or the crosstable of a larger field, followed by any forfeits."""
+    two = len(tournament.engines) == 2
+    body = Text(match_text(tournament, standings)) if two else crosstable(tournament, standings)
+    forfeits = [
+        Text(f"{tournament.names[engine]} forfeited {games} by {cause}", "yellow")
+        for (engine, cause), games in sorted(standings.forfeits.items())
+    ]
+    return Group(body, *forfeits)
+
+
+def match_text(tournament: Tournament, standings: Standings) -> str:
+    tally = standings.between(0, 1)
+    figures = tally.estimate
+    unpaired = tally.games - 2 * tally.pairs
+    lines = [
+        " vs ".join(tournament.names),
+        f"Games  {tally.games}: {tally.wins} won, {tally.draws} drawn, {tally.losses} lost"
+        + (f" ({tally.score:.1%})" if tally.games else ""),
+        f"Pairs  {tally.pairs}: {list(tally.pentanomial)} from LL to WW"
+        + (f", and {unpaired} half played" if unpaired else ""),
+        f"Elo    {with_margin(figures.elo, figures.margin)}{_why_undefined(tally)}",
+        f"nElo   {with_margin(figures.normalized_elo, figures.normalized_margin)}",
+        f"LOS    {'undefined' if figures.los is None else format(figures.los, '.1%')}",
+    ]
+    if sprt := tournament.sprt:
+        verdict = sprt.verdict(tally.pentanomial)
+        lines.append(
+            f"LLR    {sprt.llr(tally.pentanomial):.2f} ({sprt.bounds[0]:.2f}, {sprt.bounds[1]:.2f})"
+            f" for {sprt.model} Elo [{sprt.elo0:g}, {sprt.elo1:g}]: "
+            + (f"{verdict} accepted" if verdict else "undecided")
+        )
+    return "\n".join(lines)
+
+
+def crosstable(tournament: Tournament, standings: Standings) -> Table:
+    """Each engine's Elo is relative to the opponents that it met."""
+    ranking = standings.ranking()
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("#", justify="right")
+    table.add_column("Engine", overflow="fold")
+    for heading in ("Elo", "Games", "Points", *map(str, range(1, len(ranking) + 1))):
+        table.add_column(heading, justify="right", overflow="fold")
+    for place, engine in enumerate(ranking, 1):
+        total = standings.total(engine)
+        against = (standings.between(engine, opponent) for opponent in ranking)
+        table.add_row(
+            str(place),
+            Text(tournament.names[engine]),
+            with_margin(total.estimate.elo, total.estimate.margin, digits=0),
+            str(total.games),
+            f"{total.points:g}",
+            *(f"{tally.points:g}/{tally.games}" if tally.games else "-" for tally in against),
+        )
+    return table
+
+
+def with_margin(value: float | None, margin: float | None, digits: int = 1) -> str:
+    if value is None:
+        return "undefined"
+    if margin is None:
+        return f"{value:+z.{digits}f}, margin undefined"
+    # Rounding must not turn a small margin into none at all.
+    return f"{value:+z.{digits}f} +/- {max(margin, 10**-digits):.{digits}f}"
+
+
+def _why_undefined(tally: Tally) -> str:
+    if tally.estimate.margin is not None:
+        return ""
+    if tally.pairs < 2:
+        return " (too few pairs)"
+    if max(tally.pentanomial) == tally.pairs:
+        return " (every pair had the same result)"
+    return " (too one-sided for so few pairs)"
+
+
+def _figures(tally: Tally) -> dict[str, Any]:
+    return {
+        "games": tally.games,
+        "wins": tally.wins,
+        "draws": tally.draws,
+        "losses": tally.losses,
+        "pentanomial": list(tally.pentanomial),
+        "score": tally.score,
+        **dataclasses.asdict(tally.estimate),
+    }

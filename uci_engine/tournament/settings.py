@@ -1,0 +1,97 @@
+"""A tournament as a value: who plays whom, from which openings, under which rules."""
+
+import dataclasses
+import functools
+import hashlib
+import itertools
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from uci_engine.tournament.adjudication import Adjudication
+from uci_engine.tournament.client import EngineSpec
+from uci_engine.tournament.errors import TournamentError
+from uci_engine.tournament.records import Opening
+from uci_engine.tournament.statistics import Sprt
+
+
+class Format(StrEnum):
+    ROUND_ROBIN = "round-robin"
+    """Everyone plays everyone; with two engines, a match."""
+    GAUNTLET = "gauntlet"
+    """The first engine plays each of the others."""
+    LADDER = "ladder"
+    """The first engine plays whichever of the others the director's caller picks for each pair."""
+
+
+@dataclass(frozen=True)
+class Tournament:
+    engines: Sequence[EngineSpec]
+    openings: Sequence[Opening] = field(repr=False)
+    """Used in this order, and again from the first if they run out."""
+    pairs: int = 50
+    """For every two engines that meet; on a ladder, in all."""
+    format: Format = Format.ROUND_ROBIN
+    game: str = "chess"
+    adjudication: Adjudication = field(default_factory=Adjudication)
+    sprt: Sprt | None = None
+    event: str = "Zermelo match"
+
+    def __post_init__(self) -> None:
+        if len(self.engines) < 2:
+            raise TournamentError("it takes at least two engines to play")
+        name, count = Counter(self.names).most_common(1)[0]
+        if count > 1:
+            raise TournamentError(f"{count} engines are called {name!r}; give each its own name")
+        for engine in self.engines:
+            if not engine.limits.bounded:
+                raise TournamentError(f"{engine.name} needs a limit: tc=, st=, depth= or nodes=")
+            if engine.ponder and (self.game != "chess" or engine.protocol == "ugi"):
+                raise TournamentError(f"{engine.name} cannot ponder: UGI has no pondering")
+        if self.pairs < 1:
+            raise TournamentError("the number of pairs must be at least 1")
+        if not self.openings:
+            raise TournamentError("there are no openings")
+        if self.sprt and len(self.engines) != 2:
+            raise TournamentError("an SPRT compares exactly two engines")
+        if self.adjudication.syzygy and self.game != "chess":
+            raise TournamentError(f"Syzygy tables are for chess, not for {self.game}")
+
+    @property
+    def names(self) -> list[str]:
+        return [engine.name for engine in self.engines]
+
+    @functools.cached_property
+    def encounters(self) -> list[tuple[int, int]]:
+        """The engines that meet, as indices, the lower first."""
+        everyone = itertools.combinations(range(len(self.engines)), 2)
+        return [two for two in everyone if self.format == Format.ROUND_ROBIN or two[0] == 0]
+
+    @property
+    def total_games(self) -> int:
+        return 2 * self.pairs * self._pairs_per_round
+
+    def encounter(self, pair: int) -> tuple[int, int]:
+        """Who plays pair number `pair`. Encounters take turns, so an early stop favours none."""
+        return self.encounters[(pair - 1) % len(self.encounters)]
+
+    def opening(self, pair: int) -> Opening:
+        """The opening of pair number `pair`. All the pairs of a round have the same."""
+        return self.openings[(pair - 1) // self._pairs_per_round % len(self.openings)]
+
+    @functools.cached_property
+    def description(self) -> dict[str, Any]:
+        """Every setting that bears on the results, as JSON data."""
+        digest = hashlib.sha256()
+        for opening in self.openings:
+            digest.update(json.dumps(opening).encode())
+        settings = dataclasses.asdict(dataclasses.replace(self, openings=self.openings[:1]))
+        settings["openings"] = f"{len(self.openings)} with digest {digest.hexdigest()[:16]}"
+        return json.loads(json.dumps(settings))
+
+    @property
+    def _pairs_per_round(self) -> int:
+        return 1 if self.format == Format.LADDER else len(self.encounters)

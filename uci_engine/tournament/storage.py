@@ -1,0 +1,257 @@
+"""Results on disk, in a form that survives a kill at any moment.
+
+The journal is the truth: a line of settings, then a line for each game, synced as the game ends.
+The PGN and the JSON follow from it, so a resume can mend whichever of them was cut short.
+"""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import filelock
+
+from uci_engine.tournament.errors import Termination, TournamentError
+from uci_engine.tournament.messages import Info
+from uci_engine.tournament.pgn import game_to_pgn
+from uci_engine.tournament.records import GameRecord, Opening, PlayedMove, Result, Verdict
+from uci_engine.tournament.report import summary
+from uci_engine.tournament.settings import Tournament
+from uci_engine.tournament.standings import Standings
+
+_JOURNAL_FORMAT = "zermelo-journal"
+_JOURNAL_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """The files that a tournament writes. With none, it cannot be resumed."""
+
+    pgn: Path | None = None
+    json: Path | None = None
+    journal: Path | None = None
+    """By default the name of the PGN, or else of the JSON, with `.journal` added."""
+    resume: bool = False
+
+    @property
+    def journal_path(self) -> Path | None:
+        beside = self.pgn or self.json
+        return self.journal or (Path(f"{beside}.journal") if beside else None)
+
+
+class Archive:
+    """The open files of one tournament: call `open`, drain `earlier_games`, then `add` more."""
+
+    def __init__(self, tournament: Tournament, outputs: Outputs) -> None:
+        self._tournament = tournament
+        self._outputs = outputs
+        self._files = contextlib.ExitStack()
+        self._journal: IO[bytes] | None = None
+        self._pgn: IO[bytes] | None = None
+
+    def open(self) -> None:
+        """Claim the files, but create none yet: a match that fails to start leaves nothing."""
+        outputs, journal = self._outputs, self._outputs.journal_path
+        if journal is None:
+            if outputs.resume:
+                raise TournamentError("to resume, name the match's files with --pgn or --json")
+            return
+        paths = [path for path in (outputs.pgn, outputs.json, journal) if path]
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise TournamentError("the PGN, the JSON and the journal must be different files")
+        for path in paths:
+            check_writable(path)
+        self._lock(journal)
+        if outputs.resume:
+            self._check_resumable(journal)
+            return
+        for path in paths:
+            if _has_content(path):
+                raise TournamentError(
+                    f"{path} already exists and is not overwritten; "
+                    "carry on with --resume, or choose another name"
+                )
+
+    def earlier_games(self) -> Iterator[GameRecord]:
+        """The games of the run that is being resumed. Brings the PGN level with them."""
+        path = self._outputs.journal_path
+        if not path or not self._outputs.resume:
+            return
+        self._open_files()
+        journal, pgn = self._journal, self._pgn
+        assert journal
+        journal.seek(0)
+        intact = len(journal.readline())
+        if pgn:
+            pgn.seek(0)
+        for line_number, line in enumerate(journal, 2):
+            if not line.endswith(b"\n"):
+                break
+            intact += len(line)
+            try:
+                record = _decode(json.loads(line))
+                text = game_to_pgn(record, self._tournament).encode()
+            except (ValueError, TypeError, LookupError):
+                raise TournamentError(f"{path}:{line_number}: the journal is damaged") from None
+            if pgn:
+                present = pgn.read(len(text))
+                if not text.startswith(present):
+                    raise self._foreign_pgn()
+                pgn.write(text[len(present) :])
+            yield record
+        if pgn and pgn.read(1):
+            raise self._foreign_pgn()
+        # A last line without its end is a game that the kill caught half written. It is replayed.
+        journal.truncate(intact)
+
+    def add(self, record: GameRecord) -> None:
+        if not self._outputs.journal_path:
+            return
+        self._open_files()
+        assert self._journal
+        _write_line(self._journal, _encode(record))
+        if self._pgn:
+            self._pgn.write(game_to_pgn(record, self._tournament).encode())
+            self._pgn.flush()
+
+    def begin(self) -> None:
+        """Create the files, so that even a run killed in its first game can be resumed."""
+        if self._outputs.journal_path:
+            self._open_files()
+
+    def write_summary(self, standings: Standings) -> None:
+        if self._outputs.json:
+            write_json(self._outputs.json, summary(self._tournament, standings))
+
+    def close(self) -> None:
+        self._files.close()
+
+    def _open_files(self) -> None:
+        if self._journal:
+            return
+        assert self._outputs.journal_path
+        self._journal = self._files.enter_context(self._outputs.journal_path.open("a+b"))
+        if self._journal.tell() == 0:
+            header = {"format": _JOURNAL_FORMAT, "version": _JOURNAL_VERSION}
+            _write_line(self._journal, header | {"settings": self._tournament.description})
+        if self._outputs.pgn:
+            self._pgn = self._files.enter_context(self._outputs.pgn.open("a+b"))
+
+    def _lock(self, journal: Path) -> None:
+        path = Path(f"{journal}.lock")
+        try:
+            self._files.enter_context(filelock.FileLock(path, timeout=0))
+        except filelock.Timeout:
+            raise TournamentError(f"another match is writing to {journal}") from None
+        self._files.callback(_remove_quietly, path)
+
+    def _check_resumable(self, journal: Path) -> None:
+        if not _has_content(journal):
+            raise TournamentError(f"there is nothing to resume: {journal} does not exist")
+        with journal.open("rb") as file:
+            header = _json_object(file.readline())
+        if header.get("format") != _JOURNAL_FORMAT:
+            raise TournamentError(f"{journal} is not the journal of a match")
+        if header.get("version") != _JOURNAL_VERSION:
+            raise TournamentError(
+                f"{journal} has version {header.get('version')} of the format, "
+                f"and this Zermelo reads version {_JOURNAL_VERSION}"
+            )
+        settings = self._tournament.description
+        if changes := list(_differences(header.get("settings"), settings, "")):
+            raise TournamentError("cannot resume with other settings: " + "; ".join(changes[:4]))
+        path = self._outputs.json
+        if (
+            path
+            and _has_content(path)
+            and _json_object(path.read_bytes()).get("settings") != settings
+        ):
+            raise TournamentError(f"{path} is not from this match and is not overwritten")
+
+    def _foreign_pgn(self) -> TournamentError:
+        return TournamentError(
+            f"{self._outputs.pgn} is not as this match left it; "
+            "move it away, and it will be written again from the journal"
+        )
+
+
+def check_writable(path: Path) -> None:
+    """Find out before the games, not after them, that a result has nowhere to go."""
+    if not path.parent.is_dir():
+        raise TournamentError(f"cannot write {path}: the folder {path.parent} does not exist")
+    if path.exists() and not path.is_file():
+        raise TournamentError(f"cannot write {path}: it is not an ordinary file")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise TournamentError(f"cannot write {path}: permission denied")
+
+
+def write_json(path: Path, data: dict[str, Any]) -> None:
+    """Replace the file in one step, so that no reader ever sees half of it."""
+    draft = Path(f"{path}.{os.getpid()}.tmp")
+    draft.write_text(json.dumps(data, indent=2, allow_nan=False) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
+def _remove_quietly(path: Path) -> None:
+    # Windows does not delete an open file. There filelock does it, once it has let go.
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _json_object(text: bytes) -> dict[str, Any]:
+    with contextlib.suppress(ValueError):
+        if isinstance(data := json.loads(text), dict):
+            return data
+    return {}
+
+
+def _write_line(journal: IO[bytes], data: dict[str, Any]) -> None:
+    journal.write(json.dumps(data, separators=(",", ":")).encode() + b"\n")
+    journal.flush()
+    os.fsync(journal.fileno())
+
+
+def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
+    if isinstance(old, list) and isinstance(new, list):
+        if len(old) != len(new):
+            yield f"there were {len(old)} {where} and now there are {len(new)}"
+            return
+        old, new = dict(enumerate(old, 1)), dict(enumerate(new, 1))
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differences(old.get(key), new.get(key), f"{where}.{key}".lstrip("."))
+    elif old != new:
+        yield f"{where} was {json.dumps(old)} and is now {json.dumps(new)}"
+
+
+def _encode(record: GameRecord) -> dict[str, Any]:
+    # Principal variations would be most of the file, and nothing is rebuilt from them.
+    moves = [
+        (move.side, move.move, move.notation, move.info and move.info[:-1], move.seconds)
+        for move in record.moves
+    ]
+    return vars(record) | {"moves": moves}
+
+
+def _decode(data: dict[str, Any]) -> GameRecord:
+    first, second = data["players"]
+    start, opening_moves, chess960 = data["opening"]
+    result, reason, termination, culprit = data["verdict"]
+    return GameRecord(
+        number=int(data["number"]),
+        players=(first, second),
+        opening=Opening(start, tuple(opening_moves), chess960),
+        moves=tuple(
+            PlayedMove(side, move, notation, info and Info(*info), seconds)
+            for side, move, notation, info, seconds in data["moves"]
+        ),
+        verdict=Verdict(Result(result), reason, Termination(termination), culprit),
+        started=data["started"],
+    )
