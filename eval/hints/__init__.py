@@ -1,0 +1,17 @@
+"""What each game tells the solver: `contract.py`, and a module named after the game."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from eval.hints.contract import Hints
+from movegen.rules import Rules
+
+__all__ = ["Hints", "hints_for"]
+
+
+def hints_for(rules: Rules[Any]) -> Hints:
+    """The `HINTS` of the module that has the game's name, or the defaults if there is none."""
+    module = f"{__name__}.{rules.name}"
+    kind: type[Hints] = import_module(module).HINTS if find_spec(module) else Hints
+    return kind(rules)

@@ -1,0 +1,11 @@
+"""Exact values: alpha-beta that prunes nothing on a guess, and retrograde analysis.
+
+>>> from uci_engine.registry import load_game
+>>> Solver().solve(load_game("wolves").position()).summary
+'loss in 44 plies'
+"""
+
+from search.solver.solution import Census, MoveValue, Progress, Solution
+from search.solver.solver import Solver, is_small, kernels
+
+__all__ = ["Census", "MoveValue", "Progress", "Solution", "Solver", "is_small", "kernels"]
