@@ -1,0 +1,235 @@
+"""The Monte Carlo searcher: memory, limits and reports.
+
+The kernels run in short batches on the caller's thread, and the clock is read between them.
+"""
+
+import ctypes
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from eval.knowledge import Knowledge
+from movegen.errors import InputError, quoted
+from movegen.jit import Array, address_of, aligned_zeros
+from movegen.position import Position
+from search.clock import Budget
+from search.limits import Control, Limits
+from search.mcts import growth
+from search.mcts.lines import best_lines, children_of
+from search.mcts.pruning import Sweep, prune
+from search.mcts.tree import QUIESCENCE_PLIES, STACK_PLIES, Node, Tree
+from search.report import Info, Listener, Settings
+
+LEAVES = ("auto", "rollouts", "evaluation")
+
+_FIRST_DEPTH_SIMULATIONS = 64
+"""A tree has no one depth, so `depth` counts effort: each is twice the simulations of the last."""
+_DEEPEST = 48
+_BATCH_SECONDS = 0.001
+_REPORT_SECONDS = 1.0
+_CLEAR_LEAD = 0.5
+"""Unless one move has this share of the visits, a search on a clock takes longer:"""
+_UNCLEAR_EFFORT = 2.0
+
+_PRUNED_AT_ONCE = 1 << 16
+_FULL_AFTER_PRUNING = 0.6
+_TRIAL_GAMES = 64
+_LEAST_TRIAL_WINS = 4
+
+
+class MonteCarlo:
+    """A `Searcher` whose tree fits in `megabytes`. It uses one thread."""
+
+    def __init__(self, megabytes: int) -> None:
+        if megabytes < 1:
+            raise InputError(f"the tree needs at least 1 MB, not {megabytes}")
+        capacity = min((megabytes << 20) // Node.dtype.itemsize, np.iinfo(np.int32).max)
+        self._nodes = np.empty(capacity, Node.dtype)
+        self._leaves = "auto"
+        self._rollouts_tell: dict[str, bool] = {}
+
+    @property
+    def leaves(self) -> str:
+        """How leaves are judged: one of `LEAVES`."""
+        return self._leaves
+
+    @leaves.setter
+    def leaves(self, choice: str) -> None:
+        if choice.lower() not in LEAVES:
+            raise InputError(f"leaves must be {' or '.join(LEAVES)}, not {quoted(choice)}")
+        self._leaves = choice.lower()
+
+    def uses_evaluation(self, knowledge: Knowledge) -> bool:
+        """Under `auto`, rollouts serve only games in which random play tells the players apart:
+        most random games from the start have a winner, and each player wins some."""
+        if self._leaves != "auto":
+            return self._leaves == "evaluation"
+        rules = knowledge.rules
+        if rules.spec not in self._rollouts_tell:
+            tree, _stack = _new_tree(knowledge, Position.start(rules))
+            results = [growth.random_result(tree) for _ in range(_TRIAL_GAMES)]
+            wins = results.count(1), results.count(-1)
+            tell = 2 * sum(wins) >= _TRIAL_GAMES and min(wins) >= _LEAST_TRIAL_WINS
+            self._rollouts_tell[rules.spec] = tell
+        return not self._rollouts_tell[rules.spec]
+
+    def search(
+        self,
+        knowledge: Knowledge,
+        position: Position,
+        limits: Limits,
+        settings: Settings,
+        control: Control,
+        listener: Listener,
+    ) -> Info:
+        if not position.codes:
+            raise InputError("the game is over: there is no move to search for")
+        tree, _stack = _new_tree(knowledge, position)
+        tree.nodes, tree.capacity = address_of(self._nodes), len(self._nodes)
+        tree.random = hash((settings.seed, position.state.key)) % 2**64
+        workspace = None
+        if self.uses_evaluation(knowledge):
+            workspace = knowledge.workspace()
+            tree.guided, tree.workspace = True, address_of(workspace) if workspace else 0
+            tree.centre = (1 - 2 * position.mover) * knowledge.score(position)
+        return _Search(tree, self._nodes, position, limits, settings, control, listener).run()
+
+    def clear(self) -> None:
+        """Every search grows a tree of its own, so there is nothing to forget."""
+
+
+def _new_tree(knowledge: Knowledge, position: Position) -> tuple[Tree, Array]:
+    """A tree with no nodes yet, and the stack of positions that it points to."""
+    stack = aligned_zeros(STACK_PLIES, position.rules.state.dtype)
+    ctypes.memmove(address_of(stack), position.state.address, stack.itemsize)
+    tree = Tree.new()
+    tree.rules, tree.knowledge = address_of(knowledge.rules.table), address_of(knowledge.table)
+    tree.positions = address_of(stack)
+    tree.quiescence_plies = min(QUIESCENCE_PLIES, knowledge.margins.quiescence_plies)
+    tree.remembered = len(position.earlier_keys)
+    tree.keys[: tree.remembered] = position.earlier_keys
+    return tree, stack
+
+
+class _Search:
+    def __init__(
+        self,
+        tree: Tree,
+        nodes: Array,
+        position: Position,
+        limits: Limits,
+        settings: Settings,
+        control: Control,
+        listener: Listener,
+    ) -> None:
+        self.tree, self.nodes, self.position = tree, nodes, position
+        self.limits, self.control, self.listener = limits, control, listener
+        self.budget = Budget.of(limits, settings.overhead)
+        self.multipv = max(1, settings.multipv)
+        self.moves = np.unique([position.parse_move(move) for move in limits.moves])
+        self.most_simulations = _simulations_for(limits.depth)
+        if limits.nodes is not None:
+            self.most_simulations = min(self.most_simulations, limits.nodes)
+        self.lines: list[Info] = []
+        self.lines_are_live = True
+        """Whether the tree, and not only `lines`, holds the answer."""
+        self.depth = 1
+        self.least_visits = 2
+        self.reported = control.elapsed
+
+    def run(self) -> Info:
+        self._grow(horizon=STACK_PLIES)
+        self._read_lines()
+        mate, found = self.limits.mate, self.lines[0].mate
+        if mate is not None and found is not None and found > mate:
+            # A proof is never improved on, so look again where only a fast enough win counts.
+            self.lines_are_live = False
+            if self._grow(horizon=max(1, 2 * mate - 1)):
+                self.lines_are_live = self.nodes[0]["result"] == 1 - 2 * self.position.mover
+                self._read_lines()
+        best = self._report()
+        may_end = self.limits.is_bounded or mate is not None
+        while not self.control.stopped.is_set() and (self.control.pondering or not may_end):
+            self.control.changed.wait()
+            self.control.changed.clear()
+        return best
+
+    def _grow(self, horizon: int) -> bool:
+        """Grow a new tree until it is proved or a limit is reached. False if it was lost."""
+        tree = self.tree
+        tree.horizon = horizon
+        tree.wins_wanted = self.multipv if self.limits.mate is None else 1
+        growth.plant(tree, self.moves.astype(np.int64), len(self.moves), self.multipv)
+        batch = 1
+        while not self.nodes[0]["proved"] and not self._must_stop():
+            milestone = _simulations_for(self.depth)
+            if tree.simulations >= milestone:
+                self._report()
+                self.depth += 1
+                continue
+            if self.control.elapsed > self.reported + _REPORT_SECONDS:
+                self._report()
+            count = min(batch, min(milestone, self.most_simulations) - tree.simulations)
+            started = time.perf_counter()
+            has_room = growth.simulate(tree, count)
+            is_quick = time.perf_counter() - started < _BATCH_SECONDS / 2
+            batch = max(batch, 2 * count) if is_quick else max(1, batch * 3 // 4)
+            if not has_room and not self._make_room():
+                return False
+        return True
+
+    def _must_stop(self) -> bool:
+        if self._is_cut_off() or self.tree.simulations >= self.most_simulations:
+            return True
+        if self.limits.clock is None or self.control.pondering:
+            return False
+        root = self.nodes[0]
+        if self.control.clock_used < self.budget.soft:
+            return bool(root["children"] == 1 and root["visits"])
+        is_clear = children_of(self.nodes, root)["visits"].max() >= _CLEAR_LEAD * root["visits"]
+        return bool(is_clear or self.control.clock_used >= _UNCLEAR_EFFORT * self.budget.soft)
+
+    def _is_cut_off(self) -> bool:
+        if self.control.stopped.is_set():
+            return True
+        return not self.control.pondering and self.control.clock_used >= self.budget.hard
+
+    def _make_room(self) -> bool:
+        """False if the search was cut off meanwhile, which leaves only the lines read before."""
+        self._read_lines()
+        while True:
+            sweep = Sweep.new()
+            sweep.least_visits = self.least_visits
+            while not prune(self.tree, sweep, _PRUNED_AT_ONCE):
+                if self._is_cut_off():
+                    self.lines_are_live = False
+                    return False
+            if self.tree.used <= _FULL_AFTER_PRUNING * self.tree.capacity:
+                return True
+            self.least_visits *= 2
+
+    def _read_lines(self) -> None:
+        if self.lines_are_live:
+            self.lines = best_lines(self.tree, self.nodes, self.position, self.multipv)
+
+    def _report(self) -> Info:
+        self._read_lines()
+        tree, self.reported = self.tree, self.control.elapsed
+        figures: dict[str, Any] = {
+            "depth": self.depth,
+            "seldepth": max(1, tree.seldepth),
+            "nodes": tree.simulations,
+            "seconds": self.reported,
+            "hashfull": 1000 * tree.used // tree.capacity,
+        }
+        infos = [replace(line, multipv=n, **figures) for n, line in enumerate(self.lines, 1)]
+        for info in infos:
+            self.listener(info)
+        return infos[0]
+
+
+def _simulations_for(depth: int | None) -> int:
+    doublings = _DEEPEST if depth is None else min(max(depth - 1, 0), _DEEPEST)
+    return _FIRST_DEPTH_SIMULATIONS << doublings
