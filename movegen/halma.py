@@ -211,10 +211,8 @@ class Halma(Rules[Field]):
     def route(self, state: Field, move: int) -> list[str]:
         """Every square that a legal move touches, origin first, by the fewest hops."""
         origin, target = move >> 6 & 63, move & 63
-        return _hop_routes(origin, set(_owners(state))).get(target) or [
-            _NAMES[origin],
-            _NAMES[target],
-        ]
+        step = [_NAMES[origin], _NAMES[target]]
+        return _hop_routes(origin, set(_owners(state))).get(target, step)
 
     def ending(self, state: Field) -> str:
         if not state.over:
