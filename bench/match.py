@@ -39,11 +39,11 @@ from uci_engine.tournament import (
     choose_openings,
 )
 from uci_engine.tournament._venue import LineLogger
+from uci_engine.tournament.openings import BOOK_PLIES, RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot, save_plot
 
 _DEFAULT_PAIRS = 50
 _DEFAULT_SPRT_PAIRS = 100_000
-_LONGEST_LIKELY_OPENING = 40
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -75,7 +75,12 @@ def _parser() -> argparse.ArgumentParser:
         help=f"for every two engines ({_DEFAULT_PAIRS}; with --sprt, {_DEFAULT_SPRT_PAIRS})",
     )
     add("--openings", type=Path, metavar="FILE", help="EPD, FEN, PGN or Polyglot; may be zipped")
-    add("--plies", type=at_least(0), metavar="N", help="cut each opening to N plies")
+    add(
+        "--plies",
+        type=at_least(0),
+        metavar="N",
+        help=f"of a book at most ({BOOK_PLIES}), or of random moves ({RANDOM_PLIES})",
+    )
     add("--order", choices=["random", "sequential"], default="random", help="of the openings")
     add("--seed", type=int, default=0, metavar="N", help="for the choice of openings (0)")
 
@@ -197,9 +202,10 @@ def _notes(tournament: Tournament, arguments: argparse.Namespace) -> Iterator[st
             f"{tournament.pairs} pairs share {different} opening{'s' * (different > 1)}. "
             "If the engines repeat their games, the margin will be too small."
         )
-    longest = max(len(opening.moves) for opening in tournament.openings)
-    if longest > _LONGEST_LIKELY_OPENING and arguments.plies is None:
-        yield f"the openings are up to {longest} plies long; --plies cuts them short."
+    if arguments.plies is None and any(
+        len(each.moves) == BOOK_PLIES for each in tournament.openings
+    ):
+        yield f"openings are cut at {BOOK_PLIES} plies; --plies sets another length."
 
 
 @contextlib.contextmanager

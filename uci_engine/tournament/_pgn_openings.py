@@ -44,7 +44,7 @@ class _Game:
     move_places: list[int] = field(default_factory=list)
 
 
-def read_pgn_openings(file: TextFile, plies: int | None, chess960: bool) -> list[Opening]:
+def read_pgn_openings(file: TextFile, plies: int, chess960: bool) -> list[Opening]:
     """The main line of each game, cut to `plies`."""
     games = list(_games(file, plies))
     openings: dict[int, Opening] = {}
@@ -76,7 +76,7 @@ def read_pgn_openings(file: TextFile, plies: int | None, chess960: bool) -> list
     return [openings[game.place] for game in games]
 
 
-def _games(file: TextFile, plies: int | None) -> Iterator[_Game]:
+def _games(file: TextFile, plies: int) -> Iterator[_Game]:
     game: _Game | None = None
     variations: list[int] = []
     in_movetext = False
@@ -113,7 +113,7 @@ def _games(file: TextFile, plies: int | None) -> Iterator[_Game]:
             in_movetext = not is_tag
             if is_tag:
                 game.tags[token["tag"]] = token["value"]
-            elif plies is None or len(game.moves) < plies:
+            elif len(game.moves) < plies:
                 game.moves.append(sys.intern(token[0]))
                 game.move_places.append(place)
     if variations:

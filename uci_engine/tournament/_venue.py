@@ -71,7 +71,7 @@ class Venue:
             programs.setdefault((command, spec.directory, spec.protocol), []).append(spec)
         # One program at a time, so that no game shares the processor with a compiler.
         for specs in programs.values():
-            with self._engine(specs[0], game) as engine:
+            with self.lend(specs[0], game) as engine:
                 for spec in specs[1:]:
                     engine.option_commands(spec)
                 if chess960 and "uci_chess960" not in engine.options:
@@ -84,7 +84,7 @@ class Venue:
         return self._threads.submit(self.play, assignment)
 
     def play(self, assignment: Assignment) -> GameRecord:
-        first, second = (self._engine(spec, assignment.game) for spec in assignment.engines)
+        first, second = (self.lend(spec, assignment.game) for spec in assignment.engines)
         with first as first_engine, second as second_engine:
             referee = Referee(assignment, [first_engine, second_engine], self._listener)
             with self._changed:
@@ -124,8 +124,8 @@ class Venue:
             engine.close()
 
     @contextlib.contextmanager
-    def _engine(self, spec: EngineSpec, game: str) -> Iterator[EngineClient]:
-        """Lend a running engine: an idle one if there is one, and otherwise a new one."""
+    def lend(self, spec: EngineSpec, game: str = "chess") -> Iterator[EngineClient]:
+        """A running engine: an idle one if there is one, and otherwise a new one."""
         with self._changed:
             if self._interrupted:
                 raise Interrupted

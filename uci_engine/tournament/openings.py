@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import chess
@@ -16,8 +16,12 @@ from uci_engine.tournament.records import Opening
 from uci_engine.tournament.textfiles import TextFile, read_text_files
 
 RANDOM_PLIES = 4
-_RANDOM_OPENINGS = 2000
-_POLYGLOT_PLIES = 16
+BOOK_PLIES = 30
+"""Unless told otherwise, this much of a PGN game or a Polyglot line counts as its opening."""
+
+_MOST_WALKS = 2000
+# After this many walks in a row that find nothing new, a small game or book is exhausted.
+_MOST_MISSES = 200
 
 
 def choose_openings(
@@ -43,8 +47,7 @@ def choose_openings(
     elif game == "chess":
         openings = built_in_openings(plies)
     else:
-        length = RANDOM_PLIES if plies is None else plies
-        openings = random_openings(game, _RANDOM_OPENINGS, length, seed)
+        openings = random_openings(game, RANDOM_PLIES if plies is None else plies, seed)
     if shuffle:
         random.Random(seed).shuffle(openings)
     return openings
@@ -55,12 +58,13 @@ def read_openings(
 ) -> list[Opening]:
     """Every opening in a file, in order. A bad one raises an error that names its line."""
     openings: list[Opening] = []
+    book_plies = BOOK_PLIES if plies is None else plies
     if game == "chess" and path.suffix.lower() == ".bin":
-        openings += _polyglot_lines(path, _POLYGLOT_PLIES if plies is None else plies, chess960)
+        openings += _polyglot_openings(path, book_plies, chess960)
     else:
         for file in read_text_files(path):
             if game == "chess" and _is_pgn(file):
-                openings += read_pgn_openings(file, plies, chess960)
+                openings += read_pgn_openings(file, book_plies, chess960)
             else:
                 openings += _one_to_a_line(file, game, plies, chess960)
     if not openings:
@@ -69,27 +73,34 @@ def read_openings(
 
 
 def built_in_openings(plies: int | None = None) -> list[Opening]:
-    return random_openings("chess", 1000, RANDOM_PLIES if plies is None else plies, 0)
+    return random_openings("chess", RANDOM_PLIES if plies is None else plies, 0)
 
 
-def random_openings(game: str, count: int, plies: int, seed: int) -> list[Opening]:
-    """Up to `count` unfinished positions, all different, each after `plies` random moves."""
+def random_openings(game: str, plies: int, seed: int) -> list[Opening]:
+    """Unfinished positions, all different, each after `plies` random moves."""
+    openings = _random_walks(game, Opening(), lambda arbiter: arbiter.legal_moves(), plies, seed)
+    if not openings:
+        raise TournamentError(f"{game} is over within {plies} random moves; ask for fewer --plies")
+    return openings
+
+
+def _random_walks(
+    game: str, root: Opening, choices: Callable[[Arbiter], list[str]], plies: int, seed: int
+) -> list[Opening]:
     dice = random.Random(seed)
     found: dict[str, Opening] = {}
     misses = 0
-    # A small game has fewer positions than were asked for; a run of misses shows that.
-    while len(found) < count and misses < 100:
-        arbiter = new_arbiter(game, Opening())
+    while len(found) < _MOST_WALKS and misses < _MOST_MISSES:
+        arbiter = new_arbiter(game, root)
         moves: list[str] = []
-        while len(moves) < plies and not arbiter.verdict():
-            moves.append(arbiter.play(dice.choice(sorted(arbiter.legal_moves())))[0])
-        if arbiter.verdict() or arbiter.position() in found:
+        while len(moves) < plies and not arbiter.verdict() and (legal := choices(arbiter)):
+            moves.append(arbiter.play(dice.choice(sorted(legal)))[0])
+        position = arbiter.position()
+        if arbiter.verdict() or position in found:
             misses += 1
         else:
-            found[arbiter.position()] = Opening(None, tuple(moves))
+            found[position] = root._replace(moves=tuple(moves))
             misses = 0
-    if not found:
-        raise TournamentError(f"{game} is over within {plies} random moves; ask for fewer --plies")
     return list(found.values())
 
 
@@ -127,27 +138,30 @@ def _arbiter_at(position: str | None, game: str, chess960: bool) -> Arbiter:
     return arbiter
 
 
-def _polyglot_lines(path: Path, plies: int, chess960: bool) -> list[Opening]:
-    """A line to each position where the book ends, or where `plies` does."""
-    arbiter = ChessArbiter(chess960=chess960)
-    board, start = arbiter.board, arbiter.position() if chess960 else None
-    seen: set[int] = set()
+def _polyglot_openings(path: Path, plies: int, chess960: bool) -> list[Opening]:
+    """Random walks through a Polyglot book, which may hold far too many lines to list."""
+    known: dict[int, list[str]] = {}
 
-    def lines(book: chess.polyglot.MemoryMappedReader) -> Iterator[Opening]:
+    def book_moves(arbiter: Arbiter) -> list[str]:
+        assert isinstance(arbiter, ChessArbiter)
+        board = arbiter.board
         key = chess.polyglot.zobrist_hash(board)
-        if key in seen or arbiter.verdict():
-            return
-        seen.add(key)
-        moves = [entry.move for entry in book.find_all(board)] if board.ply() < plies else []
-        if not moves and board.move_stack:
-            yield Opening(start, tuple(move.uci() for move in board.move_stack), chess960)
-        for move in moves:
-            board.push(move)
-            yield from lines(book)
-            board.pop()
+        if key not in known:
+            # A repertoire for one colour has no moves for the other, only answers to them.
+            moves = [entry.move for entry in book.find_all(board)] or [
+                move for move in board.legal_moves if has_answer(board, move)
+            ]
+            known[key] = [move.uci() for move in moves]
+        return known[key]
+
+    def has_answer(board: chess.Board, move: chess.Move) -> bool:
+        after = board.copy(stack=False)
+        after.push(move)
+        return book.get(after) is not None
 
     try:
         with chess.polyglot.open_reader(path) as book:
-            return list(lines(book))
+            walks = _random_walks("chess", Opening(chess960=chess960), book_moves, plies, seed=0)
     except OSError as error:
         raise TournamentError(f"cannot read {path}: {error.strerror or error}") from None
+    return [opening for opening in walks if opening.moves]

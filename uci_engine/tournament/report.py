@@ -33,10 +33,7 @@ def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
         "sprt": test,
         "total_games": standings.games,
         "terminations": dict(standings.terminations),
-        "forfeits": [
-            {"engine": names[engine], "cause": cause, "games": games}
-            for (engine, cause), games in standings.forfeits.items()
-        ],
+        "forfeits": forfeit_counts(tournament, standings),
         "standings": [
             {"engine": names[engine], **_figures(standings.total(engine))}
             for engine in standings.ranking()
@@ -54,11 +51,21 @@ def render(tournament: Tournament, standings: Standings) -> RenderableType:
     """A match's figures, or the crosstable of a larger field, followed by any forfeits."""
     two = len(tournament.engines) == 2
     body = Text(match_text(tournament, standings)) if two else crosstable(tournament, standings)
-    forfeits = [
-        Text(f"{tournament.names[engine]} forfeited {games} by {cause}", "yellow")
+    return Group(body, *forfeit_lines(tournament, standings))
+
+
+def forfeit_counts(tournament: Tournament, standings: Standings) -> list[dict[str, Any]]:
+    return [
+        {"engine": tournament.names[engine], "cause": cause, "games": games}
         for (engine, cause), games in sorted(standings.forfeits.items())
     ]
-    return Group(body, *forfeits)
+
+
+def forfeit_lines(tournament: Tournament, standings: Standings) -> list[Text]:
+    return [
+        Text("Forfeited by {engine}: {games} ({cause})".format_map(count), "yellow")
+        for count in forfeit_counts(tournament, standings)
+    ]
 
 
 def match_text(tournament: Tournament, standings: Standings) -> str:

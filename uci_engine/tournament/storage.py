@@ -163,13 +163,8 @@ class Archive:
         settings = self._tournament.description
         if changes := list(_differences(header.get("settings"), settings, "")):
             raise TournamentError("cannot resume with other settings: " + "; ".join(changes[:4]))
-        path = self._outputs.json
-        if (
-            path
-            and _has_content(path)
-            and _json_object(path.read_bytes()).get("settings") != settings
-        ):
-            raise TournamentError(f"{path} is not from this match and is not overwritten")
+        if self._outputs.json:
+            check_json_output(self._outputs.json, settings)
 
     def _foreign_pgn(self) -> TournamentError:
         return TournamentError(
@@ -186,6 +181,17 @@ def check_writable(path: Path) -> None:
         raise TournamentError(f"cannot write {path}: it is not an ordinary file")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise TournamentError(f"cannot write {path}: permission denied")
+
+
+def check_json_output(path: Path, resumed_settings: dict[str, Any] | None = None) -> None:
+    """Refuse to replace a file, unless it holds earlier figures of the run that is resumed."""
+    check_writable(path)
+    if not _has_content(path):
+        return
+    if resumed_settings is None:
+        raise TournamentError(f"{path} already exists and is not overwritten")
+    if _json_object(path.read_bytes()).get("settings") != resumed_settings:
+        raise TournamentError(f"{path} is from a run with other settings, and is not overwritten")
 
 
 def write_json(path: Path, data: dict[str, Any]) -> None:

@@ -1,0 +1,40 @@
+"""The other chess engines that Zermelo is measured against, and where to find them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from uci_engine.tournament import EngineSpec, Limits, TournamentError, find_program
+
+
+@dataclass(frozen=True)
+class Peer:
+    program: str
+    """Also the name of its Debian package."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """What it takes to make it play on one thread and without a book of its own."""
+    rating: float | None = None
+    """On the CCRL scale, as others quote it."""
+    rated_version: str = ""
+    """How the version with that rating begins its `id name`."""
+
+    def find(self) -> str | None:
+        """Its path, if it is on PATH or in Debian's games directory."""
+        return find_program(self.program)
+
+    def require(self) -> str:
+        if path := self.find():
+            return path
+        raise TournamentError(
+            f"{self.program} is not installed. On Debian or Ubuntu: "
+            f"sudo apt install {self.program}. Elsewhere, put it on PATH."
+        )
+
+    def spec(self, limits: Limits) -> EngineSpec:
+        return EngineSpec(self.program, self.require(), limits, self.options)
+
+
+STOCKFISH = Peer("stockfish")
+GLAURUNG = Peer("glaurung", {"Threads": "1", "OwnBook": "false"}, 2800, "Glaurung 2.2")
+ETHEREAL = Peer("ethereal-chess", {}, 3391, "Ethereal 12.00")
+
+PEERS = (STOCKFISH, GLAURUNG, ETHEREAL)
