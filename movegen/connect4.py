@@ -66,7 +66,8 @@ def safe_cells(own: U64, occupied: U64) -> U64:
     """The moves after which the opponent cannot win at once. The mover must have no win."""
     cells = playable(occupied)
     threats = winning_cells(own ^ occupied, occupied)
-    if blocks := cells & threats:
+    blocks = cells & threats
+    if blocks:
         cells = u64(0) if without_lowest(blocks) else blocks
     return cells & ~(threats >> u64(1))
 
@@ -91,13 +92,18 @@ def cell_of(move: int) -> int:
     return move & _CELL_MASK
 
 
+@inline
+def position_key(own: U64, occupied: U64) -> U64:
+    # The sum marks each column's height above the mover's discs, so no two positions share it.
+    return scramble(own + occupied + BOTTOM)
+
+
 @kernel
 def set_up(board: Board, own: U64, occupied: U64) -> None:
     """Write a whole position."""
     board.own = own
     board.occupied = occupied
-    # The sum marks each column's height above the mover's discs, so no two positions share it.
-    board.key = scramble(own + occupied + BOTTOM)
+    board.key = position_key(own, occupied)
     board.structure_keys[0] = board.structure_keys[1] = board.structure_keys[2] = 0
     board.reversible_plies = board.drawn = 0
     board.mover = popcount(occupied) & 1

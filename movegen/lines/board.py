@@ -63,6 +63,11 @@ def cell_of(move: int) -> int:
 
 
 @inline
+def stone_key(player: int, cell: int) -> U64:
+    return scramble(u64((player + 1) * MAX_CELLS + cell))
+
+
+@inline
 def window_starts(shape: Geometry, line: int, place: int) -> tuple[int, int]:
     """The range of the places where the windows through one place of a line begin."""
     return max(0, place - shape.goal + 1), min(place, shape.line_lengths[line] - shape.goal) + 1
@@ -143,7 +148,7 @@ def add_stone(board: Board, player: int, cell: int) -> None:
     board.empty[word] ^= stone
     board.vacancies -= 1
     board.prospects[cell] = 0
-    board.key ^= scramble(u64((player + 1) * MAX_CELLS + cell))
+    board.key ^= stone_key(player, cell)
     for index in range(MAX_WORDS):
         board.near[index] |= shape.neighbourhoods[cell, index]
 
