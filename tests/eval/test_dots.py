@@ -1,0 +1,55 @@
+import pytest
+
+from eval.dots import BOX
+from tests.eval.exhaustive import Minimax, considered, late_positions
+from tests.playouts import game
+
+
+def test_the_moves_left_out_are_never_the_only_good_ones_on_a_whole_board():
+    spec, minimax = "dots:rows=2,cols=2", Minimax()
+    assert minimax.value(game(spec).position()) == 2
+    minimax.check_listed_moves(game(spec).knowledge)
+
+
+def test_nor_in_the_endings_of_a_larger_one():
+    spec, minimax = "dots:rows=3,cols=4", Minimax()
+    for position in late_positions(spec, 8, lambda position: len(position.codes) <= 9):
+        minimax.value(position)
+    minimax.check_listed_moves(game(spec).knowledge)
+
+
+def corridors(rows, cols):
+    """Every horizontal line drawn, which makes each row a chain."""
+    spec = f"dots:rows={rows},cols={cols}"
+    position = game(spec).position()
+    return spec, position.play(*(move for move in position.moves if move[1] == move[3]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "boxes"),
+    [(1, 5, -5), (2, 5, -6), (3, 7, -13), (2, 3, -2), (3, 3, -1), (2, 2, 0), (3, 1, -1)],
+)
+def test_chains_are_valued_with_control(rows, cols, boxes):
+    spec, position = corridors(rows, cols)
+    assert game(spec).knowledge.score(position) == boxes * BOX
+
+
+def test_control_of_a_loop_costs_four_boxes():
+    spec = "dots:rows=2,cols=6"
+    two_loops = game(spec).position("hhhhhh/1h2h1/hhhhhh v2v2v/v2v2v 6/6 x")
+    assert game(spec).knowledge.score(two_loops) == -4 * BOX
+    opened = two_loops.play("a2b2", "b1b2", "c1c2")
+    assert considered(spec, opened) in ({"c2d2", "c2c3"}, {"b2b3", "c2c3"})
+
+
+def test_only_the_last_two_boxes_of_a_chain_may_be_declined():
+    spec, position = corridors(2, 4)
+    position = position.play("a1a2")
+    assert considered(spec, position) == {"b1b2"}
+    position = position.play("b1b2", "c1c2")
+    assert considered(spec, position) == {"d1d2", "e1e2"}
+    assert game(spec).knowledge.score(position) == 4 * BOX
+
+
+def test_a_chain_of_two_is_opened_in_the_middle():
+    assert considered(*corridors(2, 2)) == {"b1b2", "b2b3"}

@@ -1,0 +1,111 @@
+import random
+
+import pytest
+
+from movegen.errors import GameError, MoveError, PositionError
+from movegen.lines import Gomoku, TicTacToe
+from movegen.lines.geometry import (
+    MAKES_FOUR,
+    MAKES_LESS,
+    MAKES_THREE,
+    PLAYER_BITS,
+    board_windows,
+)
+from movegen.perft import perft
+from movegen.position import Position, Result
+from tests.playouts import game, random_game
+
+
+def played(spec, moves):
+    return game(spec).position().play(*moves.split())
+
+
+@pytest.mark.parametrize(
+    ("shape", "windows"), [((3, 2, 3), 8), ((15, 2, 5), 572), ((4, 3, 4), 76), ((15, 2, 2), 812)]
+)
+def test_the_number_of_ways_to_win(shape, windows):
+    assert len(set(board_windows(*shape))) == windows
+
+
+@pytest.mark.parametrize(
+    ("spec", "moves", "counts"),
+    [
+        ("gomoku", "f8 o1 g8 n2 h8 m3 j8 l4 k8 o15", [215, 45796, 9709179]),
+        ("oxo3d", "1a1 1d1 2b2 1d2 3c3 1d3", [58, 3249, 178808, 9661960]),
+    ],
+)
+def test_perft_where_wins_are_near(spec, moves, counts):
+    position = played(spec, moves)
+    assert [perft(position, depth + 1) for depth in range(len(counts))] == counts
+
+
+def test_six_in_a_row_wins_gomoku():
+    position = played("gomoku", "a8 a1 b8 c1 c8 e1 e8 g1 f8 i1 d8")
+    assert position.result == Result(0, "five in a row")
+    assert set(position.rules.scene(position.state).winning) == {f"{f}8" for f in "abcdef"}
+    with pytest.raises(MoveError, match="the game is over"):
+        position.play("h8")
+
+
+@pytest.mark.parametrize(
+    "spec", ["gomoku", "oxo3d", "tictactoe", "tictactoe:size=5,line=2", "tictactoe:size=9,line=6"]
+)
+def test_patterns_kept_move_by_move_equal_a_count_of_the_windows(spec):
+    rules, chance = game(spec).rules, random.Random(spec)
+    windows = [set(window) for window in board_windows(rules.side, rules.dimensions, rules.goal)]
+    position, stones = game(spec).position(), (set(), set())
+    while not position.result:
+        prospects, wins = [0] * rules.cell_count, [0, 0]
+        for player in (0, 1):
+            for window in (window for window in windows if not window & stones[1 - player]):
+                gaps = window - stones[player]
+                for cell in gaps if len(gaps) <= 4 or gaps != window else ():
+                    kind = {1: 0, 2: MAKES_FOUR, 3: MAKES_THREE}.get(len(gaps), MAKES_LESS)
+                    prospects[cell] += kind << PLAYER_BITS * player
+                    wins[player] |= (len(gaps) == 1) << cell
+        assert position.state.prospects[: rules.cell_count].tolist() == prospects
+        kept = [words.astype("<u8").tobytes() for words in position.state.wins.reshape(2, -1)]
+        assert [int.from_bytes(words, "little") for words in kept] == wins
+        move = chance.choice(position.codes)
+        stones[position.mover].add(move % 256)
+        position = position.after(move)
+
+
+def test_every_size_and_line_plays_to_an_end():
+    chance = random.Random(1)
+    for size in (1, 2, 8, 9, 15):
+        for line in {1, min(2, size), (size + 1) // 2, size}:
+            rules = TicTacToe({"size": str(size), "line": str(line)})
+            last = random_game(Position.start(rules), chance)[-1]
+            assert Position.parse(rules, str(last)).result == last.result
+
+
+def test_the_line_defaults_to_the_smaller_of_the_size_and_five():
+    assert [TicTacToe({"size": size}).goal for size in ("3", "4", "5", "12")] == [3, 4, 5, 5]
+    with pytest.raises(GameError, match="line must be 1 to the size, 3, not 4"):
+        TicTacToe({"line": "4"})
+    with pytest.raises(GameError, match="takes none"):
+        Gomoku({"size": "9"})
+
+
+def test_the_cube_is_written_layer_by_layer():
+    assert str(played("oxo3d", "3B2 1a4")) == "o3/4/4/4|4/4/4/4|4/4/1x2/4|4/4/4/4 x"
+
+
+@pytest.mark.parametrize(
+    ("spec", "text", "cause"),
+    [
+        ("tictactoe", "xxx/oo1/o2 x", "x has three in a row"),
+        ("tictactoe:size=4,line=3", "xxx1/oo1o/xxx1/oo2 o", "more rows than one move"),
+        ("tictactoe", "3/3/3|3/3/3", "flat"),
+        ("oxo3d", "4/4/4/4 x", "expected 4 layers"),
+        ("gomoku", "3/3/3 x", "expected 15 ranks"),
+    ],
+)
+def test_impossible_positions_are_refused(spec, text, cause):
+    with pytest.raises(PositionError, match=cause):
+        game(spec).position(text)
+
+
+def test_one_move_may_complete_two_rows():
+    assert game("tictactoe").position("xxx/xoo/xoo o").result.winner == 0
