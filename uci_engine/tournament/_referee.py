@@ -66,7 +66,7 @@ class Referee:
             # An engine that fails now loses nothing. It is replaced before its next game.
             with contextlib.suppress(EngineFailure, Interrupted):
                 engine.abandon_search()
-        game = self._assignment
+        game, verdict = self._assignment, self._ruling or verdict
         return GameRecord(
             game.number, game.players, game.opening, tuple(self._moves), verdict, started
         )

@@ -164,9 +164,13 @@ class EngineClient:
         except TournamentError as error:
             raise TournamentError(f"{spec.name}: {error}") from None
 
+    def set_option(self, name: str, value: str = "") -> None:
+        """Raises `TournamentError` unless the engine declares the option and takes the value."""
+        self.send(self._option(name).command(value))
+
     def new_game(self, chess960: bool = False) -> None:
         if chess960 != self._chess960:
-            self.send(self._option("UCI_Chess960").command(str(chess960)))
+            self.set_option("UCI_Chess960", str(chess960))
             self._chess960 = chess960
         self.send(f"{self.protocol}newgame")
         self.synchronize()

@@ -38,13 +38,14 @@ def parse_epd(line: str, chess960: bool = False) -> tuple[chess.Board, dict[str,
 def parse_fen(fen: str, chess960: bool = False) -> chess.Board:
     """A position that is safe to send to an engine. Raises `ValueError`.
 
-    Castling rights and en-passant squares that the board does not support are dropped. Rights
-    that are written with file letters, as only Chess960 needs, switch that on.
+    Castling rights and en-passant squares that the board does not support are dropped. Chess960
+    is recognized by its starting positions, and by rights that are written with file letters.
     """
     board = chess.Board(fen, chess960=chess960)
-    rights = "".join(fen.split()[2:3])
-    if not set(rights) <= set("KQkq-") and board.has_chess960_castling_rights():
-        board.chess960 = True
+    if board.has_chess960_castling_rights():
+        has_file_letters = not set(fen.split()[2]) <= set("KQkq-")
+        is_a_start = chess.BaseBoard.chess960_pos(board) is not None
+        board.chess960 = chess960 or has_file_letters or is_a_start
     status = board.status()
     if status & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None

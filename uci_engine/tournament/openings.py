@@ -15,6 +15,9 @@ from uci_engine.tournament.errors import IllegalMove, TournamentError, excerpt
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.textfiles import TextFile, read_text_files
 
+BOOK_HEADER = "# Zermelo openings, version 1"
+"""The first line of a book that `bench.openings` writes."""
+
 RANDOM_PLIES = 4
 BOOK_PLIES = 30
 """Unless told otherwise, this much of a PGN game or a Polyglot line counts as its opening."""
@@ -115,6 +118,9 @@ def _one_to_a_line(
     file: TextFile, game: str, plies: int | None, chess960: bool
 ) -> Iterator[Opening]:
     """Each line is a position, or what follows the word `position` in UCI and UGI."""
+    header = file.text.partition("\n")[0].strip()
+    if header.startswith(BOOK_HEADER.rstrip("0123456789")) and header != BOOK_HEADER:
+        raise file.error(1, "this book is in a newer format than this Zermelo reads")
     for number, line in file.entries():
         position, *rest = re.split(r'(?:^|\s)moves\s(?!.*[;"])', line, maxsplit=1)
         position = re.sub(r"^(position\s+)?(fen\s+|startpos$)?", "", position.strip())

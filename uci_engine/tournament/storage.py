@@ -43,7 +43,7 @@ class Outputs:
 
 
 class Archive:
-    """The open files of one tournament: call `open`, drain `earlier_games`, then `add` more."""
+    """The open files of one tournament: `open`, drain `earlier_games`, `begin`, then `add`."""
 
     def __init__(self, tournament: Tournament, outputs: Outputs) -> None:
         self._tournament = tournament
@@ -77,50 +77,45 @@ class Archive:
 
     def earlier_games(self) -> Iterator[GameRecord]:
         """The games of the run that is being resumed. Brings the PGN level with them."""
-        path = self._outputs.journal_path
-        if not path or not self._outputs.resume:
-            return
-        self._open_files()
-        journal, pgn = self._journal, self._pgn
-        assert journal
-        journal.seek(0)
-        intact = len(journal.readline())
-        if pgn:
-            pgn.seek(0)
-        for line_number, line in enumerate(journal, 2):
-            if not line.endswith(b"\n"):
-                break
-            intact += len(line)
-            try:
-                record = _decode(json.loads(line))
-                text = game_to_pgn(record, self._tournament).encode()
-            except (ValueError, TypeError, LookupError):
-                raise TournamentError(f"{path}:{line_number}: the journal is damaged") from None
-            if pgn:
-                present = pgn.read(len(text))
-                if not text.startswith(present):
-                    raise self._foreign_pgn()
-                pgn.write(text[len(present) :])
-            yield record
-        if pgn and pgn.read(1):
-            raise self._foreign_pgn()
-        # A last line without its end is a game that the kill caught half written. It is replayed.
-        journal.truncate(intact)
-
-    def add(self, record: GameRecord) -> None:
-        if not self._outputs.journal_path:
+        journal_path, pgn_path = self._outputs.journal_path, self._outputs.pgn
+        if not journal_path or not self._outputs.resume:
             return
         self._open_files()
         assert self._journal
-        _write_line(self._journal, _encode(record))
-        if self._pgn:
-            self._pgn.write(game_to_pgn(record, self._tournament).encode())
-            self._pgn.flush()
+        unchecked = self._pgn.tell() if self._pgn else 0
+        with journal_path.open("rb") as journal, open(pgn_path or os.devnull, "rb") as old_pgn:
+            intact = len(journal.readline())
+            for line_number, line in enumerate(journal, 2):
+                if not line.endswith(b"\n"):
+                    break
+                intact += len(line)
+                try:
+                    record = _decode(json.loads(line))
+                    text = game_to_pgn(record, self._tournament).encode()
+                except (ValueError, TypeError, LookupError):
+                    place = f"{journal_path}:{line_number}"
+                    raise TournamentError(f"{place}: the journal is damaged") from None
+                present = old_pgn.read(min(len(text), unchecked))
+                unchecked -= len(present)
+                if not text.startswith(present):
+                    raise self._foreign_pgn()
+                self._append_pgn(text[len(present) :])
+                yield record
+        if unchecked:
+            raise self._foreign_pgn()
+        # A last line without its end is a game that the kill caught half written. It is replayed.
+        self._journal.truncate(intact)
 
     def begin(self) -> None:
         """Create the files, so that even a run killed in its first game can be resumed."""
         if self._outputs.journal_path:
             self._open_files()
+
+    def add(self, record: GameRecord) -> None:
+        if self._journal:
+            _write_line(self._journal, _encode(record))
+        if self._pgn:
+            self._append_pgn(game_to_pgn(record, self._tournament).encode())
 
     def write_summary(self, standings: Standings) -> None:
         if self._outputs.json:
@@ -133,12 +128,17 @@ class Archive:
         if self._journal:
             return
         assert self._outputs.journal_path
-        self._journal = self._files.enter_context(self._outputs.journal_path.open("a+b"))
+        self._journal = self._files.enter_context(self._outputs.journal_path.open("ab"))
         if self._journal.tell() == 0:
             header = {"format": _JOURNAL_FORMAT, "version": _JOURNAL_VERSION}
             _write_line(self._journal, header | {"settings": self._tournament.description})
         if self._outputs.pgn:
-            self._pgn = self._files.enter_context(self._outputs.pgn.open("a+b"))
+            self._pgn = self._files.enter_context(self._outputs.pgn.open("ab"))
+
+    def _append_pgn(self, text: bytes) -> None:
+        if self._pgn:
+            self._pgn.write(text)
+            self._pgn.flush()
 
     def _lock(self, journal: Path) -> None:
         path = Path(f"{journal}.lock")

@@ -1,0 +1,126 @@
+"""Make a book of varied, balanced openings, such as the one that matches use by default.
+
+Each move is drawn at random from those that a shallow search finds nearly as good as the best. A
+line is kept if a longer search finds its last position level. No outside games or books are used.
+
+    python -m bench.openings uci_engine/tournament/openings.txt.gz --replace
+"""
+
+import argparse
+import gzip
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import chess
+from rich.console import Console
+from rich.progress import track
+
+from bench._cli import ENGINE_WORDS, OUR_ENGINE, at_least, new_parser, parse_engine, run_command
+from uci_engine.tournament import (
+    EngineClient,
+    EngineFailure,
+    EngineSpec,
+    Info,
+    Limits,
+    Termination,
+    TournamentError,
+)
+from uci_engine.tournament.openings import BOOK_HEADER
+from uci_engine.tournament.storage import check_writable
+
+_CANDIDATES = 8
+_CHOOSING = Limits(depth=4)
+_JUDGING = Limits(nodes=10_000)
+# In centipawns: the most that a move may give away, and the most that either side may end ahead.
+_LARGEST_CONCESSION = 50
+_LARGEST_LEAD = 70
+_MOST_MISSES = 500
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = new_parser("bench.openings", __doc__, ENGINE_WORDS)
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="where to write; compressed if it ends in .gz")
+    add("--count", type=at_least(1), default=3000, metavar="N", help="openings (3000)")
+    add("--plies", type=at_least(1), default=8, metavar="N", help="the length of each (8)")
+    add("--seed", type=int, default=0, metavar="N", help="for the random choices (0)")
+    add("--engine", nargs="+", default=[], metavar="KEY=VALUE", help="by default Zermelo")
+    add("--replace", action="store_true", help="overwrite FILE")
+    arguments = parser.parse_args(argv)
+    return run_command("bench.openings", lambda: _write_book(arguments))
+
+
+def _write_book(arguments: argparse.Namespace) -> int:
+    path = arguments.file
+    check_writable(path)
+    if path.exists() and not arguments.replace:
+        raise TournamentError(f"{path} already exists; --replace overwrites it")
+    spec = parse_engine([f"cmd={OUR_ENGINE}", *arguments.engine])
+    try:
+        with _Author(spec) as author:
+            found = author.lines(arguments.count, arguments.plies, random.Random(arguments.seed))
+            lines = sorted(track(found, "Openings", arguments.count, console=Console(stderr=True)))
+    except EngineFailure as failure:
+        raise TournamentError(f"{spec.name} {failure}") from None
+    recipe = f"# By {author.identity}: --plies {arguments.plies} --seed {arguments.seed}"
+    data = "\n".join([BOOK_HEADER, recipe, *(f"moves {line}" for line in lines), ""]).encode()
+    path.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
+    print(f"Wrote {len(lines)} openings to {path}")
+    return 0
+
+
+class _Author(EngineClient):
+    """An engine that is asked for its opinion of opening moves."""
+
+    def __init__(self, spec: EngineSpec) -> None:
+        super().__init__(spec, on_line=self._note_report)
+        self._reports: list[str] = []
+        self._good_moves: dict[str, list[str]] = {}
+
+    def lines(self, count: int, plies: int, dice: random.Random) -> Iterator[str]:
+        """Lines that end in `count` different level positions."""
+        seen: set[str] = set()
+        misses = 0
+        while count:
+            board = chess.Board()
+            while board.ply() < plies and not board.is_game_over():
+                board.push_uci(dice.choice(self._candidates(board)))
+            if board.epd() not in seen and not board.is_game_over() and self._is_level(board):
+                yield " ".join(move.uci() for move in board.move_stack)
+                count, misses = count - 1, 0
+            elif (misses := misses + 1) > _MOST_MISSES:
+                raise TournamentError(f"there are too few level openings of {plies} plies")
+            seen.add(board.epd())
+
+    def _candidates(self, board: chess.Board) -> list[str]:
+        key = board.epd()
+        if key not in self._good_moves:
+            reports = self._analyse(board, _CHOOSING, _CANDIDATES)
+            last = (each for each in reports if each.depth == reports[-1].depth)
+            scores = {each.pv[0]: each.value or 0 for each in last}
+            worst = max(scores.values()) - _LARGEST_CONCESSION
+            self._good_moves[key] = sorted(move for move in scores if scores[move] >= worst)
+        return self._good_moves[key]
+
+    def _is_level(self, board: chess.Board) -> bool:
+        return abs(self._analyse(board, _JUDGING, 1)[-1].value or 0) <= _LARGEST_LEAD
+
+    def _analyse(self, board: chess.Board, limits: Limits, lines: int) -> list[Info]:
+        self._reports.clear()
+        self.set_option("MultiPV", str(lines))
+        self.go(board.fen(), limits=limits)
+        if self.wait_for_move(self.spec.limits.timeout) is None:
+            raise EngineFailure(Termination.HANG, "did not finish a search")
+        if not self._reports:
+            raise TournamentError(f"{self.spec.name} reports no scored lines")
+        return [Info.parse(report) for report in self._reports]
+
+    def _note_report(self, line: str, sent: bool) -> None:
+        if not sent and " score " in line and " pv " in line:
+            self._reports.append(line)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,139 @@
+import gzip
+import zipfile
+
+import chess.pgn
+import pytest
+
+from uci_engine.tournament import Opening, TournamentError, choose_openings
+from uci_engine.tournament.openings import read_openings
+
+AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
+EPD = f'# Réti\n{AFTER_E4} 0 1\n\n{AFTER_E4} bm e5; c0 "café; two moves on"; hmvc 3; fmvn 9;\n'
+PGN = """\
+[Event "Café"]
+[Result "*"]
+
+1. e4 {a comment
+
+[over] lines} e5!? (1... c5 $1 (1... e6) 2. Nf3) 2.Nf3 ; the rest
+2... Nc6 *
+
+[Event "No result"]
+1. d4 d5
+[FEN "4k3/8/8/8/8/8/8/R3K3 w Q - 0 30"]
+
+30. 0-0-0 1-0
+"""
+EXPECTED = {
+    EPD: [Opening(f"{AFTER_E4} 0 1"), Opening(f"{AFTER_E4} 3 9")],
+    PGN: [
+        Opening(None, ("e2e4", "e7e5", "g1f3", "b8c6")),
+        Opening(None, ("d2d4", "d7d5")),
+        Opening("4k3/8/8/8/8/8/8/R3K3 w Q - 0 30", ("e1c1",)),
+    ],
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def save_and_read(data, name="book.txt", **how):
+        (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+        return read_openings(tmp_path / name, **how)
+
+    return save_and_read
+
+
+@pytest.mark.parametrize("text", [EPD, PGN], ids=["epd", "pgn"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "utf-16"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \t\n"])
+def test_files_read_the_same_however_they_were_saved(read, text, encoding, line_end):
+    assert read(text.replace("\n", line_end).encode(encoding)) == EXPECTED[text]
+
+
+def test_packed_files(read, tmp_path):
+    assert read(gzip.compress(PGN.encode())) == EXPECTED[PGN]
+    with zipfile.ZipFile(tmp_path / "books.zip", "w") as archive:
+        members = {"a/1.epd": EPD, "a/2.PGN": PGN, "README": "Hi", "__MACOSX/._1.epd": "\0"}
+        for name, text in members.items():
+            archive.writestr(name, text)
+    assert read_openings(tmp_path / "books.zip") == EXPECTED[EPD] + EXPECTED[PGN]
+
+
+def test_bare_move_lists(read):
+    expected = [Opening(None, ("e2e4", "e7e5")), Opening(None, ("d2d4",))]
+    assert read("1. e4 e5\n1. d4\n") == expected
+    assert read("position startpos moves e2e4 e7e5\nmoves d2d4\n") == expected
+
+
+def test_rights_that_the_board_does_not_support_are_dropped(read):
+    assert read("4k3/8/8/4P3/8/8/8/4K3 w KQ d6") == [Opening("4k3/8/8/4P3/8/8/8/4K3 w - - 0 1")]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"{AFTER_E4}\n\nrnbqkbnr/ppp w KQkq -\n", r"book.txt:3: "),
+        (f"{AFTER_E4}\n8/8/8/8/8/8/8/K7 w - -\n", r"book.txt:2: .*missing king"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -", r"book.txt:1: .*already over"),
+        ('[Event "?"]\n\n1. e4 e5\n2. Sf3 *', r"book.txt:4: 'Sf3' at move 2 is not a move"),
+        ("1. e4 e5\n2. Ke3", r"book.txt:2: 'Ke3' at move 2 is illegal"),
+        ("1. e4\n{ e5", r"book.txt:2: a comment is never closed"),
+        ("1. e4\n( 1. d4", r"book.txt:2: a variation is never closed"),
+        ('1. e4 *\n[Variant "Atomic"]\n1. e4', r"book.txt:2: the variant 'Atomic'"),
+        ("moves e2e5", r"book.txt:1: the move 'e2e5' is illegal"),
+        ("# Zermelo openings, version 2\nmoves e2e4", "newer format"),
+        ("# nothing\n", "no openings"),
+        (b"PK\x03\x04 cut short", "cannot read"),
+        (b"\x7fELF\0\0", "not a text file"),
+    ],
+)
+def test_a_bad_entry_is_named(read, text, cause):
+    with pytest.raises(TournamentError, match=cause):
+        read(text)
+
+
+def test_public_games_agree_with_python_chess(shared):
+    for path in (shared / "data" / "pgn").iterdir():
+        if "-zh-" in path.name:
+            with pytest.raises(TournamentError, match="Crazyhouse"):
+                read_openings(path)
+            continue
+        with path.open(encoding="utf-8") as pgn:
+            games = list(iter(lambda pgn=pgn: chess.pgn.read_game(pgn), None))
+        expected = [tuple(move.uci() for move in game.mainline_moves())[:9] for game in games]
+        assert [opening.moves for opening in read_openings(path, plies=9)] == expected
+
+
+def test_public_books(shared):
+    books = shared / "data" / "books"
+    assert len(set(read_openings(books / "8moves_v3.pgn.zip", plies=1))) > 5
+    assert read_openings(books / "lasker-trap.bin")[0].moves[:4] == ("d2d4", "d7d5", "c2c4", "e7e5")
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "rk5r/8/8/8/8/8/8/RK5R w HAha -",
+        "nbbrknrq/pppppppp/8/8/8/8/PPPPPPPP/NBBRKNRQ w KQkq -",
+    ],
+)
+def test_chess960_castling_is_recognized_and_kept(read, fen):
+    [opening] = read(fen)
+    assert opening.chess960 and len(opening.start.split()[2]) == 4
+
+
+def test_chess960_starts_from_each_of_its_positions():
+    assert len({opening.start for opening in choose_openings(chess960=True)}) == 960
+
+
+def test_other_games_get_seeded_random_moves():
+    first, again, other = (choose_openings(None, "mancala", plies=2, seed=n) for n in (1, 1, 2))
+    assert first == again != other
+    assert {len(opening.moves) for opening in first} == {2}
+
+
+def test_a_game_that_is_unknown_or_too_short_is_refused():
+    with pytest.raises(TournamentError, match="unknown game 'go'"):
+        choose_openings(game="go")
+    with pytest.raises(TournamentError, match="fewer --plies"):
+        choose_openings(game="nim:piles=1-1")
