@@ -38,9 +38,9 @@ from uci_engine.tournament import (
     TournamentError,
     choose_openings,
 )
-from uci_engine.tournament._venue import LineLogger
 from uci_engine.tournament.openings import BOOK_PLIES, RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot, save_plot
+from uci_engine.tournament.venue import LineLogger
 
 _DEFAULT_PAIRS = 50
 _DEFAULT_SPRT_PAIRS = 100_000

@@ -34,8 +34,8 @@ from uci_engine.tournament import (
     Termination,
     TournamentError,
 )
-from uci_engine.tournament._venue import Venue
 from uci_engine.tournament.storage import check_json_output, write_json
+from uci_engine.tournament.venue import Venue
 
 _RESULT_VERSION = 1
 _DEFAULT_MOVE_TIME = 1.0

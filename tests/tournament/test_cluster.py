@@ -33,6 +33,11 @@ def cluster():
                 worker.wait()
 
 
+def test_a_malformed_address_is_refused():
+    with pytest.raises(TournamentError, match="invalid address"):
+        connect("nonsense::")
+
+
 def test_an_engine_that_a_worker_lacks_is_named(cluster):
     missing = EngineSpec("B", "no-such-engine", Limits(depth=1))
     with pytest.raises(TournamentError, match=r"on the worker .*no-such-engine"):

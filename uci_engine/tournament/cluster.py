@@ -5,18 +5,19 @@ gets one result for it. Dask runs whatever code it is sent: keep it on a trusted
 """
 
 import contextlib
+import logging
 import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from typing import TYPE_CHECKING, Any
 
 from uci_engine.tournament._referee import Assignment
-from uci_engine.tournament._venue import Venue
 from uci_engine.tournament.client import EngineSpec
 from uci_engine.tournament.errors import Interrupted, TournamentError
 from uci_engine.tournament.records import GameRecord, Result
+from uci_engine.tournament.venue import Venue
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -33,11 +34,14 @@ def connect(address: str, timeout: float = _CONNECT_TIME) -> "Client":
     """A client of the Dask scheduler at `address`, which has at least one worker."""
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise TournamentError(
             "a cluster needs Dask: pip install 'zermelo-engine[cluster]'"
         ) from None
     try:
+        # A client that is given a malformed address takes twenty seconds to give up.
+        get_address_host_port(address)
         client = Client(address, timeout=timeout, set_as_default=False)
     except (OSError, ValueError) as error:
         raise TournamentError(f"cannot reach a Dask scheduler at {address}: {error}") from None
@@ -84,7 +88,7 @@ class ClusterRunner:
         # Workers come and go in mid-match. With none left, one game waits for the next to join.
         if self._client and time.monotonic() > self._counted_at + _RECOUNT_TIME:
             if self._client.status != "running":
-                raise TournamentError(f"lost the connection to the scheduler at {self._address}")
+                raise self._lost()
             with contextlib.suppress(OSError):
                 self._threads = max(sum(self._client.nthreads().values()), 1)
             self._counted_at = time.monotonic()
@@ -105,7 +109,14 @@ class ClusterRunner:
                 if self._client.status == "running":
                     self._client.cancel(list(self._tasks))
             self._tell_workers(_close)
+            # Closing a client that is trying to reconnect logs a traceback of no interest.
+            log = logging.getLogger("distributed.client")
+            log.disabled = True
             self._client.close()
+            log.disabled = False
+
+    def _lost(self) -> TournamentError:
+        return TournamentError(f"lost the connection to the scheduler at {self._address}")
 
     def _submit(self, job: Any, *arguments: object, worker: str | None = None) -> Future[Any]:
         assert self._client
@@ -116,8 +127,10 @@ class ClusterRunner:
                 outcome.set_result(task.result())
             except TournamentError as error:
                 outcome.set_exception(error)
+            except CancelledError:
+                outcome.set_exception(self._lost())
             except BaseException as error:
-                outcome.set_exception(TournamentError(f"the cluster failed: {error!r}"))
+                outcome.set_exception(TournamentError(f"a worker failed: {error!r}"))
             self._tasks.discard(task)
 
         placement = {"workers": [worker], "allow_other_workers": True} if worker else {}
