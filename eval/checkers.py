@@ -6,6 +6,7 @@ from eval.knowledge import Knowledge
 from eval.margins import Margins
 from movegen.checkers import (
     CROWNING_ROW,
+    QUIET_PLIES_TO_DRAW,
     Board,
     add_steps,
     captured_by,
@@ -202,12 +203,16 @@ class CheckersKnowledge(Knowledge):
 
     margins = Margins(
         aspiration_window=15,
+        stale_plies=QUIET_PLIES_TO_DRAW - 16,
+        fading_plies=3 * QUIET_PLIES_TO_DRAW,
         reverse_futility_depth=8,
-        reverse_futility_margin=40,
+        reverse_futility_margin=22,
+        futility_depth=4,
+        futility_base=40,
+        futility_margin=30,
         unhashed_depth=6,
-        threat_extension=3,
         reduction_depth=3,
-        reduction_base=500,
+        reduction_base=800,
         reduction_scale=400,
         cut_node_reduction=512,
         not_improving_reduction=300,

@@ -19,7 +19,7 @@ from eval.reversi_features import (
 from movegen.contract import MoveList
 from movegen.jit import Array, Bytes, address_of, kernel, u64
 from movegen.jit.intrinsics import bit, popcount
-from movegen.reversi import Board, flipped, legal_moves, playable, square_of
+from movegen.reversi import PASS, Board, encode, flipped, legal_moves, playable, square_of
 
 DISC = 16
 """One disc of final margin."""
@@ -81,25 +81,34 @@ def quiet_moves(board: Board, moves: MoveList) -> int:
     return count
 
 
+@kernel
+def is_legal(board: Board, move: int) -> bool:
+    square = square_of(move)
+    if move != encode(square, board.mover) or not 0 <= square <= PASS:
+        return False
+    return board.threatened != 0 if square == PASS else board.playable & bit(square) != 0
+
+
 _shared_weights = cache(load_weights)
 
 
 class ReversiKnowledge(Knowledge):
     evaluate = evaluate
     quiet_moves = quiet_moves
+    is_legal = is_legal
 
     margins = Margins(
         aspiration_window=2 * DISC,
-        reverse_futility_depth=6,
-        reverse_futility_margin=3 * DISC,
-        futility_depth=4,
-        futility_base=4 * DISC,
-        futility_margin=2 * DISC,
+        reverse_futility_depth=8,
+        reverse_futility_margin=2 * DISC,
+        futility_depth=6,
+        futility_base=3 * DISC,
+        futility_margin=DISC,
         unhashed_depth=6,
         reduction_depth=3,
-        reduction_base=500,
+        reduction_base=700,
         reduction_scale=430,
-        cut_node_reduction=512,
+        cut_node_reduction=800,
         not_improving_reduction=0,
     )
 

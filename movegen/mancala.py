@@ -52,30 +52,27 @@ def pit_of(move: int) -> int:
 
 
 @inline
-def ends_in_store(board: Board, pit: int, stones: int) -> bool:
+def _ends_in_store(board: Board, pit: int, stones: int) -> bool:
     beyond = pit + stones - board.pits
     return beyond == 0 or (beyond > 2 * board.pits and beyond % (2 * board.pits + 1) == 0)
 
 
 @inline
 def prize(board: Board, side: int, pit: int, stones: int) -> int:
-    """How many of the opponent's stones a sowing captures."""
-    pits, end = board.pits, pit + stones
-    if end < pits:
-        last, sown_opposite = end, 0
-    elif end > 2 * pits and stones <= 2 * pits + 1:
-        last, sown_opposite = end - 2 * pits - 1, 1
-    else:
-        return 0
-    if last != pit and stones_in(board.rows[side], last):
-        return 0
-    return stones_in(board.rows[1 - side], pits - 1 - last) + sown_opposite
+    """How many of the opponent's stones a sowing captures. No branch here could be predicted."""
+    pits, circuit = board.pits, 2 * board.pits + 1
+    laps = pit + stones >= circuit
+    last = pit + stones - circuit * laps
+    ends_at_home = (last < pits) & (stones > 0) & (stones <= circuit)
+    last *= ends_at_home
+    ends_alone = (last == pit) | (stones_in(board.rows[side], last) == 0)
+    return (stones_in(board.rows[1 - side], pits - 1 - last) + laps) * (ends_at_home & ends_alone)
 
 
 @inline
 def encode(board: Board, pit: int, stones: int) -> int:
     """The move from a pit that holds `stones`. Extra turns and captures are noisy."""
-    noisy = ends_in_store(board, pit, stones) or prize(board, board.mover, pit, stones) > 0
+    noisy = _ends_in_store(board, pit, stones) or prize(board, board.mover, pit, stones) > 0
     return pit + 1 | board.mover << 4 | min(stones, 31) << 5 | (NOISY if noisy else 0)
 
 

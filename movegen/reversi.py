@@ -1,7 +1,7 @@
 """Reversi on two bitboards, the mover's and the opponent's. Bit 0 is a1, at the top left.
 
 `playable`, `flipped` and `final_margin` work on bare bitboards, for code that keeps no `Board`.
-A move holds its square plus 1, or `PASS`, and then the mover.
+A move holds its square plus 1, and then the mover.
 """
 
 from movegen.contract import Header, MoveList
@@ -12,7 +12,8 @@ from movegen.jit.rays import closed_runs, past_runs
 from movegen.rules import Rules
 from movegen.scene import DISCS, Gesture, Ground, Piece, Scene, cell_name, coordinates, grid
 
-PASS = 65
+PASS = 64
+"""Stands for the square of a move that has none."""
 START = "-" * 27 + "OX------XO" + "-" * 27 + " X"
 
 NOT_FILE_A = u64(0xFEFEFEFEFEFEFEFE)
@@ -61,7 +62,6 @@ def encode(square: int, mover: int) -> int:
 
 @inline
 def square_of(move: int) -> int:
-    """64 for a pass."""
     return move % (1 << _MOVER_SHIFT) - 1
 
 
@@ -86,7 +86,7 @@ def set_up(board: Board, own: U64, other: U64, mover: int) -> None:
 def legal_moves(board: Board, moves: MoveList) -> int:
     count, squares = 0, board.playable
     if squares == 0:
-        moves.moves[0] = encode(PASS - 1, board.mover)
+        moves.moves[0] = encode(PASS, board.mover)
         return 1 - board.over
     while squares:
         moves.moves[count] = encode(lowest(squares), board.mover)
@@ -168,8 +168,8 @@ class Reversi(Rules[Board]):
         return f"{''.join(marks)} {'XO'[state.mover]}"
 
     def move_text(self, state: Board, move: int) -> str:
-        number = move % (1 << _MOVER_SHIFT)
-        return "pass" if number == PASS else cell_name((number - 1) % 8, (number - 1) // 8)
+        square = move % (1 << _MOVER_SHIFT) - 1
+        return "pass" if square == PASS else cell_name(square % 8, square // 8)
 
     def ending(self, state: Board) -> str:
         full = (state.own | state.other).bit_count() == 64
