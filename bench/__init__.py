@@ -1,1 +1,5 @@
-"""Measuring and training."""
+"""Measuring and training. Each public module is a command: `python -m bench.NAME`."""
+
+from bench._environment import hand_over_if_bare
+
+hand_over_if_bare()

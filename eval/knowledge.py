@@ -66,6 +66,14 @@ class Knowledge:
         """New memory for one thread's `evaluate`: caches, or the address of large weights."""
         return None
 
+    def casual(self) -> "Knowledge":
+        """What the lower levels play with: a weaker evaluation, if the game has two."""
+        return self
+
+    def chances(self, position: Position, score: int) -> tuple[int, int, int] | None:
+        """The mover's chances of a win, a draw and a loss in thousandths, if the game knows."""
+        return None
+
     def score(self, position: Position) -> int:
         """The static evaluation, for the mover."""
         arguments = position.state, self.workspace(), 0

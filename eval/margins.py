@@ -13,6 +13,10 @@ class Margins:
     """Half the width of an iteration's first window; 0 searches with a full one."""
     deeper_entries: int = 1
     """Whether a stored result from a deeper search may stand in for a shallower one."""
+    stale_plies: int = 0
+    """Stored scores are not trusted once this many plies count towards a draw; 0 trusts all."""
+    fading_plies: int = 0
+    """The evaluation would reach 0 after this many such plies; 0 leaves it alone."""
 
     # Quiescence
     quiescence_plies: int = 64
@@ -24,7 +28,7 @@ class Margins:
     quiescence_exchange: int = 0
     """Skip a move that loses more than this in the exchange."""
     evasions_tried: int = 0
-    """Once one escape from a threat is found, try only this many quiet ones; 0 tries all."""
+    """Once one escape from a threat is found, stop at this many more quiet ones; 0 tries all."""
 
     # Whole nodes
     reverse_futility_depth: int = 0
@@ -85,6 +89,8 @@ class Margins:
     """At a node that is, or once was, on the principal variation."""
     threat_reduction: int = -1024
     noisy_hash_move_reduction: int = 900
+    cutoffs_reduction: int = 0
+    """When the replies to earlier moves have often failed high."""
     history_reduction_divisor: int = 8
     """History per 1024th of a ply."""
     deeper_search_margin: int = 0
@@ -94,5 +100,11 @@ class Margins:
     history_bonus: int = 200
     """Per ply, for a move that causes a cut-off."""
     history_bonus_limit: int = 1800
+    refutation_share: int = 0
+    """In 1024ths: how much of that bonus goes to a move against which every reply failed low."""
+    swing_bonus: int = 0
+    """History for each unit by which a quiet move raised the evaluation."""
+    tempo: int = 0
+    """What being on the move adds to the evaluations before and after a move, together."""
     correction_weight: int = 0
     """In 1024ths: how much of each learned bias is added to the evaluation."""

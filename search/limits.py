@@ -44,6 +44,10 @@ class Control:
         """Set by `stop` and `ponderhit`, to wake the one thread that is timing the search."""
         self._clock_started = self.started
 
+    def restart(self) -> None:
+        """Count from now: the search had to wait for another to end."""
+        self.started = self._clock_started = time.monotonic()
+
     def stop(self) -> None:
         self.stopped.set()
         self.changed.set()

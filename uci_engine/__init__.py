@@ -1,1 +1,59 @@
-"""Zermelo."""
+"""Zermelo, a chess and board-game engine.
+
+>>> from uci_engine import Engine, Limits
+>>> engine = Engine()
+>>> engine.set_position("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
+>>> engine.search(Limits(depth=4)).move
+'a1a8'
+
+The names here are the Python API, with `uci_engine.tournament`, `uci_engine.coach` and
+`search.solver`. Every other module is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from movegen.errors import GameError, InputError, MoveError, PositionError
+    from movegen.position import Position, Result
+    from search.limits import Control, Limits
+    from search.report import Info
+    from uci_engine.engine import Engine
+    from uci_engine.options import OptionError
+    from uci_engine.registry import Game, game_names, load_game
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Control",
+    "Engine",
+    "Game",
+    "GameError",
+    "Info",
+    "InputError",
+    "Limits",
+    "MoveError",
+    "OptionError",
+    "Position",
+    "PositionError",
+    "Result",
+    "game_names",
+    "load_game",
+]
+
+# Lightest first. Importing on demand lets `uci` be answered before numpy has loaded.
+_HOMES = (
+    "movegen.errors",
+    "search.limits",
+    "search.report",
+    "uci_engine.options",
+    "uci_engine.registry",
+    "movegen.position",
+    "uci_engine.engine",
+)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return next(vars(home)[name] for home in map(import_module, _HOMES) if name in vars(home))

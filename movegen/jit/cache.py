@@ -8,6 +8,7 @@ read or written costs a compile and nothing else.
 import hashlib
 import os
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -33,6 +34,16 @@ def folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("zermelo", appauthor=False)
+
+
+def is_writable() -> bool:
+    try:
+        folder().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder(), buffering=0) as trial:
+            trial.write(_FORMAT)
+    except OSError:
+        return False
+    return True
 
 
 def holds(module: str, kernels: Sequence[Kernel]) -> bool:
@@ -98,16 +109,21 @@ def _one_compiler_at_a_time(lock: Path) -> Iterator[None]:
 
 
 def _path(module: str, kernels: Sequence[Kernel]) -> Path:
+    return folder() / f"{module}-{_fingerprint(tuple(kernels))}.object"
+
+
+@cache
+def _fingerprint(kernels: tuple[Kernel, ...]) -> str:
     digest = hashlib.sha256(_FORMAT)
     # Each numba release needs its own llvmlite, whose version costs no import of numba.
     tools = sys.version, sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
     digest.update(repr((tools, target.processor())).encode())
     for name in ("compiler.py", "lowering.py", "target.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())
-    digest.update(_describe(tuple(kernels)))
+    digest.update(_describe(kernels))
     for function in reachable(kernels):
         digest.update(_describe_routine(function))
-    return folder() / f"{module}-{digest.hexdigest()[:20]}.object"
+    return digest.hexdigest()[:20]
 
 
 def _describe_routine(function: Routine) -> bytes:

@@ -24,7 +24,12 @@ def compile_object(kernels: Sequence[Kernel]) -> bytes:
         program = llvm.parse_assembly("")
         program.triple, program.data_layout = machine.triple, str(machine.target_data)
         for function in reachable(kernels):
-            for module in lower(function):
+            try:
+                modules = lower(function)
+            except Exception as error:
+                error.add_note(f"While compiling {function.symbol}")
+                raise
+            for module in modules:
                 module.triple, module.data_layout = program.triple, program.data_layout
                 program.link_in(module)
         _hide_all_but(program, {target.entry_symbol(kernel.symbol) for kernel in kernels})

@@ -77,9 +77,14 @@ class Kernel(Routine):
     @property
     def is_compiled(self) -> bool:
         """Whether using it would be immediate."""
+        return bool(self._address) or self.is_stored
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether using it would be immediate in a new process."""
         from movegen.jit.cache import holds
 
-        return bool(self._address) or holds(self.module, self._siblings())
+        return holds(self.module, self._siblings())
 
     def _siblings(self) -> list["Kernel"]:
         return list(_kernels_by_module[self.module].values())

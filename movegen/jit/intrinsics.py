@@ -87,3 +87,18 @@ def clear_bytes(target: int, size: int) -> None: ...
 @intrinsic("%f = inttoptr i64 %kernel to ptr %r = call i64 %f(i64 %a, i64 %b, i64 %c) ret i64 %r")
 def call(kernel: int, a: int, b: int, c: int) -> int:
     """Call a kernel of up to three parameters by its address; pass 0 for those that it lacks."""
+
+
+@intrinsic("%r = call i64 @llvm.fshl.i64(i64 %bits, i64 %bits, i64 %places) ret i64 %r")
+def rotate(bits: U64, places: int) -> U64:
+    """Rotate upwards, or downwards if `places` is negative."""
+
+
+@intrinsic("""
+    %p = inttoptr i64 %address to ptr
+    %lanes = load <16 x i32>, ptr %p, align 4
+    %largest = call i32 @llvm.vector.reduce.smax.v16i32(<16 x i32> %lanes)
+    %r = sext i32 %largest to i64
+    ret i64 %r""")
+def largest_of_16(address: int) -> int:
+    """The largest of sixteen 32-bit numbers."""

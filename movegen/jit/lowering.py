@@ -1,6 +1,8 @@
 """From one Python function to unoptimised LLVM IR, by numba. The only module that imports it."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from types import FunctionType
 from typing import Any, get_args, get_origin
@@ -12,6 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils, compiler, cpu, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.interpreter import Interpreter
 from numba.core.registry import cpu_target
 from numba.cpython import slicing
 
@@ -70,10 +73,7 @@ def _from_python(function: Routine) -> list[Any]:
     source = FunctionType(function.function.__code__, namespace)
     signature = _signature(function)
     library = _Collector(function.symbol)
-    # Counting negative indices from the end costs three instructions on every array access.
-    no_wraparound = mock.patch.object(slicing, "fix_index", lambda builder, index, size: index)
-    with no_wraparound, warnings.catch_warnings():
-        warnings.simplefilter("ignore", numba.NumbaExperimentalFeatureWarning)
+    with _adjusted_numba():
         result = compiler.compile_extra(
             cpu_target.typing_context,
             cpu_target.target_context,
@@ -87,6 +87,19 @@ def _from_python(function: Routine) -> list[Any]:
     own = [*library.modules, _plain_wrapper(result.target_context, function, result.fndesc)]
     builtins = [other._get_module_for_linking().clone() for other in library._linking_libraries]
     return [*map(_parse, own), *builtins]
+
+
+@contextmanager
+def _adjusted_numba() -> Iterator[None]:
+    with (
+        # Counting negative indices from the end costs three instructions on every array access.
+        mock.patch.object(slicing, "fix_index", lambda builder, index, size: index),
+        # This tidying drops the value of `x := ...` while it is still needed. LLVM tidies anyway.
+        mock.patch.object(Interpreter, "_remove_unused_temporaries", lambda interpreter: None),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore", numba.NumbaExperimentalFeatureWarning)
+        yield
 
 
 def _parse(module: Any) -> Any:

@@ -89,8 +89,14 @@ class Record:
 
     def copy(self) -> Self:
         twin = self.new()
-        ctypes.memmove(twin.address, self.address, self.dtype.itemsize)
+        twin.assign(self)
         return twin
+
+    def assign(self, other: Self) -> None:
+        ctypes.memmove(self.address, other.address, self.dtype.itemsize)
+
+    def clear(self) -> None:
+        ctypes.memset(self.address, 0, self.dtype.itemsize)
 
 
 def _field(name: str, annotation: Any, offset: int) -> property:

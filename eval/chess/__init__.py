@@ -1,0 +1,1 @@
+"""Judging chess positions, by a network or by hand-written terms."""

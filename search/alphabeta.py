@@ -1,0 +1,207 @@
+"""The alpha-beta searcher: threads, the clock and reports.
+
+With several threads it is Lazy SMP. All search the same root and share only the table; they drift
+apart because they skip different depths, and each finds the others' results waiting for it.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import numpy as np
+
+from eval.knowledge import Knowledge
+from movegen.position import Position
+from search.clock import Budget, effort
+from search.deepening import Line, SearchThread
+from search.limits import Control, Limits
+from search.report import Info, Listener, Settings
+from search.scores import MATE, MAX_PLY, SLOWEST_MATE, WON, moves_to_mate
+from search.table import EXACT, LOWER, UPPER, Table
+
+_NO_LIMIT = 1 << 62
+_BOUND_NAMES = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
+_SILENT_SECONDS = 0.25
+"""On a clock, the first iterations pass unreported: writing them costs more than searching them."""
+_SECONDS_BEFORE_BOUNDS = 3.0
+_ONLY_MOVE_DEPTH = 4
+_MATE_CONFIRMATION_DEPTH = 8
+"""On a clock, a mate is played once the search is this much deeper than the mate is long."""
+_VOTE_FLOOR = 10
+
+
+class AlphaBeta:
+    """A `Searcher`. Raises `MemoryError` if its table cannot be had."""
+
+    def __init__(self, megabytes: int) -> None:
+        self._table = Table(megabytes)
+        self._threads: list[SearchThread] = []
+        self._pool = ThreadPoolExecutor(max_workers=1024, thread_name_prefix="search")
+        self._is_used = False
+
+    def clear(self) -> None:
+        if self._is_used:
+            self._table.clear()
+            for thread in self._threads:
+                thread.clear()
+        self._is_used = False
+
+    def search(
+        self,
+        knowledge: Knowledge,
+        position: Position,
+        limits: Limits,
+        settings: Settings,
+        control: Control,
+        listener: Listener,
+    ) -> Info:
+        self._is_used = True
+        self._table.begin_search()
+        del self._threads[settings.threads :]
+        self._threads += [SearchThread() for _ in range(settings.threads - len(self._threads))]
+        run = _Run(self._table, self._threads, position, limits, settings, control, listener)
+        return run.finish(knowledge, self._pool)
+
+
+class _Run:
+    """One search. The caller's thread keeps the time while the pool's threads think."""
+
+    def __init__(
+        self,
+        table: Table,
+        threads: Sequence[SearchThread],
+        position: Position,
+        limits: Limits,
+        settings: Settings,
+        control: Control,
+        listener: Listener,
+    ) -> None:
+        self.table, self.threads, self.position = table, threads, position
+        self.limits, self.settings, self.control, self.listener = (
+            limits,
+            settings,
+            control,
+            listener,
+        )
+        self.budget = Budget.of(limits, settings.overhead)
+        self.stop_flag = np.zeros(1, np.int64)
+        self.last_depth = max(
+            1, min(MAX_PLY - 1, MAX_PLY if limits.depth is None else limits.depth)
+        )
+        self.is_satisfied = False
+        """Enough has been done for the clock's purposes; a ponder hit may be answered at once."""
+        self.reported: tuple[list[Line], Info] | None = None
+
+    def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
+        moves = list(dict.fromkeys(map(self.position.parse_move, self.limits.moves)))
+        if not moves and self.settings.multipv > 1:
+            moves = self.position.codes
+        nodes = _NO_LIMIT if self.limits.nodes is None else min(self.limits.nodes, _NO_LIMIT)
+        for thread in self.threads:
+            share = max(1, nodes // len(self.threads))
+            thread.set_up(knowledge, self.position, self.table, self.stop_flag, share, moves)
+
+        tasks = [pool.submit(self._lead)]
+        tasks += [pool.submit(self._help, number) for number in range(1, len(self.threads))]
+        tasks[0].add_done_callback(lambda _: self.control.changed.set())
+        try:
+            self._keep_time(tasks[0].done)
+        finally:
+            self.stop_flag[0] = 1
+            wait(tasks)
+        for task in tasks:
+            task.result()
+
+        lines = self.threads[0].lines
+        if self.settings.multipv == 1 and self.limits.depth is None:
+            lines = [_vote([thread.lines[0] for thread in self.threads])]
+        is_final = self.reported and self.reported[0] == lines and len(self.threads) == 1
+        if self.reported and is_final and self.reported[1].nodes == self.threads[0].worker.nodes:
+            return self.reported[1]
+        return self._report(lines)
+
+    def _keep_time(self, is_done: Callable[[], bool]) -> None:
+        control = self.control
+        while True:
+            control.changed.clear()
+            left = math.inf if control.pondering else self.budget.hard - control.clock_used
+            if is_done() or control.stopped.is_set() or left <= 0:
+                return
+            if self.is_satisfied and not control.pondering:
+                return
+            # Windows does not deliver Ctrl-C during an endless wait.
+            control.changed.wait(min(left, 1.0))
+
+    def _lead(self) -> None:
+        thread, control = self.threads[0], self.control
+        previous, stable_iterations = thread.lines[0], 0
+        depths = range(1, self.last_depth + 1)
+        for depth in thread.deepen(depths, self.settings.multipv, self._report_bound):
+            if not self.limits.is_timed or control.elapsed > _SILENT_SECONDS:
+                self._report(thread.lines)
+            best = thread.lines[0]
+            mate = moves_to_mate(best.score)
+            if mate and self.limits.mate and 0 < mate <= self.limits.mate:
+                return
+            stable_iterations = stable_iterations + 1 if best.moves[0] == previous.moves[0] else 0
+            factor = effort(
+                stable_iterations, thread.best_move_share(), previous.score - best.score
+            )
+            previous = best
+            is_forced = thread.move_count == 1 and depth >= _ONLY_MOVE_DEPTH
+            is_mate = depth >= MATE - abs(best.score) + _MATE_CONFIRMATION_DEPTH
+            self.is_satisfied = self.limits.clock is not None and (
+                is_forced or is_mate or control.elapsed > self.budget.soft * factor
+            )
+            if self.stop_flag[0] or (self.is_satisfied and not control.pondering):
+                return
+
+    def _help(self, number: int) -> None:
+        # Each helper skips one depth in every few, in a rhythm of its own.
+        period = 3 + number // 2 % 4
+        depths = [depth for depth in range(1, self.last_depth + 1) if (depth + number) % period]
+        for _ in self.threads[number].deepen(depths, 1, lambda line: None):
+            if self.stop_flag[0]:
+                return
+
+    def _report_bound(self, line: Line) -> None:
+        if self.control.elapsed > _SECONDS_BEFORE_BOUNDS and self.settings.multipv == 1:
+            self._report([line])
+
+    def _report(self, lines: list[Line]) -> Info:
+        nodes = sum(thread.worker.nodes for thread in self.threads)
+        seconds, fullness = self.control.elapsed, self.table.fullness()
+        infos = [
+            Info(
+                score=line.score,
+                mate=moves_to_mate(line.score),
+                bound=_BOUND_NAMES[line.bound],  # type: ignore[arg-type]
+                pv=tuple(self.position.line(line.moves)),
+                depth=line.depth,
+                seldepth=line.seldepth,
+                multipv=number,
+                nodes=nodes,
+                seconds=seconds,
+                hashfull=fullness,
+            )
+            for number, line in enumerate(lines, 1)
+        ]
+        for info in infos:
+            self.listener(info)
+        self.reported = lines, infos[0]
+        return infos[0]
+
+
+def _vote(lines: Sequence[Line]) -> Line:
+    """The threads back their moves by depth and by score; a proved result needs no vote."""
+    highest = max(lines, key=lambda line: line.score)
+    lowest = min(lines, key=lambda line: line.score)
+    if highest.score >= WON:
+        return highest
+    if lowest.score <= -SLOWEST_MATE:
+        return max(lines, key=lambda line: line.depth)
+    votes = Counter[int]()
+    for line in lines:
+        votes[line.moves[0]] += (line.score - lowest.score + _VOTE_FLOOR) * line.depth
+    return max(lines, key=lambda line: (votes[line.moves[0]], line.depth, line.bound == EXACT))

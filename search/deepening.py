@@ -1,0 +1,155 @@
+"""One thread's search: iterative deepening, aspiration windows and MultiPV."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+
+import numpy as np
+
+from eval.knowledge import Knowledge
+from movegen.jit import Array, address_of, aligned_zeros
+from movegen.position import Position
+from search.root import prepare, search_root
+from search.scores import INFINITE, MAX_PLY, WON
+from search.state import FRAME_BYTES, FRAMES_BEFORE_ROOT, RANKED, Frame, Worker
+from search.table import EXACT, LOWER, NO_BOUND, UPPER, Table
+
+_FIRST_ASPIRATION_DEPTH = 4
+_WINDOW_GROWTH = 1.5
+_WINDOW_PER_SCORE = 40
+"""Large scores are less steady: the window is wider by one for each this many units."""
+_MOST_DEPTH_WAIVED = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    moves: tuple[int, ...]
+    score: int
+    depth: int = 0
+    seldepth: int = 0
+    bound: int = EXACT
+
+
+class SearchThread:
+    """A worker's memory, and the loop that drives it. Its history lasts from move to move."""
+
+    def __init__(self) -> None:
+        self.worker = Worker.new()
+        self.lines: list[Line] = []
+        """The best lines so far, best first."""
+        self._root = self.worker.root
+        self._frame = Frame(address_of(self.worker.frames) + FRAMES_BEFORE_ROOT * FRAME_BYTES)
+        self._knowledge: Knowledge | None = None
+        self._margins = Knowledge.margins
+
+    def clear(self) -> None:
+        self.worker.history.clear()
+
+    def set_up(
+        self,
+        knowledge: Knowledge,
+        position: Position,
+        table: Table,
+        stop_flag: Array,
+        node_limit: int,
+        moves: Sequence[int],
+    ) -> None:
+        """`moves` are those to choose among; if there are none, the game chooses."""
+        worker, root = self.worker, self._root
+        if knowledge is not self._knowledge or knowledge.margins is not self._margins:
+            self._adopt(knowledge)
+        worker.table.assign(table.view)
+        worker.stop_flag, worker.node_limit = address_of(stop_flag), node_limit
+        worker.earlier_plies = len(position.earlier_keys)
+        worker.keys[: worker.earlier_plies] = position.earlier_keys
+        type(position.state)(address_of(self._positions)).assign(position.state)
+        evaluation = prepare(worker, address_of(self._positions))
+        if moves:
+            place = {move: index for index, move in enumerate(root.moves[: root.count].tolist())}
+            root.count = len(moves)
+            root.moves[: root.count] = sorted(moves, key=lambda move: place.get(move, len(place)))
+            root.nodes[: root.count] = 0
+        self.lines = [Line((int(root.moves[0]),), evaluation)]
+
+    def _adopt(self, knowledge: Knowledge) -> None:
+        worker, margins = self.worker, knowledge.margins
+        worker.rules.assign(knowledge.rules.table)
+        worker.knowledge.assign(knowledge.table)
+        for name, value in asdict(margins).items():
+            setattr(worker.margins, name, value)
+        logs = np.log(np.arange(RANKED).clip(1))
+        worker.reductions = margins.reduction_base + margins.reduction_scale * np.outer(logs, logs)
+        self._positions = aligned_zeros(MAX_PLY + 1, knowledge.rules.state.dtype)
+        self._workspace = knowledge.workspace()
+        worker.workspace = self._workspace.address if self._workspace else 0
+        self._knowledge, self._margins = knowledge, margins
+
+    @property
+    def move_count(self) -> int:
+        return self._root.count
+
+    def best_move_share(self) -> float:
+        """How much of the work has gone into the best move."""
+        return int(self._root.nodes[0]) / max(1, self.worker.nodes)
+
+    def deepen(
+        self, depths: Sequence[int], line_count: int, on_bound: Callable[[Line], None]
+    ) -> Iterator[int]:
+        """Search to each depth in turn, and yield it when done. `on_bound` hears of the best line
+        falling outside its window."""
+        for depth in depths:
+            self.worker.root_depth, self.worker.seldepth = depth, 0
+            earlier, found = self.lines, list[Line]()
+            for index in range(min(line_count, self.move_count)):
+                previous = earlier[min(index, len(earlier) - 1)]
+                if line := self._aspire(index, depth, previous, on_bound):
+                    found.append(line)
+                if self.worker.stopped:
+                    started = {line.moves[0] for line in found}
+                    rest = [line for line in earlier if line.moves[0] not in started]
+                    self.lines = (found + rest)[: max(len(earlier), len(found))]
+                    return
+            self.lines = sorted(found, key=lambda line: -line.score)
+            self._order_root()
+            yield depth
+
+    def _aspire(
+        self, index: int, depth: int, previous: Line, on_bound: Callable[[Line], None]
+    ) -> Line | None:
+        """Search with a narrow window round the last score, widening it until the score fits.
+
+        If stopped, returns the latest line that raised alpha, if one did.
+        """
+        root, frame, window = self._root, self._frame, self._margins.aspiration_window
+        alpha, beta = -INFINITE, INFINITE
+        if window and depth >= _FIRST_ASPIRATION_DEPTH and abs(previous.score) < WON:
+            window += abs(previous.score) // _WINDOW_PER_SCORE
+            alpha, beta = previous.score - window, previous.score + window
+        line, waived = None, 0
+        while True:
+            search_root(self.worker, index, alpha, beta, max(1, depth - waived))
+            score, bound = root.score, root.bound
+            if bound not in (NO_BOUND, UPPER):
+                moves = tuple(frame.line[: frame.line_length].tolist())
+                line = Line(moves, score, depth, self.worker.seldepth, bound)
+            if bound == EXACT or self.worker.stopped:
+                return line
+            if bound == LOWER:
+                # The move is better than thought; a shallower search is enough to learn how much.
+                beta = min(score + window, INFINITE) if score < WON else INFINITE
+                waived = min(waived + 1, _MOST_DEPTH_WAIVED) if score < WON else 0
+            else:
+                beta = (alpha + beta) // 2 + 1
+                alpha, waived = score - window if score > -WON else -INFINITE, 0
+            if index == 0:
+                on_bound(replace(line or previous, score=score, depth=depth, bound=bound))
+            window = int(window * _WINDOW_GROWTH) + 1
+
+    def _order_root(self) -> None:
+        """The lines' moves first; then the others by the work that refuting them has taken."""
+        root, count = self._root, self.move_count
+        place = {line.moves[0]: index for index, line in enumerate(self.lines)}
+        entries = sorted(
+            zip(root.moves[:count].tolist(), root.nodes[:count].tolist(), strict=True),
+            key=lambda entry: (place.get(entry[0], count), -entry[1]),
+        )
+        root.moves[:count], root.nodes[:count] = zip(*entries, strict=True)

@@ -1,0 +1,156 @@
+"""Learning during the search: which moves cause cut-offs, and how the evaluation errs."""
+
+from eval.knowledge import MAX_EVALUATION
+from movegen.contract import NOISY
+from movegen.jit import Shorts, address_of, inline, routine
+from movegen.jit.intrinsics import divide
+from search.state import (
+    ARRIVALS,
+    CIRCUMSTANCES,
+    CORRECTION_KEYS,
+    Frame,
+    Worker,
+    position_of,
+    relative,
+)
+
+_HISTORY_LIMIT = 16384
+_CORRECTION_LIMIT = 1024
+
+
+@inline
+def arrival(move: int) -> int:
+    return move & ARRIVALS - 1
+
+
+@inline
+def identity(move: int) -> int:
+    """The part of a move that is the same wherever it is played."""
+    return move & 0xFFFF
+
+
+@inline
+def _nudge(row: Shorts, index: int, bonus: int, limit: int) -> None:
+    """The nearer a value is to the limit, the less a bonus adds, so old news fades."""
+    row[index] += bonus - divide(row[index] * abs(bonus), limit)
+
+
+@inline
+def _quiet_row(worker: Worker, frame: Frame) -> Shorts:
+    return Shorts(address_of(worker.history.quiet[frame.mover]))
+
+
+@inline
+def _quiet_index(move: int) -> int:
+    return move & (4 << 16) - 1
+
+
+@inline
+def _noisy_row(worker: Worker, frame: Frame, move: int) -> Shorts:
+    return Shorts(address_of(worker.history.noisy[frame.mover, move >> 16 & CIRCUMSTANCES - 1]))
+
+
+@inline
+def _continuations(worker: Worker, frame: Frame, plies_ago: int) -> Shorts:
+    earlier = arrival(relative(frame, -plies_ago).move)
+    return Shorts(address_of(worker.history.continuation[plies_ago & 1, earlier]))
+
+
+@inline
+def quiet_history(worker: Worker, frame: Frame, move: int) -> int:
+    return (
+        _quiet_row(worker, frame)[_quiet_index(move)]
+        + _continuations(worker, frame, 1)[arrival(move)]
+        + _continuations(worker, frame, 2)[arrival(move)]
+        + (_continuations(worker, frame, 4)[arrival(move)] >> 1)
+    )
+
+
+@inline
+def noisy_history(worker: Worker, frame: Frame, move: int) -> int:
+    return _noisy_row(worker, frame, move)[arrival(move)]
+
+
+@inline
+def countermove(worker: Worker, frame: Frame) -> int:
+    return worker.history.countermoves[frame.mover, arrival(relative(frame, -1).move)]
+
+
+@inline
+def history_bonus(worker: Worker, depth: int) -> int:
+    margins = worker.margins
+    return min(
+        margins.history_bonus * depth - margins.history_bonus // 2, margins.history_bonus_limit
+    )
+
+
+@routine
+def reward(worker: Worker, frame: Frame, move: int, bonus: int) -> None:
+    """Raise a move's history, or lower it with a negative bonus."""
+    if move & NOISY:
+        _nudge(_noisy_row(worker, frame, move), arrival(move), bonus, _HISTORY_LIMIT)
+        return
+    _nudge(_quiet_row(worker, frame), _quiet_index(move), bonus, _HISTORY_LIMIT)
+    for plies_ago in (1, 2, 4):
+        if relative(frame, -plies_ago).move:
+            _nudge(_continuations(worker, frame, plies_ago), arrival(move), bonus, _HISTORY_LIMIT)
+
+
+@inline
+def reward_swing(worker: Worker, frame: Frame, bonus: int) -> None:
+    """Credit the quiet move being searched at `frame` for a change in the evaluation."""
+    _nudge(_quiet_row(worker, frame), _quiet_index(frame.move), bonus, _HISTORY_LIMIT)
+
+
+@inline
+def record_cutoff(worker: Worker, frame: Frame, move: int, depth: int, tried: int) -> None:
+    """Credit the move that failed high, and blame the `tried` moves that came before it."""
+    bonus = history_bonus(worker, depth)
+    reward(worker, frame, move, bonus)
+    for index in range(tried):
+        # A quiet move was not refuted by losing to a noisy one.
+        if frame.tried[index] & NOISY or not move & NOISY:
+            reward(worker, frame, frame.tried[index], -bonus)
+    if not move & NOISY:
+        worker.history.countermoves[frame.mover, arrival(relative(frame, -1).move)] = identity(move)
+        if frame.killers[0] != identity(move):
+            frame.killers[1] = frame.killers[0]
+            frame.killers[0] = identity(move)
+
+
+@inline
+def _corrections(worker: Worker, frame: Frame, part: int) -> Shorts:
+    key = position_of(frame).structure_keys[part] & CORRECTION_KEYS - 1
+    return Shorts(address_of(worker.history.correction[part, key]))
+
+
+@inline
+def _sequence_corrections(worker: Worker, frame: Frame) -> Shorts:
+    return Shorts(address_of(worker.history.sequence_correction[arrival(relative(frame, -2).move)]))
+
+
+@inline
+def corrected(worker: Worker, frame: Frame, evaluation: int) -> int:
+    """The evaluation, less the errors found in like positions, and fading towards a draw."""
+    margins = worker.margins
+    if margins.fading_plies:
+        plies_left = max(0, margins.fading_plies - position_of(frame).reversible_plies)
+        evaluation = divide(evaluation * plies_left, margins.fading_plies)
+    if not margins.correction_weight:
+        return evaluation
+    bias = _sequence_corrections(worker, frame)[arrival(relative(frame, -1).move)]
+    for part in range(3):
+        bias += _corrections(worker, frame, part)[frame.mover]
+    evaluation += divide(bias * margins.correction_weight, 1024)
+    return max(-MAX_EVALUATION, min(MAX_EVALUATION, evaluation))
+
+
+@inline
+def record_error(worker: Worker, frame: Frame, score: int, depth: int) -> None:
+    most = _CORRECTION_LIMIT // 4
+    bonus = max(-most, min(most, divide((score - frame.evaluation) * depth, 4)))
+    for part in range(3):
+        _nudge(_corrections(worker, frame, part), frame.mover, bonus, _CORRECTION_LIMIT)
+    last = relative(frame, -1).move
+    if last:
+        _nudge(_sequence_corrections(worker, frame), arrival(last), bonus, _CORRECTION_LIMIT)

@@ -1,0 +1,78 @@
+"""What every node does, in the main search and in quiescence alike."""
+
+from eval.knowledge import evaluate
+from movegen.contract import play
+from movegen.jit import inline
+from movegen.jit.intrinsics import atomic_load, call
+from search.scores import MAX_PLY, NO_SCORE, final_score
+from search.state import Frame, Worker, position_of, relative
+from search.table import fetch_early
+
+_POLL_MASK = 511
+"""The stop flag is read once in this many nodes, so that even a stopped search does a little."""
+
+
+@inline
+def _repeats(worker: Worker, frame: Frame) -> bool:
+    """One repetition inside the line is a draw, since whoever chose it can choose it again. A
+    position from before the root must have stood twice."""
+    position, here = position_of(frame), worker.earlier_plies + frame.ply
+    worker.keys[here] = position.key
+    seen = 0
+    for plies_ago in range(2, min(position.reversible_plies, here) + 1):
+        if worker.keys[here - plies_ago] == position.key:
+            seen += 2 if plies_ago < frame.ply else 1
+    return seen >= 2
+
+
+@inline
+def static_evaluation(worker: Worker, frame: Frame) -> int:
+    return evaluate(worker.knowledge, position_of(frame), worker.workspace, frame.ply)
+
+
+@inline
+def enter(worker: Worker, frame: Frame) -> int:
+    """Begin a node. Returns its score if that needs no search, and otherwise `NO_SCORE`."""
+    position = position_of(frame)
+    frame.line_length = 0
+    frame.mover = position.mover
+    worker.seldepth = max(worker.seldepth, frame.ply)
+    if position.over:
+        return final_score(worker.rules, position, frame.ply)
+    if position.drawn or _repeats(worker, frame):
+        return 0
+    if frame.ply >= MAX_PLY - 1:
+        return static_evaluation(worker, frame)
+    return NO_SCORE
+
+
+@inline
+def make(worker: Worker, frame: Frame, move: int) -> None:
+    """Play a move into the next frame, and count it as a node."""
+    child = position_of(relative(frame, 1))
+    if worker.knowledge.key_after:
+        fetch_early(worker.table, call(worker.knowledge.key_after, frame.position, move, 0))
+    play(worker.rules, position_of(frame), child, move)
+    fetch_early(worker.table, child.key)
+    frame.move = move
+    worker.nodes += 1
+    if worker.nodes >= worker.node_limit or (
+        not worker.nodes & _POLL_MASK and atomic_load(worker.stop_flag)
+    ):
+        worker.stopped = 1
+
+
+@inline
+def moves_again(frame: Frame) -> bool:
+    """Whether the move just made earned another turn, so that score and window keep their sign."""
+    return position_of(relative(frame, 1)).mover == frame.mover
+
+
+@inline
+def extend_line(frame: Frame, move: int) -> None:
+    """The principal variation from here is now `move`, then its child's."""
+    child = relative(frame, 1)
+    frame.line[0] = move
+    for index in range(child.line_length):
+        frame.line[index + 1] = child.line[index]
+    frame.line_length = child.line_length + 1

@@ -1,0 +1,175 @@
+"""Move ordering. Moves are generated in stages, since most nodes end after the first few:
+
+1. the hash move, with nothing generated;
+2. noisy moves by gain and history, putting aside those that lose the exchange;
+3. quiet moves: killers, the countermove, then by history;
+4. the noisy moves that were put aside.
+"""
+
+from eval.knowledge import list_moves
+from movegen.contract import MAX_MOVES, NO_MOVE, NOISY, MoveList, legal_moves
+from movegen.jit import address_of, inline, routine
+from movegen.jit.intrinsics import call, divide, largest_of_16
+from search.history import countermove, identity, noisy_history, quiet_history
+from search.state import Frame, Worker, position_of
+
+_HASH, _LIST_NOISY, _NOISY, _LIST_QUIET, _QUIET, _LOSING = range(6)
+
+ALL_QUIETS, NO_QUIETS, FORCING_QUIETS, GOOD_NOISY_ONLY = range(4)
+"""Values of `Picker.skip_quiets`. The last two also drop the moves that lose the exchange."""
+BY_HISTORY = 1 << 30
+"""As an exchange threshold: a move may lose more, the better its history."""
+
+_GAIN_WEIGHT = 16
+_HISTORY_PER_LOSS = 64
+_KILLER_BONUS = 24000
+_COUNTERMOVE_BONUS = 8000
+
+# A rank is a score above the move's index, so that the largest rank also says where the move is.
+_TAKEN = -(1 << 31)
+_LARGEST_SCORE = (1 << 31) // MAX_MOVES - 1
+_LANES = 16
+
+
+@inline
+def _rank(score: int, index: int) -> int:
+    return max(-_LARGEST_SCORE, min(_LARGEST_SCORE, score)) * MAX_MOVES + MAX_MOVES - 1 - index
+
+
+@inline
+def _blank_last_block(moves: MoveList, count: int) -> None:
+    for index in range(count, count + (-count & _LANES - 1)):
+        moves.scores[index] = _TAKEN
+
+
+@inline
+def _take_best(moves: MoveList, count: int) -> int:
+    """The index of the best move not yet taken, or -1."""
+    best = _TAKEN
+    for block in range(0, count, _LANES):
+        best = max(best, largest_of_16(address_of(moves.scores) + 4 * block))
+    if best == _TAKEN:
+        return -1
+    index = ~best & MAX_MOVES - 1
+    moves.scores[index] = _TAKEN
+    return index
+
+
+@inline
+def wins_exchange(worker: Worker, frame: Frame, move: int, threshold: int) -> bool:
+    entry = worker.knowledge.exchange
+    return not entry or bool(call(entry, frame.position, move, threshold))
+
+
+@inline
+def _list_quiets(worker: Worker, frame: Frame) -> int:
+    quiet, knowledge = frame.picker.quiet, worker.knowledge
+    if frame.picker.skip_quiets == FORCING_QUIETS:
+        return list_moves(knowledge.forcing_moves, position_of(frame), quiet)
+    if knowledge.quiet_moves:
+        return list_moves(knowledge.quiet_moves, position_of(frame), quiet)
+    count = legal_moves(worker.rules, position_of(frame), quiet)
+    for index in range(count):
+        quiet.scores[index] = 0
+    return count
+
+
+@inline
+def _rank_noisy(worker: Worker, frame: Frame) -> None:
+    picker = frame.picker
+    noisy = picker.noisy
+    count = list_moves(worker.knowledge.noisy_moves, position_of(frame), noisy)
+    for index in range(count):
+        gain = picker.gains[index] = noisy.scores[index]
+        score = gain * _GAIN_WEIGHT + (noisy_history(worker, frame, noisy.moves[index]) >> 1)
+        noisy.scores[index] = _rank(score, index)
+    _blank_last_block(noisy, count)
+    picker.noisy_count = count
+
+
+@routine
+def _rank_quiets(worker: Worker, frame: Frame) -> None:
+    quiet, count = frame.picker.quiet, _list_quiets(worker, frame)
+    killer, older_killer, counter = frame.killers[0], frame.killers[1], countermove(worker, frame)
+    for index in range(count):
+        move = quiet.moves[index]
+        score = quiet.scores[index] + quiet_history(worker, frame, move)
+        score += _KILLER_BONUS * (identity(move) == killer)
+        score += _KILLER_BONUS // 2 * (identity(move) == older_killer)
+        score += _COUNTERMOVE_BONUS * (identity(move) == counter)
+        quiet.scores[index] = _rank(score, index)
+    _blank_last_block(quiet, count)
+    frame.picker.quiet_count = count
+
+
+@inline
+def begin(worker: Worker, frame: Frame, hash_move: int, skip_quiets: int, threshold: int) -> None:
+    """A noisy move is put aside unless it gains `threshold` in the exchange."""
+    picker = frame.picker
+    if skip_quiets and not hash_move & NOISY:
+        hash_move = NO_MOVE
+    picker.stage = _HASH if hash_move else _LIST_NOISY
+    picker.hash_move = hash_move
+    picker.skip_quiets = skip_quiets
+    picker.threshold = threshold
+    picker.losing_count = picker.losing_taken = 0
+
+
+@routine
+def is_playable(worker: Worker, frame: Frame, move: int) -> bool:
+    """Whether a move from the table belongs here, and not to a position with a like key."""
+    if worker.knowledge.is_legal:
+        return bool(call(worker.knowledge.is_legal, frame.position, move, 0))
+    listed, frame.picker.skip_quiets = frame.picker.quiet, ALL_QUIETS
+    if move & NOISY:
+        count = list_moves(worker.knowledge.noisy_moves, position_of(frame), listed)
+    else:
+        count = _list_quiets(worker, frame)
+    found = False
+    for index in range(count):
+        found |= listed.moves[index] == move
+    return found
+
+
+@inline
+def next_move(worker: Worker, frame: Frame) -> int:
+    """The best move left, or `NO_MOVE`."""
+    picker = frame.picker
+    if picker.stage == _HASH:
+        picker.stage, picker.gain = _LIST_NOISY, BY_HISTORY
+        return picker.hash_move
+    if picker.stage == _LIST_NOISY:
+        _rank_noisy(worker, frame)
+        picker.stage = _NOISY
+    if picker.stage == _NOISY:
+        while (index := _take_best(picker.noisy, picker.noisy_count)) >= 0:
+            move, threshold = picker.noisy.moves[index], picker.threshold
+            if move == picker.hash_move:
+                continue
+            if threshold == BY_HISTORY:
+                threshold = -divide(noisy_history(worker, frame, move), _HISTORY_PER_LOSS) - 20
+            if wins_exchange(worker, frame, move, threshold):
+                picker.gain = picker.gains[index]
+                return move
+            picker.losing[picker.losing_count] = move
+            picker.losing_count += 1
+        picker.stage = _LIST_QUIET
+    if picker.skip_quiets == ALL_QUIETS or picker.skip_quiets == FORCING_QUIETS:
+        if picker.stage == _LIST_QUIET:
+            _rank_quiets(worker, frame)
+            picker.stage = _QUIET
+        while (
+            picker.stage == _QUIET and (index := _take_best(picker.quiet, picker.quiet_count)) >= 0
+        ):
+            if picker.quiet.moves[index] != picker.hash_move:
+                return picker.quiet.moves[index]
+    picker.stage = _LOSING
+    if picker.skip_quiets >= FORCING_QUIETS or picker.losing_taken == picker.losing_count:
+        return NO_MOVE
+    picker.losing_taken += 1
+    return picker.losing[picker.losing_taken - 1]
+
+
+@inline
+def is_past_good_noisy(frame: Frame) -> bool:
+    return frame.picker.stage > _NOISY

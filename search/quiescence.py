@@ -1,0 +1,103 @@
+"""Past the horizon: play out noisy moves, so that no position is judged in mid-exchange."""
+
+from movegen.contract import NO_MOVE, NOISY
+from movegen.jit import inline, routine
+from search.history import corrected
+from search.node import enter, extend_line, make, moves_again, static_evaluation
+from search.picker import (
+    ALL_QUIETS,
+    FORCING_QUIETS,
+    GOOD_NOISY_ONLY,
+    begin,
+    is_playable,
+    next_move,
+    wins_exchange,
+)
+from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive, shift_mate
+from search.state import Frame, Worker, position_of, relative
+from search.table import LOWER, UPPER, probe, settles, store
+
+
+@inline
+def quiesce_child(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> int:
+    if moves_again(frame):
+        return quiesce(worker, relative(frame, 1), alpha, beta, plies)
+    return -quiesce(worker, relative(frame, 1), -beta, -alpha, plies)
+
+
+@routine
+def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> int:
+    """`plies` counts from the horizon."""
+    best = enter(worker, frame)
+    if best != NO_SCORE:
+        return best
+    position, margins, is_principal = position_of(frame), worker.margins, beta - alpha > 1
+    if plies >= margins.quiescence_plies or not (
+        position.threatened or worker.knowledge.noisy_moves or worker.knowledge.forcing_moves
+    ):
+        return corrected(worker, frame, static_evaluation(worker, frame))
+
+    hash_move, stored, evaluation, _, bound, was_principal = probe(worker.table, position.key)
+    stored = shift_mate(stored, -frame.ply)
+    if not is_principal and settles(bound, stored, beta):
+        return stored
+
+    # The mover may stand on the evaluation, unless it is threatened.
+    if position.threatened:
+        evaluation = frame.evaluation = NO_SCORE
+        best, selection = -INFINITE, ALL_QUIETS
+    else:
+        if not bound:
+            evaluation = static_evaluation(worker, frame)
+        best = frame.evaluation = corrected(worker, frame, evaluation)
+        if not is_decisive(stored) and settles(bound, stored, best):
+            best = stored
+        if best >= beta:
+            if not bound:
+                store(worker.table, position.key, NO_MOVE, best, evaluation, 0, LOWER, False)
+            return best
+        alpha = max(alpha, best)
+        selection = FORCING_QUIETS if plies < margins.forcing_plies else GOOD_NOISY_ONLY
+
+    if not (
+        hash_move
+        and (position.threatened or hash_move & NOISY)
+        and is_playable(worker, frame, hash_move)
+    ):
+        hash_move = NO_MOVE
+    begin(worker, frame, hash_move, selection, -margins.quiescence_exchange)
+    best_move, quiets_tried = NO_MOVE, 0
+    while move := next_move(worker, frame):
+        if best > -WON:
+            if position.threatened and margins.evasions_tried:
+                quiets_tried += not move & NOISY
+                if quiets_tried >= margins.evasions_tried:
+                    break
+            if move & NOISY and not position.threatened:
+                # Delta pruning: even its whole gain would leave this move short.
+                hope = frame.evaluation + margins.delta_margin
+                if margins.delta_margin and hope <= alpha:
+                    if hope + frame.picker.gain <= alpha or not wins_exchange(
+                        worker, frame, move, 1
+                    ):
+                        best = max(best, hope)
+                        continue
+            elif not wins_exchange(worker, frame, move, -margins.quiescence_exchange):
+                continue
+        make(worker, frame, move)
+        score = quiesce_child(worker, frame, alpha, beta, plies + 1)
+        if worker.stopped:
+            return 0
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move = score, move
+            if is_principal:
+                extend_line(frame, move)
+            if score >= beta:
+                break
+    if best == -INFINITE:
+        return final_score(worker.rules, position, frame.ply)
+
+    bound, stored = LOWER if best >= beta else UPPER, shift_mate(best, frame.ply)
+    store(worker.table, position.key, best_move, stored, evaluation, 0, bound, was_principal)
+    return best

@@ -1,0 +1,135 @@
+"""All the memory that one thread's search uses. Nothing is allocated while it runs."""
+
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+
+from eval.knowledge import KnowledgeTable
+from eval.margins import Margins
+from movegen.contract import MAX_MOVES, Header, MoveList, RulesTable
+from movegen.jit import Array, Record, address_of, inline
+from movegen.position import REMEMBERED_PLIES
+from search.scores import MAX_PLY
+from search.table import TableView
+
+if TYPE_CHECKING:
+
+    class MarginRecord(Margins, Record): ...
+
+else:
+    MarginRecord = type(
+        "MarginRecord", (Record,), {"__annotations__": {f.name: int for f in fields(Margins)}}
+    )
+
+ARRIVALS = 1 << 10
+CIRCUMSTANCES = 8
+CORRECTION_KEYS = 1 << 14
+MOVES_BLAMED = 32
+"""How many of the moves tried before a cut-off have their history lowered."""
+RANKED = 64
+"""Depths and move numbers beyond this are reduced as this one is."""
+FRAMES_BEFORE_ROOT = 4
+"""Blank frames, so that a node may look this far back without asking its ply."""
+
+
+class Picker(Record):
+    """Where a node has got to in its moves."""
+
+    stage: int
+    hash_move: int
+    noisy_count: int
+    quiet_count: int
+    losing_count: int
+    losing_taken: int
+    threshold: int
+    skip_quiets: int
+    gain: int
+    """What the last noisy move was expected to gain."""
+    noisy: MoveList
+    quiet: MoveList
+    gains: Annotated[Array, np.int32, MAX_MOVES]
+    losing: Annotated[Array, np.uint32, MAX_MOVES]
+
+
+class Frame(Record):
+    """One ply of the line being searched."""
+
+    ply: int
+    position: int
+    mover: int
+    evaluation: int
+    """Corrected; `NO_SCORE` when threatened."""
+    move: int
+    """The move being searched, or 0 for the null move."""
+    excluded: int
+    """A move to leave out, while testing whether it is singular."""
+    cutoffs: int
+    """How many nodes at this ply have failed high under the same grandparent."""
+    killers: Annotated[Array, np.uint16, 2]
+    line_length: int
+    line: Annotated[Array, np.uint32, MAX_PLY]
+    tried: Annotated[Array, np.uint32, MOVES_BLAMED]
+    picker: Picker
+
+
+class History(Record):
+    """What the search has learned about moves and about its evaluation; kept between moves."""
+
+    quiet: Annotated[Array, np.int16, 2, 4 << 16]
+    """By mover, then the move with two bits of circumstances."""
+    noisy: Annotated[Array, np.int16, 2, CIRCUMSTANCES, ARRIVALS]
+    continuation: Annotated[Array, np.int16, 2, ARRIVALS, ARRIVALS]
+    """By whether an odd number of plies lies between two arrivals, the earlier, and the later."""
+    countermoves: Annotated[Array, np.uint16, 2, ARRIVALS]
+    correction: Annotated[Array, np.int16, 3, CORRECTION_KEYS, 2]
+    """By which structure key, its value, and mover."""
+    sequence_correction: Annotated[Array, np.int16, ARRIVALS, ARRIVALS]
+    """By the last two arrivals."""
+
+
+class Root(Record):
+    """The moves to choose among, and what the latest search of them found."""
+
+    count: int
+    score: int
+    bound: int
+    """`NO_BOUND` until a move has been searched to the end."""
+    moves: Annotated[Array, np.uint32, MAX_MOVES]
+    nodes: Annotated[Array, np.int64, MAX_MOVES]
+
+
+class Worker(Record):
+    nodes: int
+    node_limit: int
+    stop_flag: int
+    """The address of a word that any thread may set."""
+    stopped: int
+    root_depth: int
+    seldepth: int
+    workspace: int
+    earlier_plies: int
+    rules: RulesTable
+    knowledge: KnowledgeTable
+    table: TableView
+    margins: MarginRecord
+    root: Root
+    keys: Annotated[Array, np.uint64, REMEMBERED_PLIES + MAX_PLY]
+    """The game's positions, then the line's: the root is at `earlier_plies`."""
+    reductions: Annotated[Array, np.int16, RANKED, RANKED]
+    frames: Annotated[Array, Frame, FRAMES_BEFORE_ROOT + MAX_PLY + 2]
+    history: History
+
+
+FRAME_BYTES = Frame.dtype.itemsize
+
+
+@inline
+def relative(frame: Frame, plies: int) -> Frame:
+    """The frame that many plies deeper, or nearer the root if negative."""
+    return Frame(address_of(frame) + plies * FRAME_BYTES)
+
+
+@inline
+def position_of(frame: Frame) -> Header:
+    return Header(frame.position)

@@ -1,0 +1,55 @@
+"""Opening moves from a Polyglot book."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+import chess.polyglot
+
+from movegen.chess.rules import Chess, to_python_chess
+from movegen.position import Position
+from search.limits import Limits
+
+BUILT_IN_BOOK = Path(__file__).with_name("book.bin")
+
+
+class Book:
+    """A book that cannot be read is reported once, and then has no moves."""
+
+    def __init__(self, notice: Callable[[str], None]) -> None:
+        self._notice = notice
+        self._path: Path | None = BUILT_IN_BOOK
+
+    def open(self, path: str) -> None:
+        """An empty path means the built-in book."""
+        self._path = Path(path).expanduser() if path else BUILT_IN_BOOK
+        self._entries(chess.Board())
+
+    def move(self, position: Position, limits: Limits, seed: int) -> str | None:
+        """One of the book's moves, by chance in proportion to their weights."""
+        if not isinstance(position.rules, Chess):
+            return None
+        allowed = set(map(position.parse_move, limits.moves)) or position.codes
+        weights = {
+            code: entry.weight
+            for entry in self._entries(to_python_chess(position.state))
+            if (code := position.parse_move(entry.move.uci())) in allowed
+        }
+        if not weights:
+            return None
+        chance = random.Random(f"{seed} {position.state.key}")
+        return position.move_text(chance.choices(list(weights), list(weights.values()))[0])
+
+    def _entries(self, board: chess.Board) -> list[chess.polyglot.Entry]:
+        if self._path is None:
+            return []
+        try:
+            if not self._path.is_file():
+                raise OSError("there is no such file")
+            # Mapping the file afresh costs microseconds, and survives its being replaced.
+            with chess.polyglot.open_reader(self._path) as reader:
+                return list(reader.find_all(board))
+        except (OSError, ValueError, IndexError) as error:
+            self._notice(f"playing on without the book {self._path}: {error}")
+            self._path = None
+            return []

@@ -1,0 +1,41 @@
+"""Compile ahead, so that no game has to wait for the compiler."""
+
+import argparse
+import sys
+
+from movegen.jit import cache
+from uci_engine.registry import game_names, load_game
+from uci_engine.warmup import kernels
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="zermelo warmup", description=__doc__)
+    parser.add_argument("games", nargs="*", metavar="GAME", help="every game by default")
+    parser.add_argument("--quiet", action="store_true", help="say nothing if all is compiled")
+    arguments = parser.parse_args(argv)
+    games = [load_game(spec) for spec in arguments.games or game_names()]
+    # What play needs comes first, as an engine may be waiting for it.
+    needed = [k for optional in (False, True) for g in games for k in kernels(g, optional=optional)]
+    missing = {kernel.module: kernel for kernel in needed if not kernel.is_compiled}
+    if not missing and arguments.quiet:
+        return 0
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    console = Console(stderr=True, markup=False, highlight=False)
+    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}"
+    if missing and cache.is_writable():
+        with Progress(*columns, console=console) as progress:
+            task = progress.add_task("", total=len(missing))
+            for module, kernel in missing.items():
+                progress.update(task, description=f"compiling {module}")
+                _ = kernel.address
+                progress.update(task, advance=1, description="compiled")
+    if not all(kernel.is_stored for kernel in missing.values()):
+        advice = "set ZERMELO_CACHE_DIR to a folder that can"
+        print(f"zermelo: {cache.folder()} cannot be written to; {advice}", file=sys.stderr)
+        return 1
+    if not arguments.quiet:
+        console.print(f"Ready. The compiled code is in {cache.folder()}", soft_wrap=True)
+    return 0

@@ -1,0 +1,1 @@
+"""UCI and UGI, which differ in a few words and share one implementation."""

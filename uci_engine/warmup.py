@@ -1,0 +1,78 @@
+"""Compiling ahead of need, in this process or in one that outlives it."""
+
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from movegen.chess.rules import Chess
+from movegen.jit import Kernel, cache
+from movegen.perft import count_leaves
+from search import solver
+from search.root import search_root
+from uci_engine.registry import Game, load_game
+
+
+def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
+    """One kernel from each module that playing the game needs; `optional` adds MCTS, and the solver
+    where it is never used unasked."""
+    rules, knowledge = game.rules, game.knowledge
+    needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root]
+    needed += [*knowledge.kernels().values(), *knowledge.casual().kernels().values()]
+    if optional or not isinstance(rules, Chess):
+        needed += solver.kernels(rules)
+    if optional:
+        from search.mcts import KERNELS
+
+        needed += KERNELS
+    return list({kernel.module: kernel for kernel in needed}.values())
+
+
+def is_warm(spec: str) -> bool:
+    """Whether the game can be played with no wait for the compiler."""
+    return all(kernel.is_compiled for kernel in kernels(load_game(spec)))
+
+
+class Loader(threading.Thread):
+    """Gets a game ready in the background.
+
+    What the cache lacks is compiled by a separate process, which finishes even if the engine is
+    told to quit: a client that restarts the engine for each game still gets a warm one in the end.
+    """
+
+    def __init__(self, game: Game, *, optional: bool = False) -> None:
+        super().__init__(daemon=True)
+        self._spec, self._kernels = game.rules.spec, kernels(game, optional=optional)
+        self.is_cold = not all(kernel.is_compiled for kernel in self._kernels)
+        if self.is_cold:
+            self.start()
+        else:
+            self._load()
+
+    def run(self) -> None:
+        if cache.is_writable():
+            with suppress(OSError):
+                _run_compiler(self._spec)
+        self._load()
+
+    def _load(self) -> None:
+        """Compiles, for this process alone, whatever the cache still lacks."""
+        for kernel in self._kernels:
+            _ = kernel.address
+
+
+def _run_compiler(spec: str) -> None:
+    home = str(Path(__file__).resolve().parent.parent)
+    search_path = os.pathsep.join(filter(None, (home, os.environ.get("PYTHONPATH"))))
+    subprocess.run(
+        [sys.executable, "-P", "-m", "uci_engine", "warmup", spec],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env={**os.environ, "PYTHONPATH": search_path},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        check=False,
+    )
