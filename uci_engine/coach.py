@@ -82,8 +82,7 @@ class Grade:
 
 def plays_perfectly(game: Game) -> bool:
     """Whether the game, with its parameters, is solved quickly enough to be played perfectly."""
-    start = game.position()
-    return is_small(start) or hints_for(game.rules).rule_value(start) is not None
+    return is_small(game.position())
 
 
 class Coach:

@@ -1,5 +1,6 @@
 """What each game tells the solver: `contract.py`, and a module named after the game."""
 
+from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -13,5 +14,7 @@ __all__ = ["Hints", "hints_for"]
 def hints_for(rules: Rules[Any]) -> Hints:
     """The `HINTS` of the module that has the game's name, or the defaults if there is none."""
     module = f"{__name__}.{rules.name}"
-    kind: type[Hints] = import_module(module).HINTS if find_spec(module) else Hints
-    return kind(rules)
+    make: Callable[[Rules[Any]], Hints] = (
+        import_module(module).HINTS if find_spec(module) else Hints
+    )
+    return make(rules)

@@ -68,30 +68,30 @@ class PlainData(Record):
 
 @kernel
 def enter_plain(position: Header, node: Node, data: PlainData) -> None:
-    copy_bytes(address_of(_position_of(node)), address_of(position), data.node_bytes - CACHE_LINE)
-    _describe_plain(node, data)
+    copy_bytes(address_of(position_of(node)), address_of(position), data.node_bytes - CACHE_LINE)
+    describe_plain(node, data)
 
 
 @kernel
 def expand_plain(node: Node, children: int, data: PlainData) -> int:
-    rules, position = RulesTable(data.rules), _position_of(node)
+    rules, position = RulesTable(data.rules), position_of(node)
     count = legal_moves(rules, position, data.moves)
     for index in range(count):
         child = Node(children + index * data.node_bytes)
-        play(rules, position, _position_of(child), data.moves.moves[index])
-        _describe_plain(child, data)
-        child.same_mover = _position_of(child).mover == position.mover
+        play(rules, position, position_of(child), data.moves.moves[index])
+        describe_plain(child, data)
+        child.same_mover = position_of(child).mover == position.mover
     return count
 
 
 @inline
-def _position_of(node: Node) -> Header:
+def position_of(node: Node) -> Header:
     return Header(address_of(node) + CACHE_LINE)
 
 
 @inline
-def _describe_plain(node: Node, data: PlainData) -> None:
-    rules, position = RulesTable(data.rules), _position_of(node)
+def describe_plain(node: Node, data: PlainData) -> None:
+    rules, position = RulesTable(data.rules), position_of(node)
     if rules.count_moves:
         replies = call(rules.count_moves, address_of(position), 0, 0)
     else:
@@ -115,7 +115,7 @@ class Hints:
     """The game's own kind of node, if it has its own kernels."""
     enter: ClassVar[Kernel] = enter_plain
     """`(position, node, data) -> None`: describe a position that has moves. Its `gain` is the lead
-    that its own mover has banked so far."""
+    that its own mover has banked so far. Each kernel may leave out `data`."""
     expand: ClassVar[Kernel] = expand_plain
     """`(node, address, data) -> count`: write the children end to end at the address.
 
@@ -155,12 +155,8 @@ class Hints:
         return not self.rules.scored
 
     def explain(self, position: Position) -> tuple[str, ...]:
-        """Lines that teach `rule_value`, to be shown in a fixed-width font."""
+        """In a game that a formula solves: lines that teach it, for a fixed-width font."""
         return ()
-
-    def rule_value(self, position: Position) -> int | None:
-        """1, 0 or -1 for the mover, in a game that has a formula. The solver never asks."""
-        return None
 
     def new_data(self) -> Record:
         """The memory that the kernels get as `data`."""
@@ -170,4 +166,6 @@ class Hints:
 
     @cached_property
     def node_bytes(self) -> int:
-        return self.node.dtype.itemsize if self.node else CACHE_LINE + self.rules.state.dtype.itemsize
+        return (
+            self.node.dtype.itemsize if self.node else CACHE_LINE + self.rules.state.dtype.itemsize
+        )

@@ -19,7 +19,7 @@ _ABANDONED = 1 << 20
 """Returned in place of a bound: the search was stopped, or needs more room."""
 _FIRST = (1 << 31) - 1
 _TRIED = -_FIRST
-_DEEPEST_ESTIMATE = 12
+_DEEPEST_ESTIMATE = 10
 _ESTIMATE_WINDOW = 12 * ESTIMATE_UNIT
 """Moves that seem further than this from the target are not told apart."""
 
@@ -207,7 +207,8 @@ class Prover:
     def enter(self, position: Position) -> Node:
         memory = aligned_zeros(self._hints.node_bytes, "u1")
         node = Node(address_of(memory), memory)
-        self._hints.enter(position.state, node, self._data)
+        enter = self._hints.enter
+        enter(*(position.state, node, self._data)[: len(enter.parameters)])
         return node
 
     def weigh(self, node: Node, watch: Watch) -> int:

@@ -1,6 +1,7 @@
 """The root of a proof: what is known of each legal move, and which question to ask next."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 from eval.hints.contract import ESTIMATE_UNIT, WIN, Node
 from movegen.position import Position
@@ -8,8 +9,8 @@ from search.solver.alphabeta import Prover
 from search.solver.solution import MoveValue, move_value, value_between
 from search.solver.watch import Watch
 
-_FIRST_STRIDE = 2
-"""Points. Each question about a score moves this far from the last, and then twice as far."""
+_FIRST_STRIDES = (2, 2, 4, 4)
+"""Points by which questions about a score move on from the first guess; later strides double."""
 
 
 class Branch:
@@ -76,7 +77,7 @@ class Inquiry:
         self._scored = branches[0].position.rules.scored
         self._open_ended, self._value_only = open_ended, value_only
         self._aim = max(branch.guess for branch in branches) // ESTIMATE_UNIT
-        self._stride = _FIRST_STRIDE
+        self._strides = chain(_FIRST_STRIDES, (_FIRST_STRIDES[-1] << n for n in count(1)))
 
     @property
     def is_finished(self) -> bool:
@@ -98,8 +99,8 @@ class Inquiry:
                 self._branches.insert(0, self._branches.pop(number))
                 break
         lower, upper = bounds(self._branches)
-        self._aim = lower + self._stride if lower >= target else upper + 1 - self._stride
-        self._stride *= 2
+        stride = next(self._strides)
+        self._aim = lower + stride if lower >= target else upper + 1 - stride
 
     def _next_target(self) -> int:
         lower, upper = bounds(self._branches)

@@ -89,7 +89,9 @@ class Solver:
         if seconds is not None and not seconds >= 0:
             raise InputError(f"the time must be 0 seconds or more, not {seconds}")
         if method not in (None, *METHODS):
-            raise InputError(f"the method must be {' or '.join(METHODS)}, not {quoted(str(method))}")
+            raise InputError(
+                f"the method must be {' or '.join(METHODS)}, not {quoted(str(method))}"
+            )
         codes = list(dict.fromkeys(map(position.parse_move, moves))) or position.codes
         if position.result:
             value = final_value(position)

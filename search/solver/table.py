@@ -14,7 +14,7 @@ from movegen.jit.intrinsics import atomic_load, copy_bytes
 
 _GROWTH = 8
 _FIRST_BUCKETS = 1 << 12
-_MOST_BUCKETS = 1 << 32
+_MOST_BUCKETS = 1 << 31
 _NEVER = 1 << 62
 
 
@@ -44,7 +44,7 @@ class Table(Record):
 
 
 @inline
-def fingerprint(key: U64, second_key: U64) -> U64:
+def fingerprint(key: U64, second_key: U64) -> int:
     """32 well-mixed bits."""
     mixed = key * u64(0x9E3779B97F4A7C15) + second_key * u64(0xD6E8FEB86659FD93)
     mixed ^= (mixed >> u64(32)) + (second_key >> u64(29))
@@ -53,8 +53,7 @@ def fingerprint(key: U64, second_key: U64) -> U64:
 
 @inline
 def bucket_of(table: Table, key: U64, second_key: U64) -> int:
-    index = fingerprint(key, second_key) * u64(table.count) >> u64(32)
-    return table.buckets + int(np.int64(index)) * _BUCKET_BYTES
+    return table.buckets + (fingerprint(key, second_key) * table.count >> 32) * _BUCKET_BYTES
 
 
 @inline
@@ -66,7 +65,7 @@ def recall(table: Table, node: Node) -> int:
         if entry.key == node.key and entry.second_key == node.second_key:
             node.lower = max(node.lower, np.int64(entry.above_loss) - WIN)
             node.upper = min(node.upper, WIN - np.int64(entry.below_win))
-            return entry.best
+            return int(np.int64(entry.best))
     return 0
 
 

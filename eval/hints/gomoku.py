@@ -1,0 +1,5 @@
+"""Gomoku for the solver."""
+
+from eval.hints.lines import LargeBoardHints
+
+HINTS = LargeBoardHints

@@ -1,0 +1,23 @@
+"""Tic-tac-toe for the solver."""
+
+from eval.hints.contract import Hints
+from eval.hints.lines import LargeBoardHints, SmallBoardHints
+from movegen.lines import Lines
+from movegen.lines.board import SMALL_BOARD_CELLS
+
+_SOLVED = "up to size=5, and size=6 with line=5 or 6"
+
+
+class SmallSquareHints(SmallBoardHints):
+    solved = _SOLVED
+
+
+class LargeSquareHints(LargeBoardHints):
+    solved = _SOLVED
+
+
+def _by_size(rules: Lines) -> Hints:
+    return (SmallSquareHints if rules.cell_count <= SMALL_BOARD_CELLS else LargeSquareHints)(rules)
+
+
+HINTS = _by_size
