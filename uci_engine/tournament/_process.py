@@ -82,14 +82,14 @@ class LineProcess:
         if self._closed:
             return
         self._closed = True
-        family = _reaper.family(self._handle)
         try:
             if farewell:
                 self._write(farewell.encode())
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._popen.wait(grace)
         finally:
-            _reaper.kill(self.pid, family)
+            # An engine that left by itself keeps what it detached, such as Zermelo's compiler.
+            _reaper.kill(self.pid, [] if self.has_exited() else _reaper.family(self._handle))
             self._popen.wait()
             _reaper.forget(self.pid)
             assert self._popen.stdin
