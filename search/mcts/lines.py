@@ -9,8 +9,8 @@ from movegen.jit import Array
 from movegen.position import Position
 from search.mcts.tree import HALF_WON, MINIMAX_SHARE, Tree
 from search.report import Info
+from search.scores import MATE
 
-_WON = 32000
 _SUREST_ROLLOUTS = 0.9
 """However many random games are won, the score stays that of a large lead."""
 _LONGEST_LINE = 32
@@ -23,7 +23,7 @@ def best_lines(tree: Tree, nodes: Array, position: Position, count: int) -> list
         pv = tuple(position.line(_line(tree, nodes, node)))
         if won := side * int(node["result"]):
             plies = int(node["plies"]) + 1
-            lines.append(Info(score=won * (_WON - plies), mate=won * ((plies + 1) // 2), pv=pv))
+            lines.append(Info(score=won * (MATE - plies), mate=won * ((plies + 1) // 2), pv=pv))
         else:
             lines.append(Info(score=0 if node["proved"] else side * _score(tree, node), pv=pv))
     return lines

@@ -3,7 +3,6 @@
 The kernels run in short batches on the caller's thread, and the clock is read between them.
 """
 
-import ctypes
 import time
 from dataclasses import replace
 from typing import Any
@@ -103,7 +102,7 @@ class MonteCarlo:
 def _new_tree(knowledge: Knowledge, position: Position) -> tuple[Tree, Array]:
     """A tree with no nodes yet, and the stack of positions that it points to."""
     stack = aligned_zeros(STACK_PLIES, position.rules.state.dtype)
-    ctypes.memmove(address_of(stack), position.state.address, stack.itemsize)
+    type(position.state)(address_of(stack)).assign(position.state)
     tree = Tree.new()
     tree.rules, tree.knowledge = address_of(knowledge.rules.table), address_of(knowledge.table)
     tree.positions = address_of(stack)
@@ -149,12 +148,7 @@ class _Search:
             if self._grow(horizon=max(1, 2 * mate - 1)):
                 self.lines_are_live = self.nodes[0]["result"] == 1 - 2 * self.position.mover
                 self._read_lines()
-        best = self._report()
-        may_end = self.limits.is_bounded or mate is not None
-        while not self.control.stopped.is_set() and (self.control.pondering or not may_end):
-            self.control.changed.wait()
-            self.control.changed.clear()
-        return best
+        return self._report()
 
     def _grow(self, horizon: int) -> bool:
         """Grow a new tree until it is proved or a limit is reached. False if it was lost."""
