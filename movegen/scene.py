@@ -58,6 +58,7 @@ class Shape(Enum):
     GLYPH = auto()
     DISC = auto()
     CROWNED_DISC = auto()
+    """A disc that bears its glyph."""
     CROSS = auto()
     RING = auto()
     STICK = auto()
@@ -80,7 +81,7 @@ class Piece:
 
 DISCS = (Piece(0, "X"), Piece(1, "O"))
 """For black against white."""
-MARKED_DISCS = (Piece(0, "X"), Piece(1, "O", "◉", Shape.RING))
+MARKED_DISCS = (Piece(0, "X"), Piece(1, "O", "◉", Shape.CROWNED_DISC))
 """For two bright colours, which not everybody can tell apart."""
 CROWNED_DISCS = (Piece(0, "K", "♛", Shape.CROWNED_DISC), Piece(1, "Q", "♛", Shape.CROWNED_DISC))
 CROSS_AND_RING = (Piece(0, "X", "X", Shape.CROSS), Piece(1, "O", "O", Shape.RING))

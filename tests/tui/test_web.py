@@ -1,0 +1,88 @@
+import http.client
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.tui.driving import PATIENCE
+from uci_engine.tui.command import main
+from uci_engine.tui.storage import Storage
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """The port of `zermelo play tictactoe --web`, and the folder where its guests' games go."""
+    folder = tmp_path_factory.mktemp("served")
+    command = [sys.executable, "-m", "uci_engine", "play", "tictactoe", "--web", "--port", "0"]
+    environment = {**os.environ, "ZERMELO_DATA_DIR": str(folder)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:(\d+)", server.stdout.readline())
+            yield int(address[1]), folder / "guests"
+        finally:
+            server.terminate()
+
+
+def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program):
+    playwright = pytest.importorskip("playwright.sync_api")
+    port, folder = served
+    frames, requests = [], []
+
+    def wait_for(condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(100)
+
+    def moves():
+        record = Storage(folder).game_in_progress("tictactoe")
+        return record.moves if record else ()
+
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=program("chromium"))
+        page = browser.new_page(viewport={"width": 800, "height": 480})
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(data)))
+        page.goto(f"http://127.0.0.1:{port}")
+        wait_for(lambda: any(b"X to move" in data for data in frames if isinstance(data, bytes)))
+        page.mouse.click(200, 240)
+        wait_for(lambda: len(moves()) == 2)
+        browser.close()
+    assert moves()[0] == "b2"
+    assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in requests)
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [({}, 200), ({"Origin": "http://elsewhere.test"}, 403), ({"Host": "elsewhere.test"}, 403)],
+)
+def test_only_its_own_page_is_answered(served, headers, status):
+    connection = http.client.HTTPConnection("127.0.0.1", served[0])
+    connection.request("GET", "/", headers=headers)
+    assert connection.getresponse().status == status
+    connection.close()
+
+
+def test_a_port_that_is_taken_is_reported(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["--web", "--port", str(taken.getsockname()[1])]) == 1
+    assert "cannot listen" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["go"], "unknown game 'go'"),
+        (["--port", "80"], "need --web"),
+        (["--web", "--port", "70000"], "from 0 to 65535"),
+        ([], "needs a terminal"),
+    ],
+)
+def test_bad_command_lines(capsys, arguments, cause):
+    with pytest.raises(SystemExit):
+        main(arguments)
+    assert cause in capsys.readouterr().err

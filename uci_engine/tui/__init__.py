@@ -1,0 +1,1 @@
+"""`zermelo play`: the games and tournaments, in a terminal or a browser."""

@@ -1,0 +1,63 @@
+"""The command line of `zermelo play`."""
+
+import argparse
+import sys
+
+from movegen.errors import InputError
+from uci_engine.registry import load_game
+
+_HIGHEST_PORT = 65535
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if not arguments.web and (arguments.host or arguments.port is not None or arguments.trusted):
+        parser.error("--host, --port and --trust-visitors need --web")
+    if arguments.port is not None and not 0 <= arguments.port <= _HIGHEST_PORT:
+        parser.error(f"--port must be from 0 to {_HIGHEST_PORT}")
+    try:
+        if arguments.game is not None:
+            load_game(arguments.game)
+    except InputError as error:
+        parser.error(str(error))
+
+    if arguments.web:
+        from uci_engine.tui.web import serve
+
+        return serve(arguments.game, arguments.host, arguments.port, trusted=arguments.trusted)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        parser.error("the interface needs a terminal; use --web to play in a browser")
+    return run(arguments.game)
+
+
+def run(spec: str | None, *, guest: bool = False) -> int:
+    from uci_engine.tui.app import ZermeloApp
+    from uci_engine.tui.storage import Storage, default_folder
+
+    storage = Storage(default_folder())
+    if guest:
+        # Guests have the host's engines, but settings and games of their own.
+        engines, storage = storage.settings.engines, Storage(storage.folder / "guests")
+        storage.settings.engines = engines
+    app = ZermeloApp(storage, spec, guest=guest)
+    app.run()
+    return app.return_code or 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="zermelo play", description="Play any of the games, or watch a tournament."
+    )
+    add = parser.add_argument
+    add("game", nargs="?", metavar="GAME", help="go straight to a game, such as mancala:pits=4")
+    add("--web", action="store_true", help="serve the interface to a browser")
+    add("--port", type=int, metavar="N", help="8000 by default; 0 takes any that is free")
+    add("--host", metavar="ADDRESS", help="where to listen; by default 127.0.0.1")
+    add(
+        "--trust-visitors",
+        action="store_true",
+        dest="trusted",
+        help="let whoever opens the page run programs and read and write files on this computer",
+    )
+    return parser
