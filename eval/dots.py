@@ -26,7 +26,7 @@ from movegen.jit import U64, inline, kernel, routine, u64
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
 
 BOX = 100
-FORECAST_EDGES = 24
+FORECAST_EDGES = 28
 """With this many safe edges the chains have no shape yet. Trust in them grows as the edges go."""
 
 CHAIN_PRICE = 2
@@ -283,11 +283,13 @@ class DotsKnowledge(Knowledge):
     quiet_moves = quiet_moves
     is_legal = is_legal
 
-    # The game is a fight over who must move, so there is no null move, and one edge can swing the
-    # evaluation by the whole board, so nothing is pruned on it. The evaluation plays out captures
-    # by itself, which leaves quiescence little to add.
+    # The game is a fight over who must move, so there is no null move. The evaluation plays out
+    # captures by itself, so there is no quiescence either.
     margins = Margins(
         aspiration_window=60,
+        quiescence_plies=0,
+        reverse_futility_depth=6,
+        reverse_futility_margin=150,
         reduction_depth=3,
         threat_reduction=512,
     )

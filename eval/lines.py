@@ -37,9 +37,9 @@ DECIDED = 5000
 
 # A cell's worth to a player, for each window in which a stone there would make the pattern. The
 # evaluation adds the squares of the worths, so patterns count for most where they cross.
-LESS = 2
-OWN_THREE, THEIR_THREE = 10, 8
-OWN_FOUR, THEIR_FOUR = 20, 15
+LESS = 1
+OWN_THREE, THEIR_THREE = 10, 6
+OWN_FOUR, THEIR_FOUR = 32, 16
 SQUARES_PER_UNIT = 64
 TEMPO = 10
 
@@ -245,15 +245,18 @@ class LinesKnowledge(Knowledge):
 
     margins = Margins(
         aspiration_window=30,
-        quiescence_plies=20,
-        forcing_plies=9,
+        quiescence_plies=10,
+        forcing_plies=3,
+        evasions_tried=2,
         reverse_futility_depth=6,
         reverse_futility_margin=90,
         null_move_depth=3,
         null_move_reduction=3,
         late_move_depth=8,
-        late_move_base=7,
+        late_move_base=4,
         reduction_depth=2,
+        history_bonus=80,
+        history_bonus_limit=700,
     )
 
     def __init__(self, rules: Lines) -> None:
