@@ -62,3 +62,11 @@ def test_its_search_takes_a_win():
     for move in ("a1", "a2", "b1", "b2"):
         mirror.play(move)
     assert MctsOpponent(0.2).choose(mirror) == "c1"
+
+
+def test_chess_moves_are_translated():
+    for mirror in random_game(game("chess").rules, 1):
+        if not mirror.result:
+            assert (
+                sorted(action for (action,) in mirror.our_moves()) == mirror.state.legal_actions()
+            )
