@@ -32,7 +32,7 @@ from uci_engine.tournament.storage import check_writable
 
 _CANDIDATES = 8
 _CHOOSING = Limits(depth=4)
-_JUDGING = Limits(nodes=10_000)
+_JUDGING = Limits(nodes=6000)
 # In centipawns: the most that a move may give away, and the most that either side may end ahead.
 _LARGEST_CONCESSION = 50
 _LARGEST_LEAD = 70

@@ -1,7 +1,7 @@
 import chess
 
 from bench import openings
-from uci_engine.tournament.openings import read_openings
+from uci_engine.tournament.openings import BUILT_IN_BOOK, built_in_openings, read_openings
 
 
 def final_positions(book):
@@ -10,6 +10,13 @@ def final_positions(book):
         for move in opening.moves:
             board.push_uci(move)
     return {board.epd() for board in boards}
+
+
+def test_the_built_in_book_is_legal_and_varied():
+    book = built_in_openings()
+    assert book == read_openings(BUILT_IN_BOOK)
+    assert len(final_positions(book)) == len(book) == 3000
+    assert 4 <= len(built_in_openings(plies=1)) <= 20
 
 
 def test_a_generated_book_is_varied_and_can_be_played_from(tmp_path, program):

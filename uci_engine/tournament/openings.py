@@ -15,6 +15,7 @@ from uci_engine.tournament.errors import IllegalMove, TournamentError, excerpt
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.textfiles import TextFile, read_text_files
 
+BUILT_IN_BOOK = Path(__file__).with_name("openings.txt.gz")
 BOOK_HEADER = "# Zermelo openings, version 1"
 """The first line of a book that `bench.openings` writes."""
 
@@ -76,7 +77,10 @@ def read_openings(
 
 
 def built_in_openings(plies: int | None = None) -> list[Opening]:
-    return random_openings("chess", RANDOM_PLIES if plies is None else plies, 0)
+    """The book that `bench.openings` made. The tests check its moves, so a match need not."""
+    [book] = read_text_files(BUILT_IN_BOOK)
+    lines = (tuple(line.split()[1:][:plies]) for _, line in book.entries())
+    return [Opening(None, moves) for moves in dict.fromkeys(lines)]
 
 
 def random_openings(game: str, plies: int, seed: int) -> list[Opening]:
