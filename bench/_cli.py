@@ -31,7 +31,7 @@ engine settings:
   st=SECONDS  depth=PLIES  nodes=COUNT
                      limits for each move
   timemargin=MS      how far it may overstep its time (100)
-  timeout=SECONDS    how long an answer with no clock may take (60)
+  timeout=SECONDS    how long a search with no clock may take (60)
   ponder             think on the opponent's time
   warmup=SECONDS     allow this long for an unrated search after each start
   proto=uci|ugi      by default UCI for chess and UGI for other games

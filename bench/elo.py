@@ -250,7 +250,7 @@ class _Climb:
         scale, rating = self._best_rating(standings)
         if scale == "anchors":
             say(f"On Stockfish's scale: {fit_rating(samples_of(standings, ladder.rungs))}")
-        elif rating.value is not None and not ladder.bottom <= rating.value <= ladder.top:
+        elif rating.value is not None and not ladder.bottom <= round(rating.value) <= ladder.top:
             say(f"This is extrapolated: UCI_Elo runs from {ladder.bottom:g} to {ladder.top:g}.")
         against = "rated engines" if scale == "anchors" else "Stockfish's UCI_Elo"
         name = self._tournament.names[0]

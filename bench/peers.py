@@ -11,7 +11,7 @@ class Peer:
     program: str
     """Also the name of its Debian package."""
     options: Mapping[str, str] = field(default_factory=dict)
-    """What it takes to make it play on one thread and without a book of its own."""
+    """What a fair game takes: one thread, no book of its own, and the use of all its time."""
     rating: float | None = None
     """On the CCRL scale, as others quote it."""
     rated_version: str = ""
@@ -35,6 +35,8 @@ class Peer:
 
 STOCKFISH = Peer("stockfish")
 GLAURUNG = Peer("glaurung", {"Threads": "1", "OwnBook": "false"}, 2800, "Glaurung 2.2")
-ETHEREAL = Peer("ethereal-chess", {}, 3391, "Ethereal 12.00")
+# With its default of 100 ms a move held in reserve, Ethereal would be far below its rating in the
+# fast games that are played here.
+ETHEREAL = Peer("ethereal-chess", {"MoveOverhead": "10"}, 3391, "Ethereal 12.00")
 
 PEERS = (STOCKFISH, GLAURUNG, ETHEREAL)

@@ -26,6 +26,7 @@ from uci_engine.tournament.programs import resolve_command
 
 # All in seconds.
 COMPILE_TIME = 900.0
+_LEAST_PATIENCE = 10.0
 _STOP_TIME = 2.0
 _QUIT_TIME = 2.0
 _POLL_TIME = 0.5
@@ -280,7 +281,7 @@ class EngineClient:
     @property
     def _patience(self) -> float:
         """Seconds to wait for an answer that involves no search."""
-        return self.spec.limits.timeout
+        return max(self.spec.limits.timeout, _LEAST_PATIENCE)
 
     def _greet(self) -> None:
         self.send(self.protocol)
