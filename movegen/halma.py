@@ -26,8 +26,8 @@ LEAVE_BY_TURN = 40
 """From this turn on, a move that leaves a piece in the mover's own camp loses."""
 PLY_LIMIT = 600
 
-_NOT_FILE_A = np.uint64(0xFEFEFEFEFEFEFEFE)
-_NOT_FILE_H = np.uint64(0x7F7F7F7F7F7F7F7F)
+_NOT_FILE_A = u64(0xFEFEFEFEFEFEFEFE)
+_NOT_FILE_H = u64(0x7F7F7F7F7F7F7F7F)
 _NAMES = [cell_name(square % 8, square // 8) for square in range(64)]
 _LETTERS = "XO"
 _START = "----OOOO/-----OOO/------OO/-------O/X-------/XX------/XXX-----/XXXX---- X 1"

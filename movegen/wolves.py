@@ -3,20 +3,18 @@
 A position is written `e1 b8,d8,f8,h8 sheep`: the sheep, the wolves, and who moves.
 """
 
-import numpy as np
-
 from movegen.contract import Header, MoveList
 from movegen.errors import PositionError, quoted
-from movegen.jit import U64, inline, kernel
+from movegen.jit import U64, inline, kernel, u64
 from movegen.jit.intrinsics import bit, lowest, scramble, without_lowest
 from movegen.rules import Rules
 from movegen.scene import BLACK, WHITE, Gesture, Piece, Scene, cell_name, coordinates, grid
 
 SHEEP, WOLVES = 0, 1
 PACK_SIZE = 4
-LAST_RANK = np.uint64(0xFF << 56)
-_NOT_FILE_A = np.uint64(0xFEFEFEFEFEFEFEFE)
-_NOT_FILE_H = np.uint64(0x7F7F7F7F7F7F7F7F)
+LAST_RANK = u64(0xFF << 56)
+_NOT_FILE_A = u64(0xFEFEFEFEFEFEFEFE)
+_NOT_FILE_H = u64(0x7F7F7F7F7F7F7F7F)
 
 _NAMES = [cell_name(square % 8, square // 8) for square in range(64)]
 _MOVERS = ("sheep", "wolves")

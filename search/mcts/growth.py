@@ -26,6 +26,8 @@ _PRIOR_TEMPERATURE = 90.0
 """A move that looks this much worse than another is e times less likely to be tried."""
 _UNIFORM_PRIOR = 0.2
 """The share of the priors that is spread evenly, so that sacrifices get their turn."""
+_OWED_VISITS = 2.0
+"""However bad a move looks, it is owed sqrt(this * prior * its parent's visits) visits."""
 
 _NODE_BYTES = Node.dtype.itemsize
 _LONGER_THAN_ANY_PROOF = 1 << 14
@@ -133,6 +135,8 @@ def _select_guided(tree: Tree, node: Node) -> int:
         child = node_at(tree, index)
         if child.result:
             continue
+        if (child.visits + 1) ** 2 < _OWED_VISITS * child.prior * node.visits and not child.proved:
+            return index
         value = float(child.estimate)
         if child.visits and not child.proved:
             value += (1 - MINIMAX_SHARE) * (child.total / child.visits - value)
@@ -278,5 +282,5 @@ def _update(tree: Tree, node: Node, wins_wanted: int) -> None:
 
 @inline
 def _prove(tree: Tree, node: Node, result: int, plies: int) -> None:
-    node.proved, node.result, node.plies = 1, result, plies
-    node.estimate = result if result else value_of(tree, 0)
+    node.proved, node.result, node.plies = 1, result or tree.draw_result, plies
+    node.estimate = node.result if node.result else value_of(tree, 0)

@@ -14,6 +14,9 @@ from search.scores import MATE
 _SUREST_ROLLOUTS = 0.9
 """However many random games are won, the score stays that of a large lead."""
 _LONGEST_LINE = 32
+_ROLLOUT_DOUBT = 3.0
+_GUIDED_DOUBT = 1.0
+"""Over the square root of a move's visits: how much of its value may be luck."""
 
 
 def best_lines(tree: Tree, nodes: Array, position: Position, count: int) -> list[Info]:
@@ -48,17 +51,15 @@ def _score(tree: Tree, node: Array) -> int:
 
 
 def _ranked(tree: Tree, nodes: Array, parent: Array) -> Array:
-    """The children's indices: fast wins, then the most visited, and fast losses last."""
+    """The children's indices: fast wins, then by the value that their visits vouch for, and fast
+    losses last."""
     children, side = children_of(nodes, parent), 1 - 2 * int(parent["mover"])
-    results, values = side * children["result"], side * _values(tree, children)
-    standing = np.where(results, -results * children["plies"], children["visits"])
-    open_ = children["proved"] == 0
-    if open_.any():
-        # The visits that a draw had before it was proved say nothing. Its value is what counts.
-        leader = np.lexsort((values, standing, open_))[-1]
-        place = np.where(values > values[leader], 1, -1)
-        standing = np.where(~open_ & (results == 0), standing[leader] + place, standing)
-    return parent["first_child"] + np.lexsort((-values, -standing, -results))
+    results = side * children["result"]
+    visits = np.where(children["proved"], children["visits"].max(), children["visits"])
+    doubt = (_GUIDED_DOUBT if tree.guided else _ROLLOUT_DOUBT) / np.sqrt(visits + 1)
+    assured = side * _values(tree, children) - doubt
+    standing = np.where(results, -results * children["plies"], assured)
+    return parent["first_child"] + np.lexsort((-standing, -results))
 
 
 def _line(tree: Tree, nodes: Array, node: Array) -> Iterator[int]:

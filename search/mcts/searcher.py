@@ -26,7 +26,10 @@ LEAVES = ("auto", "rollouts", "evaluation")
 _FIRST_DEPTH_SIMULATIONS = 64
 """A tree has no one depth, so `depth` counts effort: each is twice the simulations of the last."""
 _DEEPEST = 48
+_FALLBACK_SIMULATIONS = 2000
 _BATCH_SECONDS = 0.001
+_SILENT_SECONDS = 0.25
+"""A timed search keeps its first moments for simulations."""
 _REPORT_SECONDS = 1.0
 _CLEAR_LEAD = 0.5
 """Unless one move has this share of the visits, a search on a clock takes longer:"""
@@ -105,7 +108,7 @@ def _new_tree(knowledge: Knowledge, position: Position) -> tuple[Tree, Array]:
     type(position.state)(address_of(stack)).assign(position.state)
     tree = Tree.new()
     tree.rules, tree.knowledge = address_of(knowledge.rules.table), address_of(knowledge.table)
-    tree.positions = address_of(stack)
+    tree.positions, tree.horizon = address_of(stack), STACK_PLIES
     tree.quiescence_plies = min(QUIESCENCE_PLIES, knowledge.margins.quiescence_plies)
     tree.remembered = len(position.earlier_keys)
     tree.keys[: tree.remembered] = position.earlier_keys
@@ -139,33 +142,42 @@ class _Search:
         self.reported = control.elapsed
 
     def run(self) -> Info:
-        self._grow(horizon=STACK_PLIES)
-        self._read_lines()
-        mate, found = self.limits.mate, self.lines[0].mate
-        if mate is not None and found is not None and found > mate:
-            # A proof is never improved on, so look again where only a fast enough win counts.
-            self.lines_are_live = False
-            if self._grow(horizon=max(1, 2 * mate - 1)):
-                self.lines_are_live = self.nodes[0]["result"] == 1 - 2 * self.position.mover
-                self._read_lines()
+        if self.limits.mate is None:
+            self._grow(self.most_simulations, self.multipv)
+        else:
+            self._seek_mate(self.limits.mate)
         return self._report()
 
-    def _grow(self, horizon: int) -> bool:
+    def _seek_mate(self, moves: int) -> None:
+        """After a short search for a move to fall back on, count all but a fast win as lost."""
+        tree, side = self.tree, 1 - 2 * self.position.mover
+        self._grow(min(self.most_simulations, _FALLBACK_SIMULATIONS), 1)
+        self._read_lines()
+        if 0 < (self.lines[0].mate or 0) <= moves:
+            return
+        self.lines_are_live = False
+        tree.horizon, tree.draw_result = max(1, min(2 * moves - 1, STACK_PLIES)), -side
+        if self._grow(self.most_simulations, 1) and self.nodes[0]["result"] == side:
+            (win,) = best_lines(tree, self.nodes, self.position, 1)
+            others = [line for line in self.lines if line.move != win.move]
+            self.lines = [win, *others][: self.multipv]
+
+    def _grow(self, most_simulations: int, wins_wanted: int) -> bool:
         """Grow a new tree until it is proved or a limit is reached. False if it was lost."""
         tree = self.tree
-        tree.horizon = horizon
-        tree.wins_wanted = self.multipv if self.limits.mate is None else 1
+        tree.wins_wanted = wins_wanted
         growth.plant(tree, self.moves.astype(np.int64), len(self.moves), self.multipv)
         batch = 1
-        while not self.nodes[0]["proved"] and not self._must_stop():
+        while tree.simulations < most_simulations and not self._is_finished():
             milestone = _simulations_for(self.depth)
             if tree.simulations >= milestone:
-                self._report()
+                if not self.limits.is_timed or self.control.elapsed > _SILENT_SECONDS:
+                    self._report()
                 self.depth += 1
                 continue
             if self.control.elapsed > self.reported + _REPORT_SECONDS:
                 self._report()
-            count = min(batch, min(milestone, self.most_simulations) - tree.simulations)
+            count = min(batch, min(milestone, most_simulations) - tree.simulations)
             started = time.perf_counter()
             has_room = growth.simulate(tree, count)
             is_quick = time.perf_counter() - started < _BATCH_SECONDS / 2
@@ -174,12 +186,12 @@ class _Search:
                 return False
         return True
 
-    def _must_stop(self) -> bool:
-        if self._is_cut_off() or self.tree.simulations >= self.most_simulations:
+    def _is_finished(self) -> bool:
+        root = self.nodes[0]
+        if root["proved"] or self._is_cut_off():
             return True
         if self.limits.clock is None or self.control.pondering:
             return False
-        root = self.nodes[0]
         if self.control.clock_used < self.budget.soft:
             return bool(root["children"] == 1 and root["visits"])
         is_clear = children_of(self.nodes, root)["visits"].max() >= _CLEAR_LEAD * root["visits"]

@@ -60,6 +60,8 @@ class Tree(Record):
     """Player 1's score that has the value 0. Near it, values tell small leads apart."""
     horizon: int
     """Unfinished games count as drawn at this height."""
+    draw_result: int
+    """What a draw is proved as: 0, or a loss for a player who is looking only for a win."""
     wins_wanted: int
     """How many of the root's moves must be proved to win before there is no more to do."""
     quiescence_plies: int

@@ -84,6 +84,14 @@ def test_a_mate_limit_finds_a_win_that_is_fast_enough(leaves):
     )
 
 
+def test_a_mate_limit_finds_a_quiet_sacrifice_and_ends_where_there_is_no_mate():
+    text = "2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1"
+    found, infos = search("chess", text, mate=2), []
+    assert (found.move, found.mate) == ("g3g6", 2)
+    search("chess", mate=2, multipv=2, infos=infos)
+    assert {info.mate for info in infos} == {None}
+
+
 def test_chess_is_guided_and_does_not_take_a_guarded_pawn():
     text = "4k3/8/2p5/3p3n/8/8/8/3QK3 w - - 0 1"
     assert search("chess", text, nodes=300).move == "d1h5"
