@@ -25,7 +25,7 @@ class CheckersHints(Hints):
     def is_small(self, position: Position) -> bool:
         # Each man multiplies the positions, since it can still be a king anywhere.
         pieces, men = _count(position)
-        return pieces < _LISTED_PIECES or (pieces == _LISTED_PIECES and men <= 1)
+        return pieces < _LISTED_PIECES or (pieces == _LISTED_PIECES and not men)
 
 
 HINTS = CheckersHints

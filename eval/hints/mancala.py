@@ -1,6 +1,7 @@
 """Mancala for the solver. A node is the two rows alone: what is banked cannot change best play."""
 
 from eval.hints.contract import ESTIMATE_UNIT, Hints, Method, Node, bound
+from eval.mancala import STONE, evaluate
 from movegen.jit import U64, Record, inline, kernel
 from movegen.mancala import Board, play, row_total, stones_in
 from movegen.position import Position
@@ -13,13 +14,10 @@ _NODE_BYTES = Node.dtype.itemsize
 _EXTRA_TURN = 200
 _PER_PIT = 8
 _PER_STONE_KEPT = 20
-_TEMPO = 32
-_PER_STONE_AT_HORIZON = -10
-"""A full row is about to be sown across to the opponent."""
 
 
 class Boards(Record):
-    """Where moves are made. The first player is always the one to move in `before`."""
+    """Where moves are made. In `before`, the stores are empty and player 1 is to move."""
 
     before: Board
     after: Board
@@ -33,6 +31,12 @@ def _describe(node: Node, own: U64, other: U64) -> None:
     bound(node, -stones, stones)
 
 
+@inline
+def _laid_out(node: Node, boards: Boards) -> Board:
+    boards.before.rows[0], boards.before.rows[1] = node.key, node.second_key
+    return boards.before
+
+
 @kernel
 def enter(board: Board, node: Node) -> None:
     mover = board.mover
@@ -42,9 +46,7 @@ def enter(board: Board, node: Node) -> None:
 
 @kernel
 def expand(node: Node, children: int, boards: Boards) -> int:
-    before, after = boards.before, boards.after
-    before.rows[0], before.rows[1] = node.key, node.second_key
-    before.mover = before.stores[0] = before.stores[1] = 0
+    before, after = _laid_out(node, boards), boards.after
     count = 0
     for pit in range(before.pits):
         if stones_in(node.key, pit):
@@ -64,8 +66,8 @@ def expand(node: Node, children: int, boards: Boards) -> int:
 
 
 @kernel
-def estimate(node: Node) -> int:
-    return _TEMPO + _PER_STONE_AT_HORIZON * (row_total(node.key) - row_total(node.second_key))
+def estimate(node: Node, boards: Boards) -> int:
+    return evaluate(_laid_out(node, boards)) * (ESTIMATE_UNIT // STONE)
 
 
 class MancalaHints(Hints):
@@ -74,8 +76,8 @@ class MancalaHints(Hints):
     expand = expand
     estimate = estimate
     stored_size = 4
-    estimated_size = 18
-    size_per_ply = 2
+    estimated_size = 20
+    size_per_ply = 4
 
     solved = "pits=4 to stones=6, pits=5 to stones=4, pits=6 to stones=3"
     ignored_rule = ""

@@ -6,7 +6,7 @@ from movegen.position import Position
 
 class MuTorereHints(Hints):
     solved = "every position"
-    ignored_rule = "the draw by a count of moves"
+    ignored_rule = ""
 
     def method(self, position: Position) -> Method:
         return "retrograde"

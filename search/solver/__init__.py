@@ -6,6 +6,16 @@
 """
 
 from search.solver.solution import Census, MoveValue, Progress, Solution
-from search.solver.solver import Solver, is_small, kernels
+from search.solver.solver import DEFAULT_MEGABYTES, METHODS, Solver, is_small, kernels
 
-__all__ = ["Census", "MoveValue", "Progress", "Solution", "Solver", "is_small", "kernels"]
+__all__ = [
+    "DEFAULT_MEGABYTES",
+    "METHODS",
+    "Census",
+    "MoveValue",
+    "Progress",
+    "Solution",
+    "Solver",
+    "is_small",
+    "kernels",
+]

@@ -65,8 +65,10 @@ class Solution(MoveValue):
     if the solver had one that covers this one."""
     nodes: int = 0
     seconds: float = 0.0
+    caveats: tuple[str, ...] = ()
+    """A sentence for each rule that the proof ignores."""
     notes: tuple[str, ...] = ()
-    """Sentences: a rule that was ignored, or why the solver gave up."""
+    """Sentences: why the solver stopped short, if it did, and then the `caveats`."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Choosing a method, and turning what it proves into a `Solution`."""
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -21,6 +22,8 @@ from search.solver.watch import GaveUp, Watch
 DEFAULT_MEGABYTES = 1024
 METHODS: tuple[Method, ...] = get_args(Method)
 
+_LEAST_HORIZON = 4
+"""Plies."""
 _TRIAL_POSITIONS = 1 << 20
 """How far to list the positions of a game that does not say which method suits it."""
 
@@ -145,6 +148,13 @@ class Solver:
             if not branch.is_exact:
                 value = analysis.value(branch.position)
                 branch.learn(value, value)
+        if bounds(task.branches) == (0, 0):
+            # Among draws, prefer the one that gives the opponent most ways to go wrong.
+            for branch in task.branches:
+                after = branch.position
+                if branch.lower == 0 and not task.watch.meter.stop:
+                    replies = map(after.after, after.codes)
+                    branch.priority = sum(analysis.value(reply) != 0 for reply in replies)
 
     def _prove(self, task: _Task, hints: Hints) -> None:
         task.method, self._analysis = "alphabeta", None
@@ -159,20 +169,24 @@ class Solver:
             whole.ask(prover, watch)
         if not task.every_move:
             return
+        # Where play is open-ended, a move that only draws could be looked into for ever.
+        horizon = max(whole.horizon, _LEAST_HORIZON) if open_ended else math.inf
         for value_only in (True, task.value_only):
             for branch in task.branches:
                 single = Inquiry([branch], open_ended=open_ended, value_only=value_only)
-                # A move that only draws could be looked into for ever.
-                while not (single.is_finished or (open_ended and single.horizon > whole.horizon)):
+                while not single.is_finished and single.horizon <= horizon:
                     single.ask(prover, watch)
 
 
 def _solution(task: _Task, hints: Hints) -> Solution:
     position = task.position
-    ranked = sorted(task.branches, key=lambda branch: (-branch.lower, -branch.upper))
+    ranked = sorted(
+        task.branches, key=lambda branch: (-branch.lower, -branch.upper, -branch.priority)
+    )
     lower, upper = bounds(ranked)
     best = move_value(ranked[0].move, lower, upper, position.rules.scored)
     strength: Strength = "strong" if task.census else "weak" if lower == upper else "ultra-weak"
+    caveats = _caveats(position, hints) if best.is_proved else ()
     return Solution(
         **asdict(best) if best.is_proved else {},
         strength=strength if best.is_proved else None,
@@ -181,14 +195,15 @@ def _solution(task: _Task, hints: Hints) -> Solution:
         census=task.census,
         nodes=task.watch.meter.nodes,
         seconds=task.watch.elapsed,
-        notes=(*task.notes, *(_ignored(position, hints) if best.is_proved else ())),
+        caveats=caveats,
+        notes=(*task.notes, *caveats),
     )
 
 
-def _ignored(position: Position, hints: Hints) -> list[str]:
+def _caveats(position: Position, hints: Hints) -> tuple[str, ...]:
     rules = [hints.ignored_rule] if hints.ignored_rule else []
     # Best play repeats nothing, so it can only run into a position that has already stood twice.
     keys = position.earlier_keys
     if len(set(keys)) < len(keys):
         rules.append("the repetitions that have already happened")
-    return [f"Beyond the first move, this ignores {rule}." for rule in rules]
+    return tuple(f"After the first move, this ignores {rule}." for rule in rules)
