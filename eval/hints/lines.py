@@ -36,7 +36,7 @@ from movegen.lines.board import (
 from movegen.lines.geometry import PLAYER_BITS, Geometry, board_windows
 from movegen.position import Position
 
-_SMALL_VACANCIES = 20
+_SMALL_VACANCIES = 25
 _FOLLOWED_VACANCIES = 36
 """With more than this, play goes on too long for anything but a win to be proved."""
 _MOST_WINDOWS = 256

@@ -137,7 +137,7 @@ class Solver:
 
     def _analyse(self, task: _Task, most_positions: int | None) -> None:
         task.method, self._prover = "retrograde", None
-        if not (self._analysis and self._analysis.holds(task.position)):
+        if not (self._analysis and _is_worth_keeping(self._analysis, task.position)):
             self._analysis = None  # Its memory goes back before more is taken.
             self._analysis = Analysis(task.position, self._bytes, most_positions)
         analysis = self._analysis
@@ -176,6 +176,12 @@ class Solver:
                 single = Inquiry([branch], open_ended=open_ended, value_only=value_only)
                 while not single.is_finished and single.horizon <= horizon:
                     single.ask(prover, watch)
+
+
+def _is_worth_keeping(analysis: Analysis, position: Position) -> bool:
+    """A large analysis that is unfinished gives way once the game has become a small one."""
+    outgrown = not analysis.census and is_small(position) and not is_small(analysis.root)
+    return analysis.holds(position) and not outgrown
 
 
 def _solution(task: _Task, hints: Hints) -> Solution:
