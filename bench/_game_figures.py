@@ -8,9 +8,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice, pairwise
 
+from bench import _mobility, rhino
 from bench.openspiel import MctsOpponent, Mirror, has_game
 from movegen.contract import MoveList
 from movegen.position import Position, Result
@@ -31,7 +32,8 @@ _STAND_INS = {
     ("speed", "tictactoe"): "tictactoe:size=9",
 }
 """OpenSpiel has only that capture rule, and 3x3 is too small to rank players or to time."""
-_OPENING_PLIES = 2
+_OPENING_PLIES = 3
+"""Enough that players who never vary seldom repeat a game in a match."""
 _NODES_A_SEARCH = 400_000
 _TIMED_SEARCHES = 10
 _MOST_TIMED_GAMES = 5
@@ -126,16 +128,24 @@ def _score(result: Result, our_side: int) -> float:
 
 def _player(spec: str, seconds: float, seed: int, level: str = "Max") -> Player:
     """Our engine, for one game."""
-    engine = Engine(spec)
-    engine.set_option("Level", level)
+    engine = _engine(spec, level)
+    engine.new_game()
     engine.set_option("Seed", str(seed))
 
     def choose(position: Position) -> str:
         engine.position = position
         return engine.search(Limits(movetime=seconds)).pv[0]
 
-    _warm_up(spec)
     return choose
+
+
+@lru_cache(maxsize=2)
+def _engine(spec: str, level: str) -> Engine:
+    """Kept through a match, since fresh tables cost more than a weak level's whole game."""
+    _warm_up(spec)
+    engine = Engine(spec)
+    engine.set_option("Level", level)
+    return engine
 
 
 @cache
@@ -192,11 +202,9 @@ def _against_mcts(spec: str) -> Iterator[Match]:
 
 def _against_rhino(spec: str) -> Iterator[Match]:
     def play_pair(seconds: float, seed: int) -> list[float]:
-        from bench.rhino import play_match
-
         _warm_up(spec)
         # This target does not ask which colour scored what.
-        wins, draws, losses = play_match(2, seconds, seed=seed)
+        wins, draws, losses = rhino.play_match(2, seconds, seed=seed)
         return [1.0] * wins + [0.5] * draws + [0.0] * losses
 
     if spec == "reversi":
@@ -205,9 +213,8 @@ def _against_rhino(spec: str) -> Iterator[Match]:
 
 def _against_mobility(spec: str) -> Iterator[Match]:
     def play_pair(seconds: float, seed: int) -> list[float]:
-        from bench._mobility import choose
-
-        return _play_pair(spec, seed, partial(_player, spec, seconds, seed), lambda: choose)
+        ours = partial(_player, spec, seconds, seed)
+        return _play_pair(spec, seed, ours, lambda: _mobility.choose)
 
     if load_game(spec).rules.name == "domineering":
         yield Match("mobility", spec, "against a depth-4 mobility counter", Target(0.8), play_pair)

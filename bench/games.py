@@ -16,6 +16,7 @@ from typing import Any
 
 from bench._cli import at_least, new_parser, parse_number, run_command
 from bench._game_figures import FIGURES, GAMES, Match, Measurement, figures_of, share_of
+from bench.speed import ethereal_speed
 from movegen.errors import InputError
 from uci_engine.registry import load_game
 from uci_engine.tournament import TournamentError
@@ -27,7 +28,8 @@ _GAMES_BETWEEN_REPORTS = 10
 
 _EPILOG = """\
 figures:
-  speed      nodes a second of processor time, with Ethereal's beside them
+  speed      nodes a second of processor time, beside Ethereal's by the wall clock:
+             compare them only on an idle machine
   compile    processor time to compile a game, from an empty cache
   mobility   domineering against a depth-4 mobility counter
   levels     each level against the one below, up to Rook
@@ -148,8 +150,6 @@ def run_measurement(item: Measurement, ledger: Ledger) -> bool:
 
 
 def _show_yardstick(ledger: Ledger) -> None:
-    from bench.speed import ethereal_speed
-
     try:
         millions = ethereal_speed() / 1e6
     except TournamentError as error:

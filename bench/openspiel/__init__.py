@@ -91,11 +91,21 @@ class MctsOpponent:
 
     def choose(self, mirror: Mirror) -> str:
         """Its move, in our notation. Each real choice within a multi-jump gets the full time."""
+        moves, state = mirror.our_moves(), mirror.state.clone()
+        chosen: tuple[int, ...] = ()
+        while chosen not in moves:
+            legal = state.legal_actions()
+            action = legal[0] if len(legal) == 1 else self._search(state, self.seconds)
+            state.apply_action(action)
+            chosen += (action,)
+        return moves[chosen]
+
+    def _search(self, state: Any, seconds: float) -> int:
         import pyspiel
 
         seed = self._chance.getrandbits(31)
         bot = pyspiel.MCTSBot(
-            game=mirror.state.get_game(),
+            game=state.get_game(),
             evaluator=pyspiel.RandomRolloutEvaluator(1, seed),
             uct_c=_EXPLORATION,
             max_simulations=_UNLIMITED_SIMULATIONS,
@@ -103,13 +113,9 @@ class MctsOpponent:
             solve=True,
             seed=seed,
             verbose=False,
-            max_wall_clock_time=self.seconds,
+            max_wall_clock_time=seconds,
         )
-        moves, state = mirror.our_moves(), mirror.state.clone()
-        chosen: tuple[int, ...] = ()
-        while chosen not in moves:
-            legal = state.legal_actions()
-            action = legal[0] if len(legal) == 1 else bot.step(state)
-            state.apply_action(action)
-            chosen += (action,)
-        return moves[chosen]
+        root = bot.mcts_search(state)
+        # If the first rollout takes all the time, the root has no children, and to ask OpenSpiel
+        # for the best of them is a segmentation fault.
+        return int(root.best_child().action) if root.children else self._search(state, 2 * seconds)

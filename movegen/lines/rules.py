@@ -177,7 +177,7 @@ class Lines(Rules[Board]):
         return cells
 
     def _board(self, cells: Sequence[str], mover: int) -> Board:
-        board: Board = self.state.new()  # type: ignore[assignment]
+        board: Board = self.state.new()
         shape = geometry(self.side, self.dimensions, self.goal, self.state.dtype.itemsize)
         everywhere = _as_words(range(self.cell_count))
         board.key = (self.side << 8 | self.goal) * 0x9E3779B97F4A7C15 % 2**64

@@ -70,3 +70,8 @@ def test_chess_moves_are_translated():
             assert (
                 sorted(action for (action,) in mirror.our_moves()) == mirror.state.legal_actions()
             )
+
+
+def test_its_search_names_a_move_when_one_rollout_outlasts_the_time():
+    mirror = Mirror(game("gomoku").rules)
+    assert MctsOpponent(1e-6).choose(mirror) in mirror.position.moves
