@@ -4,8 +4,10 @@ import asyncio
 import shlex
 import sys
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from uci_engine.tui.app import ZermeloApp
 from uci_engine.tui.play import PlayScreen
@@ -67,6 +69,14 @@ def visible_text(app):
 
 def complaints(app):
     return " ".join(notification.message for notification in app._notifications)
+
+
+def engines_running():
+    def is_engine(process):
+        with suppress(psutil.Error):
+            return any("--game" in word or "scripted_engine" in word for word in process.cmdline())
+
+    return any(map(is_engine, psutil.Process().children()))
 
 
 def scripted_engine(behaviour):

@@ -1,6 +1,4 @@
-import psutil
-
-from tests.tui.driving import reach, running, scripted_engine, until, visible_text
+from tests.tui.driving import engines_running, reach, running, scripted_engine, until, visible_text
 from uci_engine.tui.arena import Arena, TournamentSetup
 from uci_engine.tui.dialogs import Ask, Choose, Notice
 
@@ -50,7 +48,7 @@ async def test_adjudicating_by_hand_and_stopping(storage):
             1,
             1,
         )
-    await until(lambda: not psutil.Process().children())
+    await until(lambda: not engines_running())
 
 
 async def test_bad_settings_and_missing_engines_are_explained(storage):

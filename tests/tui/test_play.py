@@ -1,4 +1,3 @@
-import psutil
 import pytest
 from textual import events
 
@@ -6,6 +5,7 @@ from tests.tui.driving import (
     choose_from_menu,
     click_cell,
     complaints,
+    engines_running,
     open_record,
     reach,
     running,
@@ -85,10 +85,11 @@ async def test_an_ambiguous_jump_asks(storage):
 
 async def test_a_forced_pass_is_offered(storage):
     async with running(storage) as pilot:
-        screen = await open_record(pilot, GameRecord("reversi", start="XO" + "-" * 62 + " O"))
+        moves = ("d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1")
+        screen = await open_record(pilot, GameRecord("reversi", moves=moves))
         assert "must pass" in visible_text(pilot.app)
         await pilot.click("#pass")
-        assert screen.history.moves == ("pass",)
+        assert screen.history.moves == (*moves, "pass")
 
 
 async def test_resigning_and_the_banner(storage):
@@ -177,9 +178,10 @@ async def test_zermelo_answers_and_undo_returns_to_the_person(storage):
         await type_moves(pilot, "4")
         await until(lambda: screen.history.shown == 2)
         assert screen.cards[1].figures.startswith("d3 ")
+        assert engines_running()
         await pilot.press("ctrl+z")
         assert (screen.history.shown, screen.turn) == (0, None)
-    await until(lambda: not psutil.Process().children())
+    await until(lambda: not engines_running())
 
 
 async def test_engines_play_each_other_to_the_end(storage):

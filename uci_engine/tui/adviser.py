@@ -95,7 +95,7 @@ class Adviser:
             except Exception as error:  # Play can go on without advice, whatever went wrong.
                 self._post(AdviceFailed(str(error) or type(error).__name__))
             with self._changed:
-                if job in self._ungraded and not stop.is_set():
+                if job and job in self._ungraded and not stop.is_set():
                     self._ungraded.remove(job)
 
     def _grade(self, coach: Coach, ply: Ply, wants_outlook: bool, stop: threading.Event) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from textual import work
 from textual.app import App
@@ -43,13 +42,13 @@ class ZermeloApp(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (110, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (34, "-tall")]
 
     def __init__(self, storage: Storage, spec: str | None = None, *, guest: bool = False) -> None:
         super().__init__()
         self.storage, self.guest, self._spec = storage, guest, spec
         self._warnings_shown = 0
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
         self.register_theme(palette.THEME)
         self.theme = palette.THEME.name
 
@@ -81,7 +80,9 @@ class ZermeloApp(App[None]):
         """`new` is false only for the game in progress itself."""
         await self._open(record, new=new)
 
-    def load_pasted(self, text: str) -> None:
+    def load_pasted(self, text: str | None) -> None:
+        if not text:
+            return
         if is_record(text):
             self._load(lambda: pasted(text))
             return
@@ -183,14 +184,14 @@ class ZermeloApp(App[None]):
         self.push_screen(Ask("Open a file", question, "", typed_path), chosen)
 
     def action_paste(self) -> None:
-        self.push_screen(Paste(self.clipboard), lambda text: text and self.load_pasted(text))
+        self.push_screen(Paste(self.clipboard), self.load_pasted)
 
     @work(group="opening", exclusive=True)
     async def action_tournament(self) -> None:
         entry = await self.push_screen_wait(TournamentSetup(self.storage))
         if entry and await self._made_ready(entry.game):
             await self._back_to_lobby()
-            self.push_screen(Arena(entry))
+            self.push_screen(Arena(entry, self.storage))
 
     def action_preferences(self) -> None:
         self.push_screen(Preferences(self.storage))

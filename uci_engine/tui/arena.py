@@ -130,8 +130,9 @@ class Arena(Page):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar = [("escape", "command('stop')")]
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, storage: Storage) -> None:
         super().__init__()
+        self._storage = storage
         self.entry, self.rules = entry, entry.game.rules
         self.names = [engine.name for engine in entry.engines]
         self.board = BoardView(self.rules.players)
@@ -166,7 +167,7 @@ class Arena(Page):
 
     def on_mount(self) -> None:
         self.board.border_title = Text(self.rules.title)
-        self.board.sprites = self.app.storage.settings.sprites
+        self.board.sprites = self._storage.settings.sprites
         self.lines.display = False
         self._show_game()
         self._show_standings()
@@ -247,6 +248,8 @@ class Arena(Page):
                         self._director.run()
                 finally:
                     self._pgn = pgn.read_text(encoding="utf-8") if pgn.exists() else ""
+                    if self._pgn:
+                        self._storage.keep_tournament(self._pgn)
         except (TournamentError, InputError, OSError) as error:
             failure = str(error)
         finally:
@@ -321,7 +324,7 @@ class Arena(Page):
     def _show_game(self) -> None:
         position, last = self.history.position, self.history.last
         scene = self.rules.scene(position.state)
-        self.board.show(scene, last and self.rules.scene(last.before.state).gestures.get(last.move))
+        self.board.show(scene, last.gesture if last else None)
         self.query_one(EvaluationBar).colours = scene.colours
         for card, role, name in zip(self.cards, self.rules.players, self._players, strict=True):
             to_move = self.current is not None and position.mover == card.side

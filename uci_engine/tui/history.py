@@ -1,9 +1,11 @@
 """The moves of one game, and the place in them that is on the board."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from movegen.errors import MoveError
 from movegen.position import Position, Result
+from movegen.scene import Gesture
 from uci_engine.registry import load_game
 from uci_engine.tournament.errors import excerpt
 from uci_engine.tui.notation import notation_of
@@ -22,6 +24,10 @@ class Ply:
     comment: str | None = None
     """Its grade in words; None until it has been graded."""
     outlook: Outlook | None = None
+
+    @cached_property
+    def gesture(self) -> Gesture | None:
+        return self.before.rules.scene(self.before.state).gestures.get(self.move)
 
 
 class History:

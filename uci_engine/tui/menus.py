@@ -12,13 +12,11 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from uci_engine.tui import palette
-
 
 class Command(NamedTuple):
     label: str
     action: str
-    """Offered if the screen, or else the app, has this action and `check_action` allows it."""
+    """Offered if the screen or the app has this action, and `check_action` of both allows it."""
     keys: str = ""
 
 
@@ -114,8 +112,8 @@ class Page(Screen[None]):
     BINDINGS: ClassVar = [Binding("f10", "menu(0)", show=False), *command_bindings()]
 
     def offers(self, action: str) -> bool:
-        owner = self if hasattr(self, f"action_{action}") else self.app
-        return hasattr(owner, f"action_{action}") and bool(owner.check_action(action, ()))
+        exists = hasattr(self, f"action_{action}") or hasattr(self.app, f"action_{action}")
+        return exists and all(node.check_action(action, ()) for node in (self, self.app))
 
     async def action_command(self, action: str | None) -> None:
         if action and self.offers(action):
@@ -168,7 +166,7 @@ class DropDown(ModalScreen[str | None]):
         menu = self.query_one(OptionList)
         menu.set_options(
             Option(
-                Text.assemble(label.ljust(width), (key_names(keys.split(",")[0]), palette.FAINT)),
+                Text(label.ljust(width) + key_names(keys.split(",")[0])),
                 action,
                 disabled=not self._page.offers(action),
             )

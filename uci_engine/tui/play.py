@@ -3,58 +3,34 @@
 import re
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events, on
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.message import Message
-from textual.widgets import Static
 
 from movegen.errors import InputError
-from movegen.position import Position, Result
-from movegen.scene import Gesture
+from movegen.position import Position
 from uci_engine.tournament import Info
 from uci_engine.tournament.errors import excerpt
-from uci_engine.tui import palette
 from uci_engine.tui.adviser import AdviceFailed, Adviser, Graded, Hinted
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import Choose, Confirm, Notice
+from uci_engine.tui.game_view import GameView
 from uci_engine.tui.help import rule_sheet
 from uci_engine.tui.history import History
-from uci_engine.tui.menus import MenuBar, Page, Tool, Toolbar
 from uci_engine.tui.opponent import Opponent, Turn
 from uci_engine.tui.outlook import Outlook
 from uci_engine.tui.panels import (
     PV_MOVES,
     REFRESH_TIME,
     EvaluationBar,
-    LogPane,
     MoveList,
-    PlayerCard,
-    Table,
 )
 from uci_engine.tui.preferences import Players, engine_seats
 from uci_engine.tui.record import GameRecord, Seat
 
-if TYPE_CHECKING:
-    from uci_engine.tui.app import ZermeloApp
-
-_TOOLS = [
-    ("Games", "choose_game"),
-    ("New", "new_game"),
-    ("Undo", "undo"),
-    ("Redo", "redo"),
-    ("Hint", "hint"),
-    ("Best", "best"),
-    ("Flip", "flip"),
-    ("Pause", "pause"),
-    ("Resign", "resign"),
-    ("Rules", "rules"),
-    ("Lines", "lines"),
-]
 _SIGNS = {
     "perfect": "✓",
     "best": "✓",
@@ -74,10 +50,7 @@ class Answered(Message):
     turn: Turn
 
 
-class PlayScreen(Page):
-    app: "ZermeloApp"
-
-    AUTO_FOCUS = ""
+class PlayScreen(GameView):
     BINDINGS: ClassVar = [
         Binding("left", "step(-1, 0)"),
         Binding("right", "step(1, 0)"),
@@ -95,45 +68,15 @@ class PlayScreen(Page):
     ]
 
     def __init__(self, history: History) -> None:
-        super().__init__()
-        self.history = history
-        self.rules = history.rules
-        self.board = BoardView(self.rules.players)
-        self.board.start = self.rules.scene(self.rules.start())
-        self.cards = PlayerCard(0), PlayerCard(1)
-        self.lines = LogPane("Engine lines", "raw")
+        super().__init__(history)
         self.adviser = Adviser(history.game, self.post_message)
-        self.typed = ""
-        self.paused = False
         self.turn: Turn | None = None
         self._opponents: dict[int, Opponent] = {}
         self._reported: Info | None = None
-        self._awaiting_hint = self._will_play_hint = False
-        self._hint_text: Text | None = None
-        self._lines_wanted: bool | None = None
-
-    def compose(self) -> ComposeResult:
-        yield MenuBar()
-        yield Toolbar(_TOOLS)
-        with Table():
-            yield self.board
-            with Vertical(id="side"):
-                yield from self.cards
-                yield EvaluationBar()
-                yield MoveList()
-                with VerticalScroll(id="coach", can_focus=False) as coach:
-                    coach.border_title = "Coach"
-                    yield Static(id="advice")
-                yield self.lines
-        with Horizontal(id="banner"):
-            yield Static(id="status")
-            yield Tool("Pass", "press", id="pass")
-            yield Tool("New game", "new_game", id="again")
+        self._will_play_hint = False
 
     def on_mount(self) -> None:
-        _, _, variant = self.rules.spec.partition(":")
-        self.board.border_title = Text(f"{self.rules.title} {variant}".strip())
-        self._face_the_person()
+        self.face_the_person()
         self.set_interval(REFRESH_TIME, self._watch_engine)
         self._update()
 
@@ -141,12 +84,6 @@ class PlayScreen(Page):
         self._cancel_turn()
         self._dismiss_opponents()
         self.adviser.close()
-
-    def on_resize(self) -> None:
-        self._show_panels()
-
-    def on_screen_resume(self) -> None:
-        self._show_panels()
 
     # Moves
 
@@ -177,13 +114,13 @@ class PlayScreen(Page):
                 await self.action_command("hint" if event.character == "?" else "best")
             else:
                 self.typed = (self.typed + event.character)[:_LONGEST_TYPED_MOVE]
-                self._show_status()
+                self.show_status()
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop()
         if len(text := event.text.strip()) <= _LONGEST_TYPED_MOVE and self._is_move(text):
             self.typed = text
-            self._show_status()
+            self.show_status()
         elif text:
             self.app.load_pasted(text)
 
@@ -204,17 +141,17 @@ class PlayScreen(Page):
             self.make_move(history.notation.read(history.position, text))
         except InputError as error:
             self.app.complain(str(error))
-        self._show_status()
+        self.show_status()
 
     def action_cancel(self) -> None:
         self.typed, self.board.pointer.selected = "", None
         self.board.redraw()
         self.app.clear_notifications()
-        self._show_status()
+        self.show_status()
 
     def action_erase(self) -> None:
         self.typed = self.typed[:-1]
-        self._show_status()
+        self.show_status()
 
     def _is_move(self, text: str) -> bool:
         try:
@@ -280,10 +217,6 @@ class PlayScreen(Page):
         question = f"Give up the game as {self.rules.players[side]}?"
         self.app.push_screen(Confirm("Resign", question, "Resign"), resign)
 
-    def action_flip(self) -> None:
-        self.board.flipped = not self.board.flipped
-        self._show_board()
-
     def action_pause(self) -> None:
         self.paused = not self.paused
         self._cancel_turn()
@@ -297,16 +230,12 @@ class PlayScreen(Page):
                 history.seats, self.paused = seats, False
                 self._cancel_turn()
                 self._dismiss_opponents()
-                self._face_the_person()
+                self.face_the_person()
                 self._changed()
 
         outside = history.notation.takes_outside_engines
         engines = engine_seats(self.app.storage.settings, outside=outside)
         self.app.push_screen(Players(self.rules.players, history.seats, engines), reseat)
-
-    def action_lines(self) -> None:
-        self._lines_wanted = not self.lines.display
-        self._show_panels()
 
     def action_rules(self) -> None:
         self.app.push_screen(Notice(self.rules.title, rule_sheet(self.rules)))
@@ -332,10 +261,12 @@ class PlayScreen(Page):
     # The coach
 
     def action_hint(self) -> None:
-        if not self._awaiting_hint:
-            self._awaiting_hint = True
+        if self.hint_text and not self._will_play_hint:
+            self.app.push_screen(Notice("Hint", self.hint_text))
+        elif not self.awaiting_hint:
+            self.awaiting_hint = True
             self.adviser.hint(self.history.position)
-            self._show_status()
+            self.show_status()
 
     def action_best(self) -> None:
         if self.turn:
@@ -347,18 +278,18 @@ class PlayScreen(Page):
     @on(Hinted)
     def _hinted(self, event: Hinted) -> None:
         hint, position = event.hint, self.history.position
-        if event.position is not position or not self._awaiting_hint:
+        if event.position is not position or not self.awaiting_hint:
             return
-        self._awaiting_hint = False
+        self.awaiting_hint = False
         if self._will_play_hint:
             self.make_move(hint.move)
             return
         lines = [self._respelled(position, hint.text), *hint.explanation]
-        self._hint_text = Text("\n".join(lines))
+        self.hint_text = Text("\n".join(lines))
         self.board.hint = self.scene.gestures.get(hint.move)
         self.board.redraw()
-        self._show_advice()
-        self._show_status()
+        self.show_advice()
+        self.show_status()
 
     @on(Graded)
     def _graded(self, event: Graded) -> None:
@@ -367,14 +298,14 @@ class PlayScreen(Page):
         ply.comment = self._respelled(ply.before, event.grade.text)
         if hint and not ply.outlook:
             ply.outlook = Outlook.of_hint(hint, ply.after.mover)
-        self._show_moves()
-        self._show_advice()
+        self.show_moves()
+        self.show_advice()
 
     @on(AdviceFailed)
     def _advice_failed(self, event: AdviceFailed) -> None:
-        self._awaiting_hint = self._will_play_hint = False
+        self.awaiting_hint = self._will_play_hint = False
         self.app.complain(f"The coach has no answer: {event.cause}")
-        self._show_status()
+        self.show_status()
 
     def _respelled(self, position: Position, text: str) -> str:
         """The coach names moves as engines do."""
@@ -437,116 +368,20 @@ class PlayScreen(Page):
             self.app.push_screen(Notice("Engine trouble", f"{failure}.\n\n{advice}"))
         self._changed()
 
-    # The display
-
     def _changed(self) -> None:
         """The position or the players are no longer what they were."""
         self._cancel_turn()
-        self._awaiting_hint = self._will_play_hint = False
-        self._hint_text = None
+        self.awaiting_hint = self._will_play_hint = False
+        self.hint_text = None
         self.app.keep(self.history)
         self._update()
 
     def _update(self) -> None:
         history, settings = self.history, self.app.storage.settings
-        self.scene = self.rules.scene(history.position.state)
         self._begin_turn()
-        if settings.grades and history.last and history.last.comment is None:
+        last = history.last
+        # A recorded game may go on past a draw that nobody claimed.
+        if settings.grades and last and last.comment is None and not last.before.result:
             people_only = all(seat.is_human for seat in history.seats)
-            self.adviser.grade(history.last, outlook=people_only and settings.evaluation)
-        lone_person = sum(seat.is_human for seat in history.seats) == 1
-        for card, seat, role in zip(self.cards, history.seats, self.rules.players, strict=True):
-            to_move = history.position.mover == card.side and not history.result
-            name = seat.title or ("You" if lone_person else "")
-            card.introduce(self.scene, role, name, to_move=to_move)
-            card.set_class(seat.is_human, "person")
-            card.say("Your move" if to_move and seat.is_human else "")
-            if seat.is_human:
-                card.report(None)
-        self.query_one("#pause", Tool).update("Resume" if self.paused else "Pause")
-        self.refresh_tools()
-        self._show_board()
-        self._show_moves()
-        self._show_advice()
-        self._show_status()
-
-    def _face_the_person(self) -> None:
-        people = [side for side, seat in enumerate(self.history.seats) if seat.is_human]
-        near = self.board.start and self.board.start.near_player
-        self.board.flipped = len(people) == 1 and near is not None and people[0] != near
-
-    def _show_board(self) -> None:
-        last = self.history.last
-        gesture: Gesture | None = None
-        if last:
-            gesture = self.rules.scene(last.before.state).gestures.get(last.move)
-        self.board.show(self.scene, gesture, playable=self.history.human_to_move)
-
-    def _show_panels(self) -> None:
-        settings, wanted = self.app.storage.settings, self._lines_wanted
-        if wanted is None:
-            engines = not all(seat.is_human for seat in self.history.seats)
-            wanted = engines and settings.engine_lines and self.has_class("-tall")
-        self.lines.display = wanted
-        self.set_class(wanted, "with-lines")
-        self.query_one(EvaluationBar).display = settings.evaluation
-        self.board.sprites = settings.sprites
-        self.board.redraw()
-
-    def _show_moves(self) -> None:
-        history = self.history
-        first_number = history.notation.first_move_number(history.first)
-        self.query_one(MoveList).show(history.plies, history.shown, first_number)
-        bar = self.query_one(EvaluationBar)
-        bar.colours = self.scene.colours
-        recent = (ply.outlook for ply in reversed(history.plies[: history.shown]) if ply.outlook)
-        bar.set(Outlook.of_result(history.result) if history.result else next(recent, None))
-
-    def _show_advice(self) -> None:
-        """The hint; or else the grade of the last move that a person made."""
-        history, text = self.history, self._hint_text
-        plies = history.plies[: history.shown]
-        if history.at_end:
-            plies = [ply for ply in plies if history.seats[ply.before.mover].is_human] or plies
-        if text is None and plies and self.app.storage.settings.grades:
-            text = Text(plies[-1].comment or "Looking at that move…")
-        self.query_one("#coach").display = text is not None
-        self.query_one("#advice", Static).update(text or "")
-
-    def _show_status(self) -> None:
-        history = self.history
-        must_pass = history.human_to_move and self.board.pointer.must_pass
-        self.query_one("#banner").set_class(history.result is not None, "over")
-        self.query_one("#pass").display = must_pass
-        self.query_one("#status", Static).update(self._status(must_pass), layout=False)
-
-    def _status(self, must_pass: bool) -> Text:
-        history = self.history
-        role = self.rules.players[history.position.mover]
-        if self.typed:
-            return Text.assemble("Move: ", (self.typed, "bold"), "▏ ", ("Enter plays it", "dim"))
-        if history.result:
-            return Text(self._result_text(history.result), "bold")
-        if self._awaiting_hint:
-            return Text("Looking for the best move…")
-        if must_pass:
-            return Text(f"{role} has no move, and must pass. Press Space.")
-        if not history.at_end:
-            place = f"Move {history.shown} of {len(history.plies)}. "
-            state, tip = f"{place}{role} to move.", "Redo, or play on from here."
-            tip = tip if history.human_to_move else "Redo or End returns to the game."
-        elif history.human_to_move:
-            state, tip = f"{role} to move.", "Click, use the arrows and Space, or type a move."
-        elif self.paused:
-            state, tip = "Paused.", "Resume lets the engine move."
-        else:
-            state, tip = f"{role} is thinking…", "Best makes it move now."
-        return Text.assemble((state, "bold"), " ", (tip, palette.FAINT))
-
-    def _result_text(self, result: Result) -> str:
-        if result.winner is None:
-            return f"Draw: {result.reason}."
-        seats, margin = self.history.seats, f" by {result.margin}" if result.margin else ""
-        you = seats[result.winner].is_human and not seats[1 - result.winner].is_human
-        winner = "You win" if you else f"A win for {self.rules.players[result.winner]}"
-        return f"{winner}{margin}: {result.reason}."
+            self.adviser.grade(last, outlook=people_only and settings.evaluation)
+        self.show_all()

@@ -93,6 +93,9 @@ class Storage:
     def keep(self, name: str, record: GameRecord) -> None:
         self._write(self._game_path(name), record.to_json())
 
+    def keep_tournament(self, pgn: str) -> None:
+        self._write(self.folder / "last-tournament.pgn", pgn)
+
     def retire(self, name: str) -> None:
         """Make way for a new game. One that was unfinished can still be opened."""
         if self.game_in_progress(name):
