@@ -10,7 +10,7 @@ from movegen.jit import U64, inline, kernel, u64
 from movegen.jit.intrinsics import lowest, popcount, without_lowest
 from movegen.position import Position
 
-_SMALL_CELLS = 36
+_SMALL_CELLS = 49
 _EVEN_COLUMNS = u64(0x5555555555555555)
 _ROW = u64(STRIDE)
 _NODE_BYTES = Node.dtype.itemsize
@@ -100,7 +100,7 @@ class DomineeringHints(Hints):
     enter = enter
     expand = expand
 
-    solved = "up to size=6; larger boards from about 36 empty cells"
+    solved = "up to size=7; size=8 from about 50 empty cells"
     ignored_rule = ""
 
     def method(self, position: Position) -> Method:

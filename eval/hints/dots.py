@@ -11,7 +11,9 @@ from movegen.jit import U64, Record, inline, kernel, routine, u64
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
 from movegen.position import Position
 
-_SMALL_EDGES = 26
+_SMALL_EDGES = 24
+_BOXES_PER_EXTRA_EDGE = 4
+"""On a larger board, more of the last edges lie in chains, which count as one move each."""
 _NODE_BYTES = Node.dtype.itemsize
 
 _TAKING = 1000
@@ -161,7 +163,8 @@ class DotsHints(Hints):
         return "alphabeta"
 
     def is_small(self, position: Position) -> bool:
-        return len(position.codes) <= _SMALL_EDGES
+        extra = position.state.boxes.bit_count() // _BOXES_PER_EXTRA_EDGE
+        return len(position.codes) <= _SMALL_EDGES + extra
 
     def new_data(self) -> Record:
         grid = Grid.new()

@@ -6,7 +6,7 @@ from movegen.jit import U64, Record, inline, kernel
 from movegen.mancala import Board, play, row_total, stones_in
 from movegen.position import Position
 
-_SMALL_STONES = {1: 255, 2: 255, 3: 48, 4: 36, 5: 30, 6: 28, 7: 26, 8: 24}
+_SMALL_STONES = {1: 255, 2: 255, 3: 66, 4: 48, 5: 40, 6: 36, 7: 30, 8: 28}
 """By the number of pits."""
 _NODE_BYTES = Node.dtype.itemsize
 

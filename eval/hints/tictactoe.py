@@ -5,7 +5,7 @@ from eval.hints.lines import LargeBoardHints, SmallBoardHints
 from movegen.lines import Lines
 from movegen.lines.board import SMALL_BOARD_CELLS
 
-_SOLVED = "up to size=5, and size=6 with line=5 or 6"
+_SOLVED = "up to size=6; short forced wins on larger boards"
 
 
 class SmallSquareHints(SmallBoardHints):

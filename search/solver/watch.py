@@ -60,7 +60,7 @@ class Watch:
             try:
                 future = pool.submit(work)
                 while not self._stop.is_set() and self.elapsed < self._seconds:
-                    if wait([future], _POLL_SECONDS).done:
+                    if wait([future], min(_POLL_SECONDS, self._seconds - self.elapsed)).done:
                         break
                     if self._on_progress and self.elapsed >= next_report:
                         next_report = self.elapsed + _REPORT_SECONDS
