@@ -13,6 +13,7 @@ from uci_engine.tournament import TournamentError, find_program
 
 PROGRAM = "gtp-rhino"
 TOP_LEVEL = 5
+"""It ignores clocks, and at this level can take ten seconds over one move."""
 
 _COLOURS = ("black", "white")
 _OPENING_PLIES = 4

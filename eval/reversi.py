@@ -55,7 +55,7 @@ def evaluate(board: Board, workspace: Workspace) -> int:
     stage = describe(board.own, board.other, board.playable, workspace)
     weights, total = Bytes(workspace.weights + stage), 0
     for index in range(FEATURES):
-        total += np.int8(weights[slot(workspace, index)])
+        total += int(np.int8(weights[slot(workspace, index)]))
     return total * (DISC // WEIGHT_PER_DISC)
 
 

@@ -39,9 +39,8 @@ _LARGEST_COUNT = 64
 
 def _images(shape: str) -> list[list[int]]:
     """A shape's squares under each of the board's eight symmetries, itself first."""
-    files, ranks = np.array(
-        [(ord(file) - ord("a"), int(rank) - 1) for file, rank in shape.split()]
-    ).T
+    files = np.array([ord(name[0]) - ord("a") for name in shape.split()])
+    ranks = np.array([int(name[1]) - 1 for name in shape.split()])
     return [
         (8 * (y ^ flip_y) + (x ^ flip_x)).tolist()
         for (x, y), flip_x, flip_y in product(((files, ranks), (ranks, files)), (0, 7), (0, 7))
