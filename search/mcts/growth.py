@@ -29,6 +29,9 @@ _UNIFORM_PRIOR = 0.2
 _OWED_VISITS = 2.0
 """However bad a move looks, it is owed sqrt(this * prior * its parent's visits) visits."""
 
+_BATCH_WORK = 8000
+"""About a millisecond. Counting simulations would not do: one may cost a thousand times another."""
+
 _NODE_BYTES = Node.dtype.itemsize
 _LONGER_THAN_ANY_PROOF = 1 << 14
 
@@ -57,10 +60,10 @@ def plant(tree: Tree, moves: Longs, count: int, lines: int) -> None:
 
 @kernel
 def simulate(tree: Tree, count: int) -> bool:
-    """Run up to `count` simulations. False if they stopped for lack of room."""
-    root = node_at(tree, 0)
+    """Run up to `count` simulations, but only a batch's worth. False if the tree is full."""
+    root, tree.work = node_at(tree, 0), 0
     for _ in range(count):
-        if root.proved:
+        if root.proved or tree.work >= _BATCH_WORK:
             break
         if tree.used + MAX_MOVES > tree.capacity:
             return False
@@ -93,6 +96,7 @@ def _descend(tree: Tree) -> int:
             if tree.guided or node.proved or node.children == 0:
                 break
         index = _select_guided(tree, node) if tree.guided else _select_uct(tree, node)
+        tree.work += node.children >> 3
         node = node_at(tree, index)
         tree.path[height + 1] = index
         _step(tree, height, node.move)
@@ -105,6 +109,7 @@ def _step(tree: Tree, height: int, move: int) -> Header:
     child = position_at(tree, height + 1)
     play(RulesTable(tree.rules), position_at(tree, height), child, move)
     tree.keys[tree.remembered + height + 1] = child.key
+    tree.work += 1
     return child
 
 

@@ -10,6 +10,7 @@ _LONGEST_ROLLOUT = 600
 """Plies. Rollouts ignore repetition, so one that lasts this long is called a draw."""
 _QUIESCENCE_NODES = 100
 """For one leaf. Keeps a simulation short, and with it the wait for `stop`."""
+_EVALUATION_WORK = 4
 _RANDOM_STEP = u64(0x9E3779B97F4A7C15)
 
 
@@ -39,6 +40,7 @@ def rollout(tree: Tree, position: Header) -> int:
             break
         play(rules, position, child, moves.moves[random_below(tree, count)])
         position, child, spare = child, spare, child
+        tree.work += 1
     return 0
 
 
@@ -56,6 +58,7 @@ def _quiesce(tree: Tree, position: Header, height: int, alpha: int, beta: int) -
         return MAX_EVALUATION * sign(position.mover) * final_result(tree, position)
     best = evaluate(knowledge, position, tree.workspace, height)
     tree.quiescence_budget -= 1
+    tree.work += _EVALUATION_WORK
     if height > tree.quiescence_plies or tree.quiescence_budget <= 0:
         return best
     moves = list_at(tree, height)

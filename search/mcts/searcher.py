@@ -3,7 +3,6 @@
 The kernels run in short batches on the caller's thread, and the clock is read between them.
 """
 
-import time
 from dataclasses import replace
 from typing import Any
 
@@ -27,7 +26,6 @@ _FIRST_DEPTH_SIMULATIONS = 64
 """A tree has no one depth, so `depth` counts effort: each is twice the simulations of the last."""
 _DEEPEST = 48
 _FALLBACK_SIMULATIONS = 2000
-_BATCH_SECONDS = 0.001
 _SILENT_SECONDS = 0.25
 """A timed search keeps its first moments for simulations."""
 _REPORT_SECONDS = 1.0
@@ -167,7 +165,6 @@ class _Search:
         tree = self.tree
         tree.wins_wanted = wins_wanted
         growth.plant(tree, self.moves.astype(np.int64), len(self.moves), self.multipv)
-        batch = 1
         while tree.simulations < most_simulations and not self._is_finished():
             milestone = _simulations_for(self.depth)
             if tree.simulations >= milestone:
@@ -177,12 +174,8 @@ class _Search:
                 continue
             if self.control.elapsed > self.reported + _REPORT_SECONDS:
                 self._report()
-            count = min(batch, min(milestone, most_simulations) - tree.simulations)
-            started = time.perf_counter()
-            has_room = growth.simulate(tree, count)
-            is_quick = time.perf_counter() - started < _BATCH_SECONDS / 2
-            batch = max(batch, 2 * count) if is_quick else max(1, batch * 3 // 4)
-            if not has_room and not self._make_room():
+            count = min(milestone, most_simulations) - tree.simulations
+            if not growth.simulate(tree, count) and not self._make_room():
                 return False
         return True
 

@@ -68,6 +68,8 @@ class Tree(Record):
     quiescence_budget: int
     random: U64
 
+    work: int
+    """Done in this call of `simulate`: about one for each move played."""
     simulations: int
     seldepth: int
     remembered: int

@@ -200,15 +200,10 @@ def test_a_search_that_is_already_stopped_names_a_move():
 
 def test_pondering_ignores_the_clock_until_ponderhit():
     control = Control(ponder=True)
-
-    class HitAtDepthFive(list):
-        def append(self, info):
-            super().append(info)
-            if info.depth == 5:
-                control.ponderhit()
-
-    best = search("halma", clock=0.0, control=control, infos=HitAtDepthFive())
-    assert best.nodes == 1024
+    assert search("halma", clock=0.0, nodes=500, control=control).nodes == 500
+    threading.Timer(0.05, control.ponderhit).start()
+    assert search("halma", clock=0.0, control=control).move
+    assert not control.pondering
 
 
 def test_stop_from_another_thread_ends_an_unlimited_search():
