@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from rich.console import Console
 
+from movegen.errors import InputError
 from uci_engine.tournament import EngineSpec, Limits, TimeControl, TournamentError
 
 INTERRUPTED_STATUS = 130
@@ -47,7 +48,7 @@ def run_command(name: str, command: Callable[[], int]) -> int:
     """Run `command`, turning what the user can mend into one line and an exit status."""
     try:
         return command()
-    except (TournamentError, OSError) as error:
+    except (InputError, TournamentError, OSError) as error:
         print(f"{name}: error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -74,14 +74,9 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
                 if quiets_tried >= margins.evasions_tried:
                     break
             if move & NOISY and not position.threatened:
-                # Delta pruning: even its whole gain would leave this move short.
-                hope = frame.evaluation + margins.delta_margin
-                if margins.delta_margin and hope <= alpha:
-                    if hope + frame.picker.gain <= alpha or not wins_exchange(
-                        worker, frame, move, 1
-                    ):
-                        best = max(best, hope)
-                        continue
+                if _is_hopeless(worker, frame, move, alpha):
+                    best = max(best, frame.evaluation + margins.delta_margin)
+                    continue
             elif not wins_exchange(worker, frame, move, -margins.quiescence_exchange):
                 continue
         make(worker, frame, move)
@@ -101,3 +96,13 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
     bound, stored = LOWER if best >= beta else UPPER, shift_mate(best, frame.ply)
     store(worker.table, position.key, best_move, stored, evaluation, 0, bound, was_principal)
     return best
+
+
+@inline
+def _is_hopeless(worker: Worker, frame: Frame, move: int, alpha: int) -> bool:
+    """Delta pruning: the mover is well short of alpha, and this move gains too little."""
+    margin = worker.margins.delta_margin
+    shortfall = alpha - frame.evaluation - margin
+    if not margin or shortfall < 0:
+        return False
+    return frame.picker.gain <= shortfall or not wins_exchange(worker, frame, move, 1)

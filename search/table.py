@@ -5,8 +5,8 @@ A slot is 32 aligned bytes, so a probe touches one cache line. It holds two entr
     data     move (32 bits) | score (16) | evaluation (16)
     check    upper 48 bits of (key ^ hash of data) | age (5) | principal (1) | bound (2) | depth (8)
 
-Each word is loaded and stored atomically, but another thread may write between the two. A check word
-then meets another entry's data, the key does not come out, and the probe misses.
+Each word is loaded and stored atomically, but another thread may write between the two. A check
+word then meets another entry's data, the key does not come out, and the probe misses.
 """
 
 import numpy as np

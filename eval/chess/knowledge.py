@@ -1,10 +1,17 @@
 """What the search may know of chess."""
 
-from eval.chess import classical
-from eval.chess.margins import CLASSICAL_MARGINS
+from pathlib import Path
+from typing import Any
+
+from eval.chess import classical, nnue
+from eval.chess.chances import chances
+from eval.chess.margins import CLASSICAL_MARGINS, NETWORK_MARGINS
+from eval.chess.network import Network, built_in_network
 from eval.knowledge import Knowledge
 from movegen.chess import kernels
 from movegen.jit import Record
+from movegen.position import Position
+from movegen.rules import Rules
 
 
 class ClassicalKnowledge(Knowledge):
@@ -23,7 +30,23 @@ class ClassicalKnowledge(Knowledge):
     def workspace(self) -> Record:
         return classical.Workspace.new()
 
+    def chances(self, position: Position, score: int) -> tuple[int, int, int]:
+        return chances(score, sum(map(int.bit_count, position.state.sides.tolist())))
+
 
 class ChessKnowledge(ClassicalKnowledge):
-    def __init__(self, rules, network=None):
+    """Chess with a network: the one in a file, or the built-in one."""
+
+    evaluate = nnue.evaluate
+    margins = NETWORK_MARGINS
+
+    def __init__(self, rules: Rules[Any], network: Path | None = None) -> None:
         super().__init__(rules)
+        self.network = Network.load(network) if network else built_in_network()
+        self._casual = ClassicalKnowledge(rules)
+
+    def workspace(self) -> Record:
+        return nnue.new_workspace(self.network)
+
+    def casual(self) -> Knowledge:
+        return self._casual

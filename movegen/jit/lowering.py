@@ -1,5 +1,6 @@
 """From one Python function to unoptimised LLVM IR, by numba. The only module that imports it."""
 
+import operator
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from numba.cpython import slicing
 
 from movegen.jit import target
 from movegen.jit.functions import Kernel, Routine
-from movegen.jit.memory import Pointer, Record, address_of, dtype_of
+from movegen.jit.memory import Pointer, Record, Vector, address_of, dtype_of
 
 _WORD = ir.IntType(64)
 
@@ -193,6 +194,8 @@ def _numba_type(annotation: Any) -> Any:
         return types.BaseTuple.from_types([_numba_type(item) for item in get_args(annotation)])
     if isinstance(annotation, type) and issubclass(annotation, Pointer):
         return types.CPointer(numba.from_dtype(dtype_of(annotation.item)))
+    if isinstance(annotation, type) and issubclass(annotation, Vector):
+        return _VectorType(*annotation.llvm)
     return numba.from_dtype(dtype_of(annotation))
 
 
@@ -251,3 +254,34 @@ def _address_of(typing_context: Any, data: Any) -> Any:
 @numba.extending.lower_cast(types.Record, types.Record)
 def _as_parent_record(context: Any, builder: Any, child: Any, parent: Any, value: Any) -> Any:
     return builder.bitcast(value, context.get_value_type(parent))
+
+
+class _VectorType(types.Type):
+    def __init__(self, lane: str, count: int) -> None:
+        self.is_float = lane == "float"
+        self.llvm = ir.VectorType(
+            ir.FloatType() if self.is_float else ir.IntType(int(lane[1:])), count
+        )
+        super().__init__(str(self.llvm))
+
+
+@numba.extending.register_model(_VectorType)
+class _VectorModel(numba.extending.models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _VectorType) -> None:
+        super().__init__(manager, kind, kind.llvm)
+
+
+def _offer_for_vectors(operation: Any, instruction: str) -> None:
+    @numba.extending.type_callable(operation)
+    def result_type(context: Any) -> Any:
+        return lambda a, b: a if isinstance(a, _VectorType) and a == b else None
+
+    @numba.extending.lower_builtin(operation, _VectorType, _VectorType)
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        prefix = "f" if signature.return_type.is_float else ""
+        return getattr(builder, prefix + instruction)(*arguments)
+
+
+for _name in ("add", "sub", "mul"):
+    _offer_for_vectors(getattr(operator, _name), _name)
+    _offer_for_vectors(getattr(operator, f"i{_name}"), _name)

@@ -147,3 +147,16 @@ class Words(Pointer):
 
 class Floats(Pointer):
     item = np.float32
+
+
+class Vector:
+    """A kind of value that exists only in compiled code; `vectors.py` has the kinds."""
+
+    llvm: ClassVar[tuple[str, int]]
+    """Each lane's LLVM type, and the number of lanes."""
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: Self) -> Self: ...
+        def __sub__(self, other: Self) -> Self: ...
+        def __mul__(self, other: Self) -> Self: ...

@@ -10,16 +10,13 @@ import threading
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from movegen.errors import InputError, quoted
 from search.limits import Control
 from uci_engine import __version__
 from uci_engine.options import OPTIONS
 from uci_engine.protocols.words import Go, notice_line, option_line
-
-if TYPE_CHECKING:
-    from uci_engine.protocols.handler import Handler
 
 LONGEST_LINE = 1 << 20
 """Bytes."""
@@ -164,7 +161,7 @@ class Session:
         self._queue.put(None)
 
     def _work(self) -> None:
-        handler: Handler | None = None
+        handler = None
         while command := self._queue.get():
             try:
                 if command.name == "refuse":

@@ -1,0 +1,118 @@
+"""Play games to learn from: Zermelo against itself, or Stockfish against itself."""
+
+import argparse
+import os
+import random
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import chess
+
+from bench._cli import at_least, new_parser, run_command
+from bench.peers import STOCKFISH
+from bench.training._jobs import claim, progress_bar
+from bench.training.games import Shard
+from bench.training.selfplay import RANDOM_PLIES, play_games
+from bench.training.stockfish import Teacher
+from uci_engine.registry import load_game
+from uci_engine.tournament.cluster import connect
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """With its number, all that decides a shard's games."""
+
+    player: str
+    depth: int
+    games: int
+    seed: int
+    stockfish: str | None
+
+    def make(self, number: int) -> Shard:
+        chance = random.Random(f"{self.seed}/{number}")
+        if self.player == "stockfish":
+            with Teacher(self.stockfish or STOCKFISH.require(), self.depth) as teacher:
+                openings = [_random_opening(chance) for _ in range(self.games)]
+                return Shard.of(teacher.play(openings), teacher.name)
+        knowledge = load_game("chess").knowledge
+        if self.player == "classical":
+            knowledge = knowledge.casual()
+        return play_games(knowledge, self.games, self.depth, chance.getrandbits(63))
+
+
+def _random_opening(chance: random.Random) -> chess.Board:
+    board = chess.Board()
+    for _ in range(chance.choice((RANDOM_PLIES, RANDOM_PLIES + 1))):
+        moves = list(board.legal_moves)
+        if not moves:
+            return _random_opening(chance)
+        board.push(chance.choice(moves))
+    return board
+
+
+def _make_here(recipe: Recipe, numbers: Sequence[int], workers: int) -> Iterator[tuple[int, Shard]]:
+    with ThreadPoolExecutor(workers) as pool:
+        yield from zip(numbers, pool.map(recipe.make, numbers), strict=True)
+
+
+def _make_on_cluster(
+    recipe: Recipe, numbers: Sequence[int], scheduler: str
+) -> Iterator[tuple[int, Shard]]:
+    """The shards come back here to be saved, so the workers need no shared disk."""
+    with connect(scheduler) as client:
+        from distributed import as_completed
+
+        tasks = (client.submit(_make_numbered, asdict(recipe), n, pure=False) for n in numbers)
+        for task in as_completed(tasks):
+            yield task.result()
+
+
+def _make_numbered(recipe: dict[str, Any], number: int) -> tuple[int, Shard]:
+    return number, Recipe(**recipe).make(number)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    settings = {name: getattr(arguments, name) for name in ("player", "depth", "games", "seed")}
+    claim(arguments.out, {"job": "generate", **settings})
+    recipe = Recipe(**settings, stockfish=arguments.stockfish)
+    paths = [arguments.out / f"{number:06}.npz" for number in range(arguments.shards)]
+    left = [number for number, path in enumerate(paths) if not path.exists()]
+    if arguments.scheduler:
+        made = _make_on_cluster(recipe, left, arguments.scheduler)
+    else:
+        made = _make_here(recipe, left, arguments.workers)
+    with progress_bar() as bar:
+        task = bar.add_task("shards", total=len(paths), completed=len(paths) - len(left))
+        for number, shard in made:
+            shard.save(paths[number])
+            bar.advance(task)
+    return 0
+
+
+def main(argv: list[str] | None = None) -> int:
+    epilog = "Run it again to resume, or with more --shards to add games."
+    parser = new_parser("bench.training.generate", __doc__, epilog)
+    parser.add_argument("out", type=Path, help="a folder for the games")
+    parser.add_argument("--shards", type=at_least(1), default=100, help="files to fill (100)")
+    parser.add_argument("--games", type=at_least(1), default=2000, help="in each file (2000)")
+    parser.add_argument(
+        "--player",
+        choices=("network", "classical", "stockfish"),
+        default="network",
+        help="Zermelo with its network or its hand-written evaluation, or Stockfish",
+    )
+    parser.add_argument("--depth", type=int, choices=range(1, 31), default=2, metavar="PLIES")
+    parser.add_argument("--stockfish", help="its path, if it is not on PATH")
+    parser.add_argument("--seed", type=at_least(0), default=1)
+    parser.add_argument("--workers", type=at_least(1), default=os.cpu_count())
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    arguments = parser.parse_args(argv)
+    return run_command(parser.prog, lambda: _run(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

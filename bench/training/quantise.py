@@ -1,0 +1,30 @@
+"""Turn a training run's latest checkpoint into a network file, for the option EvalFile."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from bench._cli import new_parser, run_command
+from bench.training.model import Model
+from bench.training.train import CHECKPOINT
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    model = Model.load(arguments.run / CHECKPOINT)
+    network = model.quantised()
+    network.save(arguments.out)
+    size = arguments.out.stat().st_size
+    print(f"{arguments.out}: width {network.width}, after {model.steps} steps, {size:,} bytes")
+    return 0
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = new_parser("bench.training.quantise", __doc__, "")
+    parser.add_argument("run", type=Path, help="a folder from bench.training.train")
+    parser.add_argument("out", type=Path, help="the network file to write")
+    arguments = parser.parse_args(argv)
+    return run_command(parser.prog, lambda: _run(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,145 @@
+"""Values that hold many numbers at once. `+`, `-` and `*` work on them lane by lane.
+
+They are wider than any register, which unrolls the loops that use them. LLVM splits them into what
+the processor has, so the integer results are the same everywhere.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from movegen.jit.functions import intrinsic
+from movegen.jit.memory import U64, Vector
+
+SHORT_LANES = 128
+FLOAT_LANES = 64
+
+_SHORTS = f"<{SHORT_LANES} x i16>"
+_WIDENED = f"<{SHORT_LANES} x i32>"
+_SUMS = f"<{SHORT_LANES // 2} x i32>"
+_FLOATS = f"<{FLOAT_LANES} x float>"
+
+
+class ShortVector(Vector):
+    llvm = "i16", SHORT_LANES
+
+
+class SumVector(Vector):
+    llvm = "i32", SHORT_LANES // 2
+
+
+class FloatVector(Vector):
+    llvm = "float", FLOAT_LANES
+
+
+def _load(kind: str) -> str:
+    return f"%p = inttoptr i64 %address to ptr %v = load {kind}, ptr %p, align 2 ret {kind} %v"
+
+
+def _store(kind: str) -> str:
+    return f"%p = inttoptr i64 %address to ptr store {kind} %lanes, ptr %p, align 2 ret void"
+
+
+def _spread(kind: str, item: str, lanes: int) -> str:
+    """Defines `%all`, with `%item` in every lane."""
+    return f"""
+    %first = insertelement {kind} poison, {item} %item, i64 0
+    %all = shufflevector {kind} %first, {kind} poison, <{lanes} x i32> zeroinitializer"""
+
+
+def _every_other(first: int) -> str:
+    return f"{_SUMS} <{', '.join(f'i32 {lane}' for lane in range(first, SHORT_LANES, 2))}>"
+
+
+@intrinsic(_load(_SHORTS))
+def load_shorts(address: int) -> ShortVector: ...
+
+
+@intrinsic(_store(_SHORTS))
+def store_shorts(address: int, lanes: ShortVector) -> None: ...
+
+
+@intrinsic(f"""
+    %item = trunc i64 %limit to i16 {_spread(_SHORTS, "i16", SHORT_LANES)}
+    %raised = call {_SHORTS} @llvm.smax.v{SHORT_LANES}i16(
+        {_SHORTS} %lanes, {_SHORTS} zeroinitializer)
+    %r = call {_SHORTS} @llvm.smin.v{SHORT_LANES}i16({_SHORTS} %raised, {_SHORTS} %all)
+    ret {_SHORTS} %r""")
+def clip_shorts(lanes: ShortVector, limit: int) -> ShortVector:
+    """Into the range from 0 to `limit`."""
+
+
+@intrinsic(f"ret {_SUMS} zeroinitializer")
+def no_sums() -> SumVector: ...
+
+
+@intrinsic(f"""
+    %wide_a = sext {_SHORTS} %a to {_WIDENED}
+    %wide_b = sext {_SHORTS} %b to {_WIDENED}
+    %products = mul {_WIDENED} %wide_a, %wide_b
+    %even = shufflevector {_WIDENED} %products, {_WIDENED} poison, {_every_other(0)}
+    %odd = shufflevector {_WIDENED} %products, {_WIDENED} poison, {_every_other(1)}
+    %r = add {_SUMS} %even, %odd
+    ret {_SUMS} %r""")
+def paired_products(a: ShortVector, b: ShortVector) -> SumVector:
+    """The products in 32 bits, neighbours added: one instruction on x86."""
+
+
+@intrinsic(f"""
+    %total = call i32 @llvm.vector.reduce.add.v{SHORT_LANES // 2}i32({_SUMS} %lanes)
+    %r = sext i32 %total to i64
+    ret i64 %r""")
+def total_of_sums(lanes: SumVector) -> int: ...
+
+
+@intrinsic("""
+    %p = inttoptr i64 %first to ptr
+    %q = inttoptr i64 %second to ptr
+    %a = load <64 x i8>, ptr %p, align 1
+    %b = load <64 x i8>, ptr %q, align 1
+    %differ = icmp ne <64 x i8> %a, %b
+    %r = bitcast <64 x i1> %differ to i64
+    ret i64 %r""")
+def differing_bytes(first: int, second: int) -> U64:
+    """A bit for each of the 64 bytes at two addresses."""
+
+
+@intrinsic(_load(_FLOATS))
+def load_floats(address: int) -> FloatVector: ...
+
+
+@intrinsic(_store(_FLOATS))
+def store_floats(address: int, lanes: FloatVector) -> None: ...
+
+
+@intrinsic(f"""
+    %item = fptrunc double %value to float {_spread(_FLOATS, "float", FLOAT_LANES)}
+    ret {_FLOATS} %all""")
+def all_floats(value: float) -> FloatVector: ...
+
+
+@intrinsic(f"""
+    %raised = call fast {_FLOATS} @llvm.maxnum.v{FLOAT_LANES}f32({_FLOATS} %lanes, {_FLOATS} %low)
+    %r = call fast {_FLOATS} @llvm.minnum.v{FLOAT_LANES}f32({_FLOATS} %raised, {_FLOATS} %high)
+    ret {_FLOATS} %r""")
+def clip_floats(lanes: FloatVector, low: FloatVector, high: FloatVector) -> FloatVector: ...
+
+
+@intrinsic(f"""
+    %is_below = fcmp olt {_FLOATS} %lanes, %limit
+    %r = select <{FLOAT_LANES} x i1> %is_below, {_FLOATS} %lanes, {_FLOATS} zeroinitializer
+    ret {_FLOATS} %r""")
+def zero_from(lanes: FloatVector, limit: FloatVector) -> FloatVector:
+    """Lanes that have reached the limit become 0."""
+
+
+@intrinsic(f"""
+    %root = call fast {_FLOATS} @llvm.sqrt.v{FLOAT_LANES}f32({_FLOATS} %square)
+    %r = fdiv fast {_FLOATS} %lanes, %root
+    ret {_FLOATS} %r""")
+def over_root(lanes: FloatVector, square: FloatVector) -> FloatVector: ...
+
+
+@intrinsic(f"""
+    %total = call fast float @llvm.vector.reduce.fadd.v{FLOAT_LANES}f32(float 0.0, {_FLOATS} %lanes)
+    %r = fpext float %total to double
+    ret double %r""")
+def total_of_floats(lanes: FloatVector) -> float: ...

@@ -1,0 +1,44 @@
+import doctest
+import subprocess
+import sys
+
+import pytest
+
+import uci_engine
+from tests.conftest import ROOT
+from uci_engine import Engine, InputError, Limits, load_game
+
+
+def test_the_examples_run():
+    assert doctest.testmod(uci_engine) == (0, 4)
+    outcome = doctest.testfile(str(ROOT / "docs/python-api.md"), module_relative=False)
+    assert outcome.attempted and not outcome.failed
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(uci_engine, name).__name__ == name for name in uci_engine.__all__)
+
+
+def test_the_greeting_needs_no_heavy_import():
+    code = "import sys, uci_engine.cli, uci_engine.protocols.session; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "numba", "llvmlite", "chess"} & set(loaded)
+
+
+def test_options_keep_the_position_and_a_new_game_does_not():
+    engine = Engine()
+    engine.set_position("r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1")
+    for name, value in (("uci_chess960", True), ("Use NNUE", "FALSE"), ("Hash", 1)):
+        engine.set_option(name, value)
+    assert "e1h1" in engine.position.moves
+    engine.set_option("Game", "nim")
+    assert "4:3" in engine.position.moves
+    with pytest.raises(InputError, match="the game is nim"):
+        engine.position = load_game("chess").position()
+
+
+def test_a_small_game_is_played_from_the_solver_on_a_clock():
+    engine = Engine("tictactoe")
+    engine.set_position(None, ["a1", "b1"])
+    best = engine.search(Limits(movetime=600))
+    assert (best.mate, best.pv) == (3, (engine.solve().move,))

@@ -1,0 +1,55 @@
+import struct
+
+import chess
+import chess.polyglot
+import pytest
+
+from uci_engine import Engine, Limits
+from uci_engine.book import BUILT_IN_BOOK
+
+CASTLING = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
+
+
+def engine_with(book, notices=None):
+    engine = Engine(on_notice=None if notices is None else notices.append)
+    engine.set_option("OwnBook", True)
+    engine.set_option("BookFile", str(book))
+    return engine
+
+
+def test_the_built_in_book_varies_the_opening_but_only_when_asked():
+    engine, moves = engine_with(""), set()
+    for seed in range(1, 30):
+        engine.set_option("Seed", seed)
+        best = engine.search(Limits(depth=5))
+        assert best.nodes == 0
+        moves.add(best.move)
+    with chess.polyglot.open_reader(BUILT_IN_BOOK) as reader:
+        assert moves == {entry.move.uci() for entry in reader.find_all(chess.Board())}
+    assert len(moves) > 1
+    assert Engine().search(Limits(depth=5)).nodes > 0
+
+
+def test_a_public_book(shared):
+    engine = engine_with(shared / "data/books/lasker-trap.bin")
+    engine.set_position(None, ["d2d4", "d7d5", "c2c4"])
+    assert engine.search(Limits(depth=5)).pv == ("e7e5",)
+
+
+def test_castling_is_translated_and_junk_entries_are_passed_over(tmp_path):
+    key = chess.polyglot.zobrist_hash(chess.Board(CASTLING))
+    moves = (chess.E1 << 6 | chess.H1, chess.A2 << 6 | chess.A4, 0xFFFF)
+    (tmp_path / "book.bin").write_bytes(b"".join(struct.pack(">QHHI", key, m, 1, 0) for m in moves))
+    engine = engine_with(tmp_path / "book.bin")
+    engine.set_position(CASTLING)
+    assert engine.search(Limits(depth=5)).pv == ("e1g1",)
+
+
+@pytest.mark.parametrize("contents", [None, b"not sixteen bytes"])
+def test_a_missing_or_damaged_book_is_reported_once_and_play_goes_on(tmp_path, contents):
+    if contents:
+        (tmp_path / "book.bin").write_bytes(contents)
+    notices = []
+    engine = engine_with(tmp_path / "book.bin", notices)
+    assert engine.search(Limits(depth=3)).depth == 3
+    assert len(notices) == 1 and "book.bin" in notices[0]

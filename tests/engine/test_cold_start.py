@@ -1,0 +1,54 @@
+import contextlib
+import time
+
+import chess
+import psutil
+import pytest
+
+from movegen.errors import MoveError
+from search.limits import Control, Limits
+from tests.engine.talking import pipe, starting
+from uci_engine.standby import Standby
+
+
+def test_a_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path):
+    cache = {"ZERMELO_CACHE_DIR": str(tmp_path)}
+    script = "uci\nposition startpos moves e2e4 d7d5\nposition startpos moves e2e5\n"
+    lines = pipe(script + "go wtime 9000 btime 9000\n", **cache)
+    assert "illegal move 'e2e5'" in starting(lines, "info string error")[0]
+    assert starting(lines, "info string still compiling")
+    assert " score " in lines[-2]
+    board = chess.Board("rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2")
+    board.parse_uci(lines[-1].split()[1])
+
+    deadline = time.monotonic() + 600
+    while not list(tmp_path.glob("movegen.chess.kernels-*.object")):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    # A search with no clock waits for the compiler, and gets the position that was set meanwhile.
+    lines = pipe("position startpos moves e2e4\ngo depth 5\ngo perft 2\n", **cache)
+    assert starting(lines, "info depth 5 ")
+    assert lines[-1] == "Nodes searched: 600"
+
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if process.environ().get("ZERMELO_CACHE_DIR") == str(tmp_path):
+                process.kill()  # This test's compiler, now on to what chess does not need.
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", "a1a8"),
+        ("4k3/8/2p5/3p3r/8/8/8/3QK3 w - - 0 1", "d1h5"),
+        ("7k/5Q2/8/8/8/8/8/K7 b - - 0 1", None),
+    ],
+)
+def test_the_standby_search_plays_sensibly(fen, move):
+    assert Standby(fen, [], False).search(Limits(), 600, Control()).move == move
+
+
+def test_the_standby_reads_moves_as_the_engine_does():
+    assert Standby("r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1", ["O-O", "E8C8"], False).mover == 0
+    with pytest.raises(MoveError):
+        Standby(None, ["0000"], False)
