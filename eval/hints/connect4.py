@@ -168,7 +168,7 @@ class Connect4Hints(Hints):
     expand = expand
     stored_size = 6
 
-    solved = "any position; within a second or so from 10 discs on"
+    solved = "within a second or so from 10 discs on; earlier positions take longer"
     ignored_rule = ""
 
     def method(self, position: Position) -> Method:

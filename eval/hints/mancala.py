@@ -79,7 +79,7 @@ class MancalaHints(Hints):
     estimated_size = 20
     size_per_ply = 4
 
-    solved = "pits=4 to stones=6, pits=5 to stones=4, pits=6 to stones=3"
+    solved = "up to pits=4,stones=6 and pits=6,stones=3; the default in a minute or so"
     ignored_rule = ""
 
     def method(self, position: Position) -> Method:

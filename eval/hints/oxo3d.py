@@ -4,7 +4,7 @@ from eval.hints.lines import SmallBoardHints
 
 
 class CubeHints(SmallBoardHints):
-    solved = "forced wins; any position from about 30 empty cells"
+    solved = "short forced wins; endings of about 25 empty cells"
 
 
 HINTS = CubeHints

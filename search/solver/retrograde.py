@@ -157,10 +157,10 @@ def list_positions(graph: Graph, rules: RulesTable, meter: Meter) -> None:
 def work_back(graph: Graph, scored: bool, meter: Meter) -> None:
     while graph.reported < graph.queued and not atomic_load(address_of(meter)):
         child = _slot(graph, Ints(graph.queue)[graph.reported])
-        link = np.int64(child.last_edge)
+        link = child.last_edge
         while link > 0:
             edge = Edge(graph.edges + link * _EDGE_BYTES)
-            index, link = edge.parent >> 1, np.int64(edge.earlier)
+            index, link = edge.parent >> 1, edge.earlier
             parent = _slot(graph, index)
             if not parent.unsettled:
                 continue

@@ -63,9 +63,9 @@ def recall(table: Table, node: Node) -> int:
     for place in range(2):
         entry = Entry(bucket + place * _ENTRY_BYTES)
         if entry.key == node.key and entry.second_key == node.second_key:
-            node.lower = max(node.lower, np.int64(entry.above_loss) - WIN)
-            node.upper = min(node.upper, WIN - np.int64(entry.below_win))
-            return int(np.int64(entry.best))
+            node.lower = max(node.lower, entry.above_loss - WIN)
+            node.upper = min(node.upper, WIN - entry.below_win)
+            return entry.best
     return 0
 
 
