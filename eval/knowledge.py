@@ -49,7 +49,8 @@ class Knowledge:
     """`(position, MoveList) -> count`: quiet moves that leave the opponent `threatened`. They are
     tried in the first `Margins.forcing_plies` plies of quiescence."""
     is_legal: ClassVar[Kernel | None] = None
-    """`(position, move) -> bool`, for any 32 bits. Lets the hash move go before generation."""
+    """`(position, move) -> bool`, for any 32 bits: whether `play` would make a legal move of them.
+    It lets the hash move be searched before any are generated."""
     exchange: ClassVar[Kernel | None] = None
     """`(position, move, threshold) -> bool`: whether it gains that much once recaptures end."""
     pass_turn: ClassVar[Kernel | None] = None

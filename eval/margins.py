@@ -43,6 +43,8 @@ class Margins:
     null_move_depth_divisor: int = 3
     null_move_score_divisor: int = 200
     """One more ply of reduction for each such lead over beta."""
+    null_verification_depth: int = 0
+    """The least depth at which a null move's cut-off is checked by a reduced search."""
     probcut_depth: int = 0
     """The least depth at which ProbCut is tried."""
     probcut_margin: int = 200

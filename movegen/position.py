@@ -11,7 +11,7 @@ from movegen.rules import Rules
 LONGEST_POSITION = 4096
 """Characters."""
 REMEMBERED_PLIES = 256
-"""Every game that can repeat is drawn by a move count long before this."""
+"""How far back a repetition is looked for."""
 
 
 @dataclass(frozen=True)

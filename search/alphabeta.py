@@ -8,6 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,12 +18,12 @@ from movegen.position import Position
 from search.clock import Budget, effort
 from search.deepening import Line, SearchThread
 from search.limits import Control, Limits
-from search.report import Info, Listener, Settings
+from search.report import Bound, Info, Listener, Settings
 from search.scores import MATE, MAX_PLY, SLOWEST_MATE, WON, moves_to_mate
 from search.table import EXACT, LOWER, UPPER, Table
 
 _NO_LIMIT = 1 << 62
-_BOUND_NAMES = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
+_BOUND_NAMES: dict[int, Bound] = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
 _SILENT_SECONDS = 0.25
 """On a clock, the first iterations pass unreported: writing them costs more than searching them."""
 _SECONDS_BEFORE_BOUNDS = 3.0
@@ -56,6 +58,10 @@ class AlphaBeta:
         control: Control,
         listener: Listener,
     ) -> Info:
+        if limits.mate is not None:
+            # Composed mates turn on zugzwang, which the null move cannot see.
+            knowledge = copy(knowledge)
+            knowledge.margins = replace(knowledge.margins, null_move_depth=0)
         self._is_used = True
         self._table.begin_search()
         del self._threads[settings.threads :]
@@ -176,7 +182,7 @@ class _Run:
             Info(
                 score=line.score,
                 mate=moves_to_mate(line.score),
-                bound=_BOUND_NAMES[line.bound],  # type: ignore[arg-type]
+                bound=_BOUND_NAMES[line.bound],
                 pv=tuple(self.position.line(line.moves)),
                 depth=line.depth,
                 seldepth=line.seldepth,

@@ -107,7 +107,8 @@ def search(
     child.killers[0] = child.killers[1] = relative(frame, 2).cutoffs = 0
 
     # 4. Try to settle the node without searching its moves properly.
-    if not (is_principal or position.threatened or excluded or is_decisive(beta)):
+    is_rechecking = excluded or frame.is_verifying
+    if not (is_principal or position.threatened or is_rechecking or is_decisive(beta)):
         score = _prune_node(worker, frame, beta, depth, estimate, improving, expects_cut)
         if score != NO_SCORE:
             return score
@@ -340,6 +341,11 @@ def _prune_node(
         frame.move = NO_MOVE
         worker.nodes += 1
         score = _descend(worker, frame, beta - 1, beta, depth - reduction, not expects_cut)
+        if score >= beta and 0 < margins.null_verification_depth <= depth:
+            # Zugzwang fools the null move, so a large subtree is cut only on a real move's word.
+            frame.is_verifying = True
+            score = search(worker, frame, beta - 1, beta, depth - reduction, False)
+            frame.is_verifying = False
         if score >= beta:
             return beta if is_decisive(score) else score
     return NO_SCORE

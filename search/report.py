@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from eval.knowledge import Knowledge
     from movegen.position import Position
 
+Bound = Literal["exact", "lower", "upper"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Info:
@@ -19,7 +21,7 @@ class Info:
     """Centipawns in chess, and about as large in other games. Huge if `mate` is set."""
     mate: int | None = None
     """A proved win in this many moves; negative for a loss, 0 if already lost."""
-    bound: Literal["exact", "lower", "upper"] = "exact"
+    bound: Bound = "exact"
     pv: tuple[str, ...] = ()
     """Empty only if the game is over."""
     depth: int = 0

@@ -64,6 +64,8 @@ class Frame(Record):
     """The move being searched, or 0 for the null move."""
     excluded: int
     """A move to leave out, while testing whether it is singular."""
+    is_verifying: int
+    """Set while real moves check what the null move found."""
     cutoffs: int
     """How many nodes at this ply have failed high under the same grandparent."""
     killers: Annotated[Array, np.uint16, 2]

@@ -12,7 +12,7 @@ word then meets another entry's data, the key does not come out, and the probe m
 import numpy as np
 import psutil
 
-from movegen.jit import U64, Record, address_of, aligned_zeros, inline, u64
+from movegen.jit import U64, Record, address_of, aligned_zeros, i64, inline, u64
 from movegen.jit.intrinsics import atomic_load, atomic_store, prefetch
 
 NO_BOUND, UPPER, LOWER, EXACT = range(4)
@@ -64,7 +64,7 @@ class Table:
 
 @inline
 def _slot(table: TableView, key: U64) -> int:
-    return table.start + np.int64((key & u64(0xFFFFFFFF)) * table.slots >> 32) * _SLOT_BYTES
+    return table.start + i64((key & u64(0xFFFFFFFF)) * table.slots >> 32) * _SLOT_BYTES
 
 
 @inline
@@ -87,9 +87,9 @@ def probe(table: TableView, key: U64) -> tuple[int, int, int, int, int, bool]:
     for entry in (slot, slot + _ENTRY_BYTES):
         data, check = atomic_load(entry), atomic_load(entry + 8)
         if check >> _KEY_SHIFT == _seal(key, data):
-            score, evaluation = np.int16(data >> 32), np.int16(data >> 48)
+            score, evaluation = i64(data << 16) >> 48, i64(data) >> 48
             bound, principal = check >> _BOUND_SHIFT & 3, bool(check >> _PRINCIPAL_SHIFT & 1)
-            return data & 0xFFFFFFFF, score, evaluation, check & 255, bound, principal  # type: ignore[return-value]
+            return data & 0xFFFFFFFF, score, evaluation, check & 255, bound, principal
     return 0, 0, 0, 0, NO_BOUND, False
 
 

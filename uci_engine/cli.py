@@ -28,6 +28,10 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print(f"zermelo: error: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:
+        # The reader, `head` perhaps, has all that it wants. Python must not try to flush the rest.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
 

@@ -13,7 +13,7 @@ from bench.training.games import NO_SCORE, Shard, ShardError
 from bench.training.replay import Replay, advance, is_quiet, new_replay, packed
 from movegen.chess.board import EMPTY, Board
 from movegen.chess.kernels import play
-from movegen.jit import U64, Array, Bytes, inline, kernel, u64
+from movegen.jit import U64, Array, Bytes, i64, inline, kernel, u64
 from movegen.jit.intrinsics import scramble
 
 MOST_BRANCHES = 8
@@ -88,7 +88,7 @@ def _choose(replay: Replay, branches: int, seed: U64) -> int:
     """Bring the chosen moves to the front of the legal ones, and count them."""
     moves, chosen = replay.legal.moves, 0
     for tried in range(replay.move_count):
-        pick = tried + np.int64(scramble(seed + u64(tried)) % u64(replay.move_count - tried))
+        pick = tried + i64(scramble(seed + u64(tried)) % u64(replay.move_count - tried))
         if tried == 0:
             pick = 0
             while moves[pick] != replay.move:

@@ -67,7 +67,7 @@ def _make_on_cluster(
         from distributed import as_completed
 
         tasks = (client.submit(_make_numbered, asdict(recipe), n, pure=False) for n in numbers)
-        for task in as_completed(tasks):
+        for task in as_completed(tasks, loop=client.loop):
             yield task.result()
 
 

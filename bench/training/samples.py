@@ -22,7 +22,7 @@ from movegen.chess.board import (
 )
 from movegen.chess.kernels import play
 from movegen.contract import NOISY
-from movegen.jit import U64, Array, Bytes, Ints, Record, Shorts, address_of, inline, kernel
+from movegen.jit import U64, Array, Bytes, Ints, Record, Shorts, address_of, i64, inline, kernel
 from movegen.jit.intrinsics import lowest, without_lowest
 
 FAMILY_SIZE = 4
@@ -80,7 +80,7 @@ def _view(labels: _Labels, board: Board, colour: int) -> int:
 def _found(family: Family, replay: Replay, labels: _Labels, board: Board, mover: int) -> None:
     rest, index = occupied(board), 0
     family.occupied, family.mover, family.size = rest, mover, 0
-    family.result = np.int8(Bytes(labels.results)[replay.game]) * (1 - 2 * mover)
+    family.result = i64(np.int8(Bytes(labels.results)[replay.game])) * (1 - 2 * mover)
     family.views[0], family.views[1] = _view(labels, board, 0), _view(labels, board, 1)
     while rest:
         piece = board.squares[lowest(rest)]

@@ -7,7 +7,7 @@ from bench.training.replay import packed
 from eval.knowledge import Knowledge
 from movegen.chess.board import Board
 from movegen.contract import MoveList, legal_moves, play
-from movegen.jit import U64, Shorts, address_of, inline, kernel, u64
+from movegen.jit import U64, Shorts, address_of, i64, inline, kernel, u64
 from movegen.jit.intrinsics import copy_bytes, scramble
 from movegen.position import Position
 from search.deepening import SearchThread
@@ -79,7 +79,7 @@ def _play_game(
     root = position_of(worker.frames[FRAMES_BEFORE_ROOT])
     copy_bytes(address_of(root), address_of(start), _BOARD_BYTES)
     worker.earlier_plies = 0
-    opening_plies = RANDOM_PLIES + np.int64(seed & u64(1))
+    opening_plies = RANDOM_PLIES + i64(seed & u64(1))
     for ply in range(opening_plies):
         count = legal_moves(worker.rules, root, legal)
         if not count:

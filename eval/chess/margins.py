@@ -20,6 +20,7 @@ NETWORK_MARGINS = Margins(
     null_move_reduction=4,
     null_move_depth_divisor=3,
     null_move_score_divisor=110,
+    null_verification_depth=12,
     probcut_depth=5,
     probcut_margin=130,
     unhashed_depth=4,

@@ -98,19 +98,24 @@ def _check_answers(board: Board, king: int) -> U64:
 
 
 @inline
+def _exposure(move: int, danger: U64) -> int:
+    """A quiet move's circumstances: whether it leaves an attacked square, and enters one."""
+    leaves, enters = danger >> origin_of(move) & 1, danger >> target_of(move) & 1
+    return (leaves | enters << 1) << CIRCUMSTANCE_SHIFT
+
+
+@inline
 def _put(board: Board, out: MoveList, count: int, mode: int, move: int, danger: U64) -> int:
     """Add a move, marked with its victim or with which of its squares are attacked."""
-    origin, target = origin_of(move), target_of(move)
     if mode == NOISY_MOVES:
-        victim = PAWN if move & EN_PASSANT else board.squares[target] >> 1
+        victim = PAWN if move & EN_PASSANT else board.squares[target_of(move)] >> 1
         gain = PIECE_VALUES[victim] - (piece_of(move) >> 1)
         if move & PROMOTION:
             gain += PIECE_VALUES[promotion_of(move)] - PIECE_VALUES[PAWN]
         out.moves[count] = move | victim << CIRCUMSTANCE_SHIFT | NOISY
         out.scores[count] = gain
     elif mode == QUIET_MOVES:
-        circumstances = (danger >> origin & 1) | (danger >> target & 1) << 1
-        out.moves[count] = move | circumstances << CIRCUMSTANCE_SHIFT
+        out.moves[count] = move | _exposure(move, danger)
         out.scores[count] = 0
     return count + 1
 
@@ -273,11 +278,14 @@ def count_moves(board: Board) -> int:
 def generate_checks(board: Board, out: MoveList) -> int:
     """Quiet moves by which a knight, bishop, rook or queen gives check itself. Not for evasions."""
     their_king, blockers = king_square(board, board.mover ^ 1), occupied(board)
-    danger = _threats(board)[3]
     count = 0
-    for kind in range(KNIGHT, KING):
+    for kind in (KNIGHT, BISHOP, ROOK, QUEEN):
         checks = piece_attacks(kind, their_king, blockers) & ~blockers
-        count = _put_piece_moves(board, out, count, QUIET_MOVES, kind, checks, danger, NOWHERE)
+        count = _put_piece_moves(board, out, count, QUIET_MOVES, kind, checks, NOWHERE, NOWHERE)
+    # Most positions have no check, and are spared finding the threats.
+    danger = _threats(board)[3] if count else NOWHERE
+    for index in range(count):
+        out.moves[index] |= _exposure(out.moves[index], danger)
     return count
 
 

@@ -11,7 +11,8 @@ that finds the file never imports numba.
 Compiled code checks no bounds (unless `NUMBA_BOUNDSCHECK=1`), allocates nothing, raises nothing and
 has no negative indices or keyword arguments. It may use `np` scalar types, `math`, and module-level
 numbers, tuples and arrays of under a million bytes. An operation on a `U64` and a plain `int` gives
-an `int`, whose `>>` copies the sign bit: keep both sides `U64`, with `u64(...)`.
+an `int`, whose `>>` copies the sign bit: keep both sides `U64`, with `u64(...)`. Parameters are
+numbers, records, pointers and vectors; a result may also be a tuple.
 """
 
 from movegen.jit.functions import Kernel, inline, intrinsic, kernel, routine
@@ -27,6 +28,7 @@ from movegen.jit.memory import (
     Words,
     address_of,
     aligned_zeros,
+    i64,
     u64,
 )
 
@@ -43,6 +45,7 @@ __all__ = [
     "Words",
     "address_of",
     "aligned_zeros",
+    "i64",
     "inline",
     "intrinsic",
     "kernel",

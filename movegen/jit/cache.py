@@ -147,7 +147,7 @@ def _describe(value: Any) -> bytes:
         case np.ndarray():
             return _describe((value.dtype.str, value.shape)) + hashlib.sha256(value.data).digest()
         case type() if issubclass(value, Record):
-            return _describe_record(value)
+            return _describe_layout(value.dtype)
         case ModuleType() if value.__name__ not in ("math", "numpy"):
             raise TypeError(
                 f"compiled code must import names from {value.__name__}, not the module"
@@ -159,5 +159,5 @@ def _describe(value: Any) -> bytes:
 
 
 @cache
-def _describe_record(record: type[Record]) -> bytes:
-    return hashlib.sha256(repr(record.dtype).encode()).digest()
+def _describe_layout(dtype: np.dtype[Any]) -> bytes:
+    return hashlib.sha256(repr(dtype).encode()).digest()

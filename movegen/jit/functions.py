@@ -115,7 +115,11 @@ def kernel(function: Callable[..., Any]) -> Kernel:
 
 def intrinsic(llvm: str) -> Callable[[_Function], _Function]:
     """Give a function's body as LLVM IR, in which `%name` is the parameter of that name."""
-    return lambda function: cast(_Function, Routine(function, always_inline=True, llvm=llvm))
+
+    def declare(function: _Function) -> _Function:
+        return cast(_Function, Routine(function, always_inline=True, llvm=llvm))
+
+    return declare
 
 
 def reachable(kernels: Sequence[Routine]) -> list[Routine]:

@@ -12,7 +12,7 @@ from unittest import mock
 import llvmlite.binding as llvm
 import numba
 from llvmlite import ir
-from numba.core import cgutils, compiler, cpu, types
+from numba.core import cgutils, compiler, cpu
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.interpreter import Interpreter
@@ -22,6 +22,8 @@ from numba.cpython import slicing
 from movegen.jit import target
 from movegen.jit.functions import Kernel, Routine
 from movegen.jit.memory import Pointer, Record, Vector, address_of, dtype_of
+
+types: Any = numba.types
 
 _WORD = ir.IntType(64)
 
@@ -202,7 +204,7 @@ def _numba_type(annotation: Any) -> Any:
 def _for_numba(value: Any) -> Any:
     if isinstance(value, Routine):
         return _caller(value)
-    if isinstance(value, type) and issubclass(value, Record | Pointer):
+    if Record in (ancestors := getattr(value, "__mro__", ())) or Pointer in ancestors:
         return _viewer(value)
     return _address_of if value is address_of else value
 

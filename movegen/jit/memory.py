@@ -12,6 +12,7 @@ CACHE_LINE = 64
 
 U64: TypeAlias = Annotated[int, np.uint64]
 u64 = cast(Callable[[Any], int], np.uint64)
+i64 = cast(Callable[[Any], int], np.int64)
 
 if TYPE_CHECKING:
     Array: TypeAlias = Any
@@ -80,7 +81,7 @@ class Record:
         memory = (ctypes.c_char * self.dtype.itemsize).from_address(address)
         # Views of fields outlive the record object, so the memory itself holds its owner.
         vars(memory)["owner"] = _owner
-        self._data = np.ndarray((), self.dtype, memory)
+        self._data = np.ndarray((), self.dtype, memoryview(memory))
 
     @classmethod
     def new(cls) -> Self:

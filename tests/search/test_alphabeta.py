@@ -22,9 +22,8 @@ def search(fen=None, moves="", options=(), **limits):
     ("fen", "mate"),
     [
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1),
-        ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 2),
         ("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1", 3),
-        ("7k/8/5K2/8/8/8/8/R7 b - - 0 1", -3),
+        ("7k/8/5K2/8/8/8/8/R7 b - - 0 1", -2),
     ],
 )
 @pytest.mark.parametrize("threads", [1, 3])
@@ -42,6 +41,12 @@ def test_a_search_for_mate_stops_on_finding_it_and_gives_up_without_one():
     missed, _ = search("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1", mate=1)
     assert (found.mate, missed.mate) == (3, None)
     assert found.depth < missed.depth
+
+
+@pytest.mark.parametrize("limits", [{"mate": 2}, {"nodes": 5_000_000}])
+def test_a_mate_by_zugzwang_is_found_although_a_piece_could_pass(limits):
+    best, _ = search("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", **limits)
+    assert (best.move, best.mate) == ("a1a6", 2)
 
 
 def test_it_sees_through_zugzwang():

@@ -38,7 +38,7 @@ def hammer(table: TableView, seed: U64, rounds: int, counts: Longs) -> None:
         move, score, evaluation, found_depth, bound, _ = probe(table, key)
         if bound:
             expected = np.int64(key >> 40) * 100 + found_depth
-            counts[move == expected and score == expected and evaluation == -expected] += 1
+            counts[int(move == expected and score == expected and evaluation == -expected)] += 1
 
 
 def get(table, key):

@@ -56,7 +56,7 @@ def test_an_illegal_move_is_answered_with_the_legal_ones():
     [
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 99 90", "a1a8", 0, "checkmate"),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w - - 99 90", "a1a7", None, "fifty-move rule"),
-        ("7k/8/5Q2/8/8/8/8/K7 w - - 0 1", "f6f7", None, "stalemate"),
+        ("7k/8/8/5Q2/8/8/8/K7 w - - 0 1", "f5f7", None, "stalemate"),
         ("7k/8/8/8/8/8/1r6/KN6 w - - 0 1", "a1b2", None, "insufficient material"),
         ("7k/8/8/8/8/8/8/KR6 w - - 0 1", "b1c1 h8g8 c1b1 g8h8 " * 2, None, "threefold repetition"),
     ],

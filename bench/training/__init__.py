@@ -1,0 +1,1 @@
+"""Making the chess network: generate, label, train, quantise."""
