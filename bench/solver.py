@@ -231,7 +231,7 @@ _SUITES = {
 def main(argv: Sequence[str] | None = None) -> int:
     epilog = (
         f"suites: {', '.join(_SUITES)}\n"
-        "By default all run but kalah64, which takes about two minutes, and reversi without --endgames."
+        "By default all run but kalah64, which is slow, and reversi without --endgames."
     )
     parser = new_parser("bench.solver", __doc__, epilog)
     add = parser.add_argument
