@@ -3,6 +3,7 @@
 A position is written `XXXXOOOO- X`: points 1 to 8, the centre, and who moves.
 """
 
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -21,7 +22,13 @@ _ALL_POINTS = _RING | 1 << CENTRE
 
 _NAMES = "12345678c"
 _LETTERS = ("X", "O")
-_PLACES = ((0, 0), (2, 0), (4, 0), (4, 2), (4, 4), (2, 4), (0, 4), (0, 2), (2, 2))
+_PLACES = ((1, 1), (4, 0), (7, 1), (8, 4), (7, 7), (4, 8), (1, 7), (0, 4), (4, 4))
+# The star's outline runs from each tip to a notch that is halfway in to the centre.
+_STAR = [
+    corner
+    for (x, y), (next_x, next_y) in pairwise([*_PLACES[:CENTRE], _PLACES[0]])
+    for corner in ((x, y), (2 + (x + next_x) / 4, 2 + (y + next_y) / 4))
+]
 
 
 class Star(Header):
@@ -146,7 +153,8 @@ class MuTorere(Rules[Star]):
             cells,
             {text: Gesture(text[-1], text[0]) for text in texts},
             links=[*zip(ring, ring[1:] + ring[0], strict=True), *((point, "c") for point in ring)],
-            row_notes={0: "1 2 3", 2: "8 c 4", 4: "7 6 5"},
+            figure=_STAR,
+            row_notes={3: "1 2 3", 4: "8 c 4", 5: "7 6 5"},
         )
 
 

@@ -152,6 +152,8 @@ class Scene:
     """These stay narrow at any size: the lines between boxes, the gaps between layers."""
     links: Sequence[tuple[str, str]] = ()
     """Straight lines between cells. Leave a free column or row between the two for each."""
+    figure: Sequence[tuple[float, float]] = ()
+    """The corners of a shape that is shaded behind the links; (x, y) is that cell's centre."""
     alerts: Collection[str] = ()
     """Cells in danger: a king in check."""
     winning: Collection[str] = ()
@@ -188,11 +190,12 @@ class Scene:
         named = {cell.name: cell for cell in self.cells}
         for one, other in ((named[a], named[b]) for a, b in self.links):
             across, down = middle(other.x) - middle(one.x), other.y - one.y
-            stroke = "|" if not across else "-" if not down else "\\" if across * down > 0 else "/"
-            steps = abs(down or across)
+            level, slant = abs(across) > 4 * abs(down), "\\" if across * down > 0 else "/"
+            stroke = "-" if level else slant if across else "|"
+            steps = abs(across if level else down)
             for step in range(1, steps):
                 column = middle(one.x) + round(across * step / steps)
-                write(column, one.y + down * step // steps, stroke)
+                write(column, one.y + round(down * step / steps), stroke)
         for cell in self.cells:
             text = texts[cell.name]
             if text == "-":

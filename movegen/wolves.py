@@ -18,8 +18,10 @@ _NOT_FILE_H = u64(0x7F7F7F7F7F7F7F7F)
 
 _NAMES = [cell_name(square % 8, square // 8) for square in range(64)]
 _MOVERS = ("sheep", "wolves")
-_SHEEP_PIECE = Piece(SHEEP, "S")
-_WOLF_PIECE = Piece(WOLVES, "W")
+_SHEEP_SPRITE = (".....##", ".######", "######.", "######.", ".#..#..", ".#..#..")
+_WOLF_SPRITE = ("#.....#", "##...##", "#######", "#.###.#", "#######", "..###..")
+_SHEEP_PIECE = Piece(SHEEP, "S", sprites=(_SHEEP_SPRITE,))
+_WOLF_PIECE = Piece(WOLVES, "W", sprites=(_WOLF_SPRITE,))
 
 
 class Pasture(Header):

@@ -13,7 +13,7 @@ from uci_engine.tui.app import ZermeloApp
 from uci_engine.tui.play import PlayScreen
 
 # Seconds. With an empty cache, a wait may include compiling a game.
-PATIENCE = 20
+PATIENCE = 300
 
 
 async def until(condition):

@@ -1,17 +1,27 @@
 """Every registered game is played from its start to its end, at 80x24."""
 
 import random
+from copy import copy
 from functools import cache
 
 import pytest
 
-from tests.tui.driving import click_cell, open_record, running, visible_text
+from tests.tui.driving import click_cell, open_record, running, until, visible_text
 from uci_engine.registry import game_names, load_game
 from uci_engine.tui.dialogs import Choose
+from uci_engine.tui.pointer import Pointer
 from uci_engine.tui.record import GameRecord
 
 # Random games of these would be long.
 SMALLER = {"dots": "dots:rows=2,cols=3", "mancala": "mancala:pits=4,stones=2"}
+KEYS = [
+    ("tab", Pointer.cycle, (1,)),
+    ("shift+tab", Pointer.cycle, (-1,)),
+    ("left", Pointer.step, (-1, 0)),
+    ("right", Pointer.step, (1, 0)),
+    ("up", Pointer.step, (0, -1)),
+    ("down", Pointer.step, (0, 1)),
+]
 SHORT_GAMES = {
     "chess": "f2f3 e7e5 g2g4 d8h4",
     "reversi": "e6 f4 e3 f6 g5 d6 e7 f5 c5",
@@ -35,44 +45,56 @@ def short_game(spec):
     return min(games, key=len)
 
 
+def keys_to(pointer, name):
+    """The fewest arrows and tabs that bring the cursor to a cell."""
+    trial = copy(pointer)
+    ways = {pointer.cursor: []}
+    for cell in (reached := [pointer.cursor]):
+        for key, action, arguments in KEYS:
+            if name in ways:
+                return ways[name]
+            trial.cursor = cell
+            action(trial, *arguments)
+            if trial.cursor not in ways:
+                ways[trial.cursor] = [*ways[cell], key]
+                reached.append(trial.cursor)
+    return ways[name]
+
+
 async def by_keyboard(pilot, name):
-    """Tab goes only to cells where something can be done; the arrows are for long lists of them."""
-    pointer = pilot.app.screen.board.pointer
-    goal = pointer.cells[name]
-    for _ in pointer.cells:
-        here = pointer.cells[pointer.cursor]
-        if here is goal:
+    await pilot.press(*keys_to(pilot.app.screen.board.pointer, name), "space")
+
+
+async def play_by_pointing(pilot, point, move):
+    screen = pilot.app.screen
+    gesture, before = screen.scene.gestures[move], screen.history.shown
+    if gesture.target is None:
+        await pilot.press("space")
+    for cell in filter(None, (gesture.origin, gesture.target)):
+        await point(pilot, cell)
+        if screen.board.pointer.selected is None:
             break
-        across = "right" if goal.x > here.x else "left"
-        arrow = across if here.y == goal.y else "down" if goal.y > here.y else "up"
-        near = abs(goal.x - here.x) + abs(goal.y - here.y) <= 2
-        if len(pointer.live) > 12 or (near and here.x == goal.x):
-            await pilot.press(arrow)
-        else:
-            await pilot.press("tab" if (goal.y, goal.x) > (here.y, here.x) else "shift+tab")
-    assert pointer.cursor == name
-    await pilot.press("space")
+    await until(lambda: screen.history.shown > before or pilot.app.screen is not screen)
+    if isinstance(pilot.app.screen, Choose):
+        place = pilot.app.screen.labels.index(gesture.label or move)
+        await pilot.press(*["down"] * place, "enter")
 
 
 @pytest.mark.parametrize("name", game_names())
-async def test_played_to_the_end_by_mouse_and_by_keyboard(storage, name):
+async def test_played_to_the_end_by_mouse_and_by_keyboard(storage, name, monkeypatch):
     spec = SMALLER.get(name, name)
     moves = short_game(spec)
     async with running(storage) as pilot:
         for point in (click_cell, by_keyboard):
             screen = await open_record(pilot, GameRecord(spec))
-            for number, move in enumerate(moves, 1):
-                gesture = screen.scene.gestures[move]
-                if gesture.target is None:
-                    await (pilot.click("#pass") if point is click_cell else pilot.press("space"))
-                for cell in filter(None, (gesture.origin, gesture.target)):
-                    if screen.history.shown < number:
-                        await point(pilot, cell)
-                if isinstance(pilot.app.screen, Choose):
-                    place = pilot.app.screen.labels.index(gesture.label or move)
-                    await pilot.press(*["down"] * place, "enter")
-                assert screen.history.moves == tuple(moves[:number])
-            await pilot.pause()
-            banner = visible_text(pilot.app).splitlines()[-1]
-            assert load_game(spec).position().play(*moves).result.reason[:30] in banner
-            assert "New game" in banner
+            # The pilot's naps, and painting during each of them, would add up to minutes.
+            with monkeypatch.context() as patch, pilot.app.batch_update():
+                patch.setattr("textual._wait.SLEEP_GRANULARITY", 0)
+                patch.setattr("textual._wait.SLEEP_IDLE", 1)
+                for number, move in enumerate(moves, 1):
+                    await play_by_pointing(pilot, point, move)
+                    assert screen.history.moves == tuple(moves[:number])
+            screen.refresh(layout=True)
+            await until(lambda: "New game" in visible_text(pilot.app))
+            reason = load_game(spec).position().play(*moves).result.reason
+            assert reason[:30] in visible_text(pilot.app).splitlines()[-1]

@@ -222,6 +222,28 @@ async def test_a_failing_engine_gives_a_message_and_keeps_the_game(storage, beha
         assert screen.history.moves == ("e2e4", "c7c5")
 
 
+async def test_a_large_window_shows_more_and_any_size_is_survived(storage):
+    async with running(storage, size=(130, 42)) as pilot:
+        screen = await against_script(pilot, "plays")
+        await until(lambda: "< bestmove e7e5" in visible_text(pilot.app))
+        large = screen.board.virtual_size
+        for size in ((20, 5), (80, 24)):
+            await pilot.resize_terminal(*size)
+            await pilot.press("tab")
+        assert screen.board.virtual_size.width < large.width
+        assert "Engine lines" not in visible_text(pilot.app)
+
+
+async def test_a_board_that_is_too_large_scrolls_to_the_cursor(storage):
+    async with running(storage, "nim:piles=40") as pilot:
+        screen = pilot.app.screen
+        screen.board.pointer.cursor = "1.39"
+        await pilot.press("right")
+        await until(lambda: screen.board.scroll_offset.x > 0)
+        await click_cell(pilot, "1.39")
+        assert screen.history.moves == ("1:2",)
+
+
 async def test_a_guest_can_name_no_file_and_no_program(storage, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     storage.settings.engines["Fish"] = "/secret/fish"

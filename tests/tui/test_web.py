@@ -38,6 +38,9 @@ def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program
             assert time.monotonic() < deadline
             page.wait_for_timeout(100)
 
+    def shown(text):
+        return any(text.encode() in data for data in frames if isinstance(data, bytes))
+
     def moves():
         record = Storage(folder).game_in_progress("tictactoe")
         return record.moves if record else ()
@@ -48,7 +51,10 @@ def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program
         page.on("request", lambda request: requests.append(request.url))
         page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(data)))
         page.goto(f"http://127.0.0.1:{port}")
-        wait_for(lambda: any(b"X to move" in data for data in frames if isinstance(data, bytes)))
+        wait_for(lambda: shown("X to move"))
+        page.keyboard.press("z")
+        wait_for(lambda: shown("Enter plays it"))
+        page.keyboard.press("Backspace")
         page.mouse.click(200, 240)
         wait_for(lambda: len(moves()) == 2)
         browser.close()

@@ -17,11 +17,11 @@ from uci_engine.registry import Game, load_game
 from uci_engine.tournament.textfiles import TextFile
 from uci_engine.tui import help, palette
 from uci_engine.tui.arena import Arena, TournamentSetup
-from uci_engine.tui.compiling import Compiling, is_ready
+from uci_engine.tui.compiling import Compiling, is_ready, load_kernels
 from uci_engine.tui.dialogs import Ask, Choose, Confirm, Notice, Paste
 from uci_engine.tui.history import History
 from uci_engine.tui.lobby import Lobby, new_record, remembered_game
-from uci_engine.tui.menus import Page
+from uci_engine.tui.menus import TALL, WIDE, Page
 from uci_engine.tui.notation import games_in, is_record, pasted
 from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.preferences import Engines, Preferences
@@ -47,8 +47,8 @@ class ZermeloApp(App[None]):
         super().__init__()
         self.storage, self.guest, self._spec = storage, guest, spec
         self._warnings_shown = 0
-        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]
+        self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]
         self.register_theme(palette.THEME)
         self.theme = palette.THEME.name
 
@@ -134,9 +134,11 @@ class ZermeloApp(App[None]):
 
     async def _made_ready(self, game: Game) -> bool:
         rules = game.rules
-        if await asyncio.to_thread(is_ready, game):
-            return True
-        return bool(await self.push_screen_wait(Compiling(rules.title, rules.spec)))
+        ready = await asyncio.to_thread(is_ready, game)
+        if not (ready or await self.push_screen_wait(Compiling(rules.title, rules.spec))):
+            return False
+        await asyncio.to_thread(load_kernels, game)
+        return True
 
     async def _back_to_lobby(self) -> None:
         self.clear_notifications()

@@ -74,7 +74,8 @@ class BoardView(ScrollView, can_focus=False):
 
     def redraw(self) -> None:
         self._strips = None
-        self.border_subtitle = Text(self.pointer.cursor or "") if self._cursor_shown else None
+        shown = self._cursor_shown and self.playable
+        self.border_subtitle = Text(self.pointer.cursor or "") if shown else None
         self.refresh()
 
     def offset_of(self, name: str) -> Offset:

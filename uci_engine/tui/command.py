@@ -7,6 +7,8 @@ from movegen.errors import InputError
 from uci_engine.registry import load_game
 
 _HIGHEST_PORT = 65535
+_THREAD_SLICE = 0.0005
+"""Seconds. The screen waits this long for a busy thread dozens of times in answering one key."""
 
 
 def main(argv: list[str]) -> int:
@@ -40,6 +42,7 @@ def run(spec: str | None, *, guest: bool = False) -> int:
         # Guests have the host's engines, but settings and games of their own.
         engines, storage = storage.settings.engines, Storage(storage.folder / "guests")
         storage.settings.engines = engines
+    sys.setswitchinterval(_THREAD_SLICE)
     app = ZermeloApp(storage, spec, guest=guest)
     app.run()
     return app.return_code or 0

@@ -3,13 +3,13 @@
 import asyncio
 import sys
 import time
-from contextlib import suppress
-from subprocess import DEVNULL, PIPE, STDOUT
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import ProgressBar, Static
 
+from movegen.jit import Kernel
 from search import solver
 from uci_engine import warmup
 from uci_engine.registry import Game
@@ -20,22 +20,27 @@ from uci_engine.tui.opponent import OWN_ARGUMENTS
 
 def is_ready(game: Game) -> bool:
     """Whether the engine and the coach can both start with no wait for the compiler."""
-    needed = [*warmup.kernels(game), *solver.kernels(game.rules)]
-    return all(kernel.is_compiled for kernel in needed)
+    return all(kernel.is_compiled for kernel in _kernels(game))
+
+
+def load_kernels(game: Game) -> None:
+    """Left to the first grade, this would make the screen stutter in the middle of play."""
+    for kernel in _kernels(game):
+        _ = kernel.address
+
+
+def _kernels(game: Game) -> list[Kernel]:
+    return [*warmup.kernels(game), *solver.kernels(game.rules)]
 
 
 async def run_python(*arguments: str) -> str:
     """Run Python to its end, or until cancelled. Returns why it failed, or nothing."""
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, *arguments, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
-    )
+    # asyncio's own subprocesses cannot be tidied away once the app's loop is closing.
+    process = Popen([sys.executable, *arguments], stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     try:
-        output, _ = await process.communicate()
-    except asyncio.CancelledError:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
-        raise
+        output, _ = await asyncio.to_thread(process.communicate)
+    finally:
+        process.kill()
     if process.returncode == 0:
         return ""
     lines = output.decode(errors="replace").strip().splitlines()

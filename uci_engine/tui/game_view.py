@@ -11,7 +11,7 @@ from movegen.position import Result
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.history import History
-from uci_engine.tui.menus import MenuBar, Page, Tool, Toolbar
+from uci_engine.tui.menus import TALL, MenuBar, Page, Tool, Toolbar
 from uci_engine.tui.outlook import Outlook
 from uci_engine.tui.panels import (
     EvaluationBar,
@@ -126,7 +126,7 @@ class GameView(Page):
         settings, wanted = self.app.storage.settings, self._lines_wanted
         if wanted is None:
             engines = not all(seat.is_human for seat in self.history.seats)
-            wanted = engines and settings.engine_lines and self.has_class("-tall")
+            wanted = engines and settings.engine_lines and self.size.height >= TALL
         self.lines.display = wanted
         self.set_class(wanted, "with-lines")
         self.query_one(EvaluationBar).display = settings.evaluation

@@ -26,6 +26,7 @@ def turned(scene: Scene) -> Scene:
         column_titles={right - x: text for x, text in scene.column_titles.items()},
         row_labels={bottom - y: text for y, text in scene.row_labels.items()},
         row_notes={bottom - y: text for y, text in scene.row_notes.items()},
+        figure=[(right - x, bottom - y) for x, y in scene.figure],
         thin_columns={right - x for x in scene.thin_columns},
         thin_rows={bottom - y for y in scene.thin_rows},
     )

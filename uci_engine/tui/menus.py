@@ -12,6 +12,9 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+WIDE, TALL = 110, 34
+"""The columns and rows from which a window counts as large."""
+
 
 class Command(NamedTuple):
     label: str

@@ -21,6 +21,8 @@ _ALTERNATE_TINT = 0.07
 _BOX_TINT = 0.4
 _SMALLEST_LABELLED_CELL = 4
 """Pixels high."""
+_OFF_CORNER = 0.01
+"""Keeps a level line from passing exactly through a polygon's corner."""
 _NODE_RADIUS = 0.36
 _TARGET_RADIUS = 0.16
 """In cell heights."""
@@ -66,11 +68,12 @@ class Painter:
         else:
             self._margins()
             self._links()
-        for cell in scene.cells:
+        in_order = [(mark, self.marks[mark]) for mark in Mark if self.marks.get(mark)]
+        marked = [(cell, [m for m, on in in_order if cell.name in on]) for cell in scene.cells]
+        for cell, marks in marked:
             if cell.ground not in (Ground.PIT, Ground.EDGE):
-                self._ground(cell, self._marks_on(cell))
-        for cell in scene.cells:
-            marks = self._marks_on(cell)
+                self._ground(cell, marks)
+        for cell, marks in marked:
             if cell.ground is Ground.PIT:
                 self._pit(cell, marks)
             elif cell.ground is Ground.EDGE:
@@ -80,9 +83,6 @@ class Painter:
                     self._piece(cell, cell.piece, self._paper(cell, marks))
                 if marks:
                     self._signs(cell, marks)
-
-    def _marks_on(self, cell: Cell) -> list[Mark]:
-        return [mark for mark in Mark if cell.name in self.marks.get(mark, ())]
 
     def _colour(self, piece: Piece) -> str:
         return palette.MATCH_WOOD if piece.owner is None else self.scene.colours[piece.owner]
@@ -102,6 +102,16 @@ class Painter:
         if not self.scene.links:
             return
         self.canvas.fill(self.layout.board, palette.GROUNDS[Ground.NODE])
+        board = self.layout.board
+        for y in range(board.height):
+            # Each line of pixels enters and leaves the figure by turns.
+            level = (y + 0.5) * self.scene.height / board.height - 0.5
+            crossings = _crossings(self.scene.figure, level)
+            xs = [round((x + 0.5) * board.width / self.scene.width) for x in crossings]
+            for left, right in zip(xs[::2], xs[1::2], strict=True):
+                self.canvas.fill(
+                    Region(board.x + left, board.y + y, right - left, 1), palette.WOOD_SHADE
+                )
         for names in self.scene.links:
             (x, y), (end_x, end_y) = (self.layout.area(self.named[name]).center for name in names)
             steps = int(max(abs(end_x - x), abs(end_y - y)))
@@ -114,6 +124,8 @@ class Painter:
         colour = palette.GROUNDS.get(cell.ground, palette.PANEL)
         if cell.ground in (Ground.FELT, Ground.TILE) and (cell.x + cell.y) % 2:
             colour = blend(colour, "#ffffff", _ALTERNATE_TINT)
+        if sum(x > cell.x for x in _crossings(self.scene.figure, cell.y + _OFF_CORNER)) % 2:
+            colour = palette.WOOD_SHADE
         if cell.home is not None:
             colour = blend(colour, self.scene.colours[cell.home], _CAMP_TINT)
         if marks:
@@ -205,7 +217,9 @@ class Painter:
                 cell.ground, paper
             )
             dot = blocks(Shape.DISC, *area.size, _TARGET_RADIUS)
-            canvas.stamp(area, dot, blend(under, palette.ink_on(under), 0.7), under)
+            # Never black or white, which would look like a piece.
+            pale = cell.ground not in (Ground.LIGHT, Ground.DARK)
+            canvas.stamp(area, dot, palette.PALE_TARGET if pale else palette.DEEP_TARGET, under)
         elif central:
             canvas.write(x, row, central[-1].centre, bold=True)
         if framing := [mark for mark in marks if mark not in central]:
@@ -275,6 +289,16 @@ class Painter:
         elif strong:
             canvas.write(area.x, bottom - 1, strong[-1].sides[0], bold=True)
             canvas.write(area.right - 1, bottom - 1, strong[-1].sides[1], bold=True)
+
+
+def _crossings(corners: Sequence[tuple[float, float]], y: float) -> list[float]:
+    """Where a level line meets a polygon's sides, from left to right."""
+    sides = zip(corners, [*corners[1:], *corners[:1]], strict=True)
+    return sorted(
+        x1 + (x2 - x1) * (y - y1) / (y2 - y1)
+        for (x1, y1), (x2, y2) in sides
+        if (y1 > y) != (y2 > y)
+    )
 
 
 def _has_middle_row(area: Region) -> bool:

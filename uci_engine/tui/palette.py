@@ -32,7 +32,10 @@ GROUNDS = {
 """The other grounds show the panel through."""
 WOOD = "#6b452b"
 WOOD_LINE = "#7d5a2c"
+WOOD_SHADE = "#a87a3e"
 STONE = "#efe6d2"
+PALE_TARGET = "#b4f07a"
+DEEP_TARGET = "#1c5c2e"
 MATCH_WOOD = "#e8cf9a"
 MATCH_HEAD = "#e5484d"
 

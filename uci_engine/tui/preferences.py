@@ -28,7 +28,7 @@ _SWITCHES = {
     "grades": "Grade each move",
     "evaluation": "Show the evaluation bar and the engine's figures",
     "engine_lines": "Show engine lines in a large window",
-    "sprites": "Draw chess pieces large in a large window",
+    "sprites": "Draw pictures of pieces in a large window",
 }
 
 
