@@ -134,9 +134,10 @@ class ZermeloApp(App[None]):
 
     async def _made_ready(self, game: Game) -> bool:
         rules = game.rules
-        ready = await asyncio.to_thread(is_ready, game)
-        if not (ready or await self.push_screen_wait(Compiling(rules.title, rules.spec))):
-            return False
+        if not await asyncio.to_thread(is_ready, game):
+            compiled = await self.push_screen_wait(Compiling(rules.title, rules.spec))
+            if not compiled:
+                return False
         await asyncio.to_thread(load_kernels, game)
         return True
 

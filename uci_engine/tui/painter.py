@@ -102,6 +102,16 @@ class Painter:
         if not self.scene.links:
             return
         self.canvas.fill(self.layout.board, palette.GROUNDS[Ground.NODE])
+        self._figure()
+        for names in self.scene.links:
+            (x, y), (end_x, end_y) = (self.layout.area(self.named[name]).center for name in names)
+            steps = int(max(abs(end_x - x), abs(end_y - y)))
+            for step in range(steps + 1):
+                share = step / steps
+                spot = Region(int(x + (end_x - x) * share), int(y + (end_y - y) * share), 1, 1)
+                self.canvas.fill(spot, palette.WOOD_LINE)
+
+    def _figure(self) -> None:
         board = self.layout.board
         for y in range(board.height):
             # Each line of pixels enters and leaves the figure by turns.
@@ -112,13 +122,6 @@ class Painter:
                 self.canvas.fill(
                     Region(board.x + left, board.y + y, right - left, 1), palette.WOOD_SHADE
                 )
-        for names in self.scene.links:
-            (x, y), (end_x, end_y) = (self.layout.area(self.named[name]).center for name in names)
-            steps = int(max(abs(end_x - x), abs(end_y - y)))
-            for step in range(steps + 1):
-                share = step / steps
-                spot = Region(int(x + (end_x - x) * share), int(y + (end_y - y) * share), 1, 1)
-                self.canvas.fill(spot, palette.WOOD_LINE)
 
     def _paper(self, cell: Cell, marks: list[Mark]) -> str:
         colour = palette.GROUNDS.get(cell.ground, palette.PANEL)
