@@ -48,9 +48,9 @@ def read_text_files(path: Path) -> list[TextFile]:
         if data.startswith(b"\x1f\x8b"):
             data = gzip.decompress(data)
         if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            return [_decode(str(path), data)]
+            return [decode_text(str(path), data)]
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return [_decode(f"{path}/{name}", archive.read(name)) for name in _members(archive)]
+            return [decode_text(f"{path}/{name}", archive.read(name)) for name in _members(archive)]
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise TournamentError(f"cannot read {path}: {cause}") from None
@@ -66,7 +66,7 @@ def _members(archive: zipfile.ZipFile) -> list[str]:
     return [name for name in names if name.lower().endswith(_CHESS_SUFFIXES)] or names
 
 
-def _decode(name: str, data: bytes) -> TextFile:
+def decode_text(name: str, data: bytes) -> TextFile:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

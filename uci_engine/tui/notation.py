@@ -15,9 +15,9 @@ from movegen.errors import InputError, MoveError, quoted
 from movegen.position import Position, Result
 from movegen.rules import Rules
 from uci_engine.tournament import TournamentError
-from uci_engine.tournament._pgn_openings import _games, _parse_move, _starting_board
 from uci_engine.tournament.errors import excerpt
-from uci_engine.tournament.textfiles import TextFile, _decode
+from uci_engine.tournament.pgn_reader import PgnGame, parse_move, read_games, starting_board
+from uci_engine.tournament.textfiles import TextFile, decode_text
 from uci_engine.tui.record import Concession, FileError, GameRecord, Seat
 
 _RESULTS = {"1-0": 0, "0-1": 1, "1/2-1/2": None}
@@ -144,7 +144,7 @@ def is_record(text: str) -> bool:
 
 def pasted(text: str) -> TextFile:
     """Cleaned of what web pages and word processors do to text."""
-    return _decode("the pasted text", text.replace("\0", "").encode(errors="replace"))
+    return decode_text("the pasted text", text.replace("\0", "").encode(errors="replace"))
 
 
 def games_in(file: TextFile) -> list[Found]:
@@ -156,13 +156,13 @@ def games_in(file: TextFile) -> list[Found]:
             raise FileError(f"{file.name}: {error}") from None
         return [Found(record.game, lambda: record)]
 
-    def found(game: Any) -> Found:
+    def found(game: PgnGame) -> Found:
         tags = [game.tags.get(tag, "?") for tag in ("White", "Black", "Result", "Event", "Date")]
         title = excerpt("{} - {}  {}  {} {}".format(*tags), 100)
         return Found(title, lambda: _pgn_record(file, game))
 
     try:
-        games = [found(game) for game in _games(file, sys.maxsize)]
+        games = [found(game) for game in read_games(file, sys.maxsize)]
     except TournamentError as error:
         raise FileError(str(error)) from None
     if not games:
@@ -170,12 +170,12 @@ def games_in(file: TextFile) -> list[Found]:
     return games
 
 
-def _pgn_record(file: TextFile, game: Any) -> GameRecord:
+def _pgn_record(file: TextFile, game: PgnGame) -> GameRecord:
     try:
-        board = _starting_board(file, game, False)
+        board = starting_board(file, game, False)
         start = board.fen(shredder=board.chess960)
         for index in range(len(game.moves)):
-            board.push(_parse_move(file, game, index, board))
+            board.push(parse_move(file, game, index, board))
     except TournamentError as error:
         raise FileError(str(error)) from None
     white, black = (excerpt(game.tags.get(tag, "").strip("?")) for tag in ("White", "Black"))
