@@ -48,7 +48,7 @@ test)
     set_up test
     cd "$root"
     "$python" -P -m uci_engine warmup --quiet || true
-    exec "$python" -m pytest "$@"
+    exec "$python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
     ;;
 *)
     is_set_up || set_up

@@ -31,7 +31,10 @@ class Chess(Rules[Board]):
     players = ("White", "Black")
     parameters = (
         Parameter(
-            "chess960", "false", ("false", "true"), "write castling as the king taking its rook"
+            "chess960",
+            "false",
+            ("false", "true"),
+            "Chess960, with castling as king takes rook",
         ),
     )
     how_to_play = (
