@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from os.path import expanduser
 from pathlib import Path
 
 import chess.polyglot
@@ -22,7 +23,7 @@ class Book:
 
     def open(self, path: str) -> None:
         """An empty path means the built-in book."""
-        self._path = Path(path).expanduser() if path else BUILT_IN_BOOK
+        self._path = Path(expanduser(path)) if path else BUILT_IN_BOOK
         self._entries(chess.Board())
 
     def move(self, position: Position, limits: Limits, seed: int) -> str | None:

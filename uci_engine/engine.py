@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
+from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
@@ -137,11 +138,14 @@ class Engine:
             overhead=self._options["Move Overhead"] / 1000,
             seed=self._options["Seed"] or self._own_seed,
         )
+        is_analysis = settings.multipv > 1 or not limits.is_bounded or limits.mate is not None
         limits = level.restrict(limits, position, settings.seed)
         if limits.mate is not None and limits.depth is None:
             limits = replace(limits, depth=2 * limits.mate + _MATE_DEPTH_SLACK)
 
-        known = self._known_answer(limits, level, settings, control)
+        known = None if position.codes else info_at_end(position)
+        if not (known or is_analysis):
+            known = self._known_answer(limits, level, settings, control)
         verdict = None
         if not known and level.is_serious:
             verdict = self._tablebases.judge(position, limits, settings, control)
@@ -193,12 +197,8 @@ class Engine:
     def _known_answer(
         self, limits: Limits, level: Level, settings: Settings, control: Control
     ) -> Info | None:
-        """A line that needs no search. Analysis always gets a search."""
+        """A move from the book or the solver."""
         position = self.position
-        if not position.codes:
-            return info_at_end(position)
-        if settings.multipv > 1 or not limits.is_bounded or limits.mate is not None:
-            return None
         if self._options["OwnBook"] and (move := self._book.move(position, limits, settings.seed)):
             return Info(score=self.evaluate(), pv=(move,), depth=1, seconds=control.elapsed)
         is_solvable = level.is_serious and limits.is_timed and not position.result
@@ -229,7 +229,7 @@ class Engine:
         if not isinstance(game.rules, Chess):
             return game
         rules = Chess({"chess960": "true"}) if options["UCI_Chess960"] else game.rules
-        network = Path(options["EvalFile"]).expanduser() if options["EvalFile"] else None
+        network = Path(expanduser(options["EvalFile"])) if options["EvalFile"] else None
         knowledge = ChessKnowledge(rules, network)
         return Game(rules, knowledge if options["Use NNUE"] else knowledge.casual())
 

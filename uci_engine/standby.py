@@ -27,7 +27,6 @@ class Standby:
     def __init__(self, fen: str | None, moves: Sequence[str], chess960: bool) -> None:
         check_game_length(moves)
         self._board = read_fen(fen or chess.STARTING_FEN, chess960)
-        self.fen, self.moves = fen, list(moves)
         for text in moves:
             self._board.push(self._parse(text))
         self._nodes = 0

@@ -59,9 +59,9 @@ class Tablebases:
         tables, found = Tablebase(), list[Path]()
         for folder in filter(None, map(str.strip, folders.split(os.pathsep))):
             try:
-                files = sorted(Path(folder).expanduser().iterdir())
+                files = sorted(Path(os.path.expanduser(folder)).iterdir())
                 found += [file for file in files if tables.add_file(file)]
-            except (OSError, RuntimeError, ValueError) as error:
+            except (OSError, ValueError) as error:
                 self._notice(f"cannot read the Syzygy folder {folder}: {error}")
         self._tables, self._reported = tables, set()
         self._most_pieces = max((len(file.stem) - 1 for file in found), default=0)

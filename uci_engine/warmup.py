@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from movegen.perft import count_leaves
 from search import solver
 from search.root import search_root
 from uci_engine.registry import Game, load_game
+
+_POLL_SECONDS = 0.2
 
 
 def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
@@ -45,17 +48,22 @@ class Loader(threading.Thread):
     def __init__(self, game: Game, *, optional: bool = False) -> None:
         super().__init__(daemon=True)
         self._spec, self._kernels = game.rules.spec, kernels(game, optional=optional)
-        self.is_cold = not all(kernel.is_compiled for kernel in self._kernels)
-        if self.is_cold:
-            self.start()
-        else:
+        if self._is_compiled():
             self._load()
+        else:
+            self.start()
 
     def run(self) -> None:
         if cache.is_writable():
             with suppress(OSError):
-                _run_compiler(self._spec)
+                compiler = _start_compiler(self._spec)
+                # It goes on to compile what play does not need.
+                while compiler.poll() is None and not self._is_compiled():
+                    time.sleep(_POLL_SECONDS)
         self._load()
+
+    def _is_compiled(self) -> bool:
+        return all(kernel.is_compiled for kernel in self._kernels)
 
     def _load(self) -> None:
         """Compiles, for this process alone, whatever the cache still lacks."""
@@ -63,10 +71,10 @@ class Loader(threading.Thread):
             _ = kernel.address
 
 
-def _run_compiler(spec: str) -> None:
+def _start_compiler(spec: str) -> subprocess.Popen[bytes]:
     home = str(Path(__file__).resolve().parent.parent)
     search_path = os.pathsep.join(filter(None, (home, os.environ.get("PYTHONPATH"))))
-    subprocess.run(
+    return subprocess.Popen(
         [sys.executable, "-P", "-m", "uci_engine", "warmup", spec],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -74,5 +82,4 @@ def _run_compiler(spec: str) -> None:
         env={**os.environ, "PYTHONPATH": search_path},
         start_new_session=True,
         creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
-        check=False,
     )

@@ -30,6 +30,12 @@ def test_the_built_in_book_varies_the_opening_but_only_when_asked():
     assert Engine().search(Limits(depth=5)).nodes > 0
 
 
+def test_analysis_ignores_the_book_at_any_level():
+    engine = engine_with("")
+    engine.set_option("Level", "Bishop")
+    assert engine.search(Limits()).depth == 3
+
+
 def test_a_public_book(shared):
     engine = engine_with(shared / "data/books/lasker-trap.bin")
     engine.set_position(None, ["d2d4", "d7d5", "c2c4"])

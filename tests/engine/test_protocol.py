@@ -24,6 +24,7 @@ BAD_LINES = {
     "setoption name Game value go": "the games are chess",
     "setoption name Game value nim:rows=3": "it takes piles",
     "setoption name EvalFile value no such file": "no such file",
+    "setoption name EvalFile value ~nobody at all/x": "no such file",
     "setoption Hash 1": "name NAME value VALUE",
     "go depth deep": "depth needs a number",
     "go quickly": "go takes",
@@ -50,6 +51,11 @@ def test_piped_work_is_finished_in_order():
     places = [lines.index(starting(lines, mark)[0]) for mark in marks]
     assert places == sorted(places)
     assert lines[-1].startswith("bestmove")
+
+
+@pytest.mark.parametrize("script", ["go", "go ponder\nponderhit", "go ponder depth 3"])
+def test_an_unbounded_search_ends_with_the_input(script):
+    assert pipe(script + "\n")[-1].startswith("bestmove")
 
 
 def test_quit_stops_a_search_and_lets_perft_finish():

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
 from movegen.chess.rules import Chess
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 _READY_PATIENCE = 3.0
 """Seconds that UCI's `isready` waits for the compiler. UGI's has no limit."""
 _POLL_SECONDS = 0.005
+_START = None, list[str]()
 _COMPILING = "still compiling, as it must once on each machine"
 
 _HELP = """\
@@ -47,8 +49,9 @@ class Handler:
         self._engine = Engine(session.game, lambda text: session.say(notice_line(text)))
         self._is_ugi = False
         self._loader = self._load()
-        self._standby: Standby | None = None
-        """Holds the position if it was set while chess was still compiling."""
+        self._position: tuple[str | None, list[str]] = _START
+        self._is_engine_behind = False
+        """The position was set while chess was compiling, so only the standby has checked it."""
 
     def obey(self, command: "Command") -> None:
         session, text = self._session, command.arguments
@@ -64,7 +67,7 @@ class Handler:
                 self._set_option(*parse_setoption(text))
             case "ucinewgame" | "uginewgame":
                 self._engine.new_game()
-                self._standby = None
+                self._position, self._is_engine_behind = _START, False
             case "position":
                 self._set_position(*parse_position(text))
             case "go" if command.go:
@@ -87,16 +90,23 @@ class Handler:
     def _load(self) -> Loader:
         return Loader(self._engine.game, optional=self._engine.option("Search") == "MCTS")
 
-    def _has_standby(self) -> bool:
-        return self._loader.is_alive() and isinstance(self._engine.game.rules, Chess)
+    def _standby(self, text: str | None, moves: list[str]) -> Standby | None:
+        """There is one only for chess, and only while it is compiling."""
+        rules = self._engine.game.rules
+        if self._loader.is_alive() and isinstance(rules, Chess):
+            return Standby(text, moves, rules.chess960)
+        return None
 
     def _ready_engine(self) -> Engine:
-        """The engine, once it is compiled and knows the position."""
-        if self._loader.is_alive():
-            self._loader.join()
-        if self._standby:
-            standby, self._standby = self._standby, None
-            self._engine.set_position(standby.fen, standby.moves)
+        """The engine, once it is compiled and knows the position. `quit` ends the wait, unless a
+        perft is still to be finished."""
+        while self._loader.is_alive():
+            if self._session.is_abandoned:
+                raise CancelledError
+            self._loader.join(_POLL_SECONDS)
+        if self._is_engine_behind:
+            self._engine.set_position(*self._position)
+            self._is_engine_behind = False
         return self._engine
 
     def _await_ready(self) -> None:
@@ -109,21 +119,18 @@ class Handler:
     def _set_option(self, name: str, value: str) -> None:
         self._engine.set_option(name, value)
         if name.lower() == "game":
-            self._standby = None
+            self._position, self._is_engine_behind = _START, False
         if name.lower() in ("game", "search", "use nnue"):
             self._loader = self._load()
 
     def _set_position(self, text: str | None, moves: list[str]) -> None:
-        rules = self._engine.game.rules
-        if self._has_standby() and isinstance(rules, Chess):
-            self._standby = Standby(text, moves, rules.chess960)
-        else:
+        is_on_standby = self._standby(text, moves) is not None
+        if not is_on_standby:
             self._ready_engine().set_position(text, moves)
+        self._position, self._is_engine_behind = (text, moves), is_on_standby
 
     def _go(self, command: "Command", go: Go) -> list[str]:
         session, control = self._session, command.control
-        if not (go.is_bounded or go.ponder):
-            self._stop_at_end_of_input(command)
         standby = self._standby_if_hurried(command, go)
         if standby:
             session.say(notice_line(f"{_COMPILING}; this move is a small standby search's"))
@@ -141,10 +148,9 @@ class Handler:
 
     def _standby_if_hurried(self, command: "Command", go: Go) -> Standby | None:
         """Wait for the compiler as long as the command allows."""
-        if not self._has_standby():
+        standby, control = self._standby(*self._position), command.control
+        if not standby:
             return None
-        rules, control = self._engine.game.rules, command.control
-        standby = self._standby or Standby(None, [], isinstance(rules, Chess) and rules.chess960)
         patience = self._budget(go.limits(standby.mover)) / 2
         if patience == math.inf:
             self._session.say(notice_line(f"{_COMPILING}; the search will start when that ends"))

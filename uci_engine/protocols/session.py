@@ -9,6 +9,7 @@ import re
 import threading
 import traceback
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
@@ -50,6 +51,7 @@ class Session:
         self.game = game
         self.is_ending = threading.Event()
         """No more commands will come."""
+        self._has_quit = False
         self._source, self._sink = source, sink
         self._queue: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._lock = threading.RLock()
@@ -69,6 +71,12 @@ class Session:
             worker.join()
         except KeyboardInterrupt:
             self._stop_all()
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether the client has quit, with nothing left that it expects to be finished."""
+        with self._lock:
+            return self._has_quit and all(c.control.stopped.is_set() for c in self._long_work)
 
     def say(self, *lines: str) -> None:
         with self._lock:
@@ -117,6 +125,7 @@ class Session:
                 case None:
                     pass
                 case "quit":
+                    self._has_quit = True
                     self._stop_all(sparing_perft=True)
                     return False
                 case "stop":
@@ -154,7 +163,7 @@ class Session:
         with self._lock:
             for command in self._long_work:
                 go = command.go
-                if go and not command.is_perft and (go.infinite or command.control.pondering):
+                if go and not command.is_perft and (command.control.pondering or not go.is_bounded):
                     command.stop()
                 command.released.set()
         self.is_ending.set()
@@ -171,6 +180,8 @@ class Session:
 
                     handler = Handler(self)
                 handler.obey(command)
+            except CancelledError:
+                pass
             except InputError as error:
                 self.answer(command, notice_line(f"error: {error}"))
             except Exception as error:

@@ -45,9 +45,9 @@ class Go:
 
     @property
     def is_bounded(self) -> bool:
-        """Whether it ends without being told to."""
+        """Whether it ends without being told to, once it is not pondering."""
         limits = self.limits(0)
-        return not (self.infinite or self.ponder) and (limits.is_bounded or bool(limits.mate))
+        return limits.is_bounded or limits.mate is not None
 
     def limits(self, mover: int) -> Limits:
         if self.infinite:
