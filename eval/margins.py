@@ -16,7 +16,7 @@ class Margins:
     stale_plies: int = 0
     """Stored scores are not trusted once this many plies count towards a draw; 0 trusts all."""
     fading_plies: int = 0
-    """The evaluation would reach 0 after this many such plies; 0 leaves it alone."""
+    """A modest evaluation would reach 0 after this many such plies; 0 leaves it alone."""
 
     # Quiescence
     quiescence_plies: int = 64
@@ -95,6 +95,9 @@ class Margins:
     """When the replies to earlier moves have often failed high."""
     history_reduction_divisor: int = 8
     """History per 1024th of a ply."""
+    hindsight_margin: int = 0
+    """A reduced move that lost this much evaluation loses another ply, and a much reduced one that
+    gained gets one back; 0 does neither."""
     deeper_search_margin: int = 0
     """A reduced move that beats the best by this is searched a ply deeper; 0 never does."""
 

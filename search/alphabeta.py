@@ -97,6 +97,7 @@ class _Run:
         )
         self.is_satisfied = False
         """Enough has been done for the clock's purposes; a ponder hit may be answered at once."""
+        self.completed: list[Line] = []
         self.reported: tuple[list[Line], Info] | None = None
 
     def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
@@ -122,6 +123,8 @@ class _Run:
         lines = self.threads[0].lines
         if self.settings.multipv == 1 and self.limits.depth is None:
             lines = [_vote([thread.lines[0] for thread in self.threads])]
+        if self.completed and not self.reported and lines[0].bound != EXACT:
+            self._report(self.completed)  # Some clients pass over a score that is only a bound.
         is_final = self.reported and self.reported[0] == lines and len(self.threads) == 1
         if self.reported and is_final and self.reported[1].nodes == self.threads[0].worker.nodes:
             return self.reported[1]
@@ -144,6 +147,7 @@ class _Run:
         previous, stable_iterations = thread.lines[0], 0
         depths = range(1, self.last_depth + 1)
         for depth in thread.deepen(depths, self.settings.multipv, self._report_bound):
+            self.completed = thread.lines
             if not self.limits.is_timed or control.elapsed > _SILENT_SECONDS:
                 self._report(thread.lines)
             best = thread.lines[0]

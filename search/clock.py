@@ -7,7 +7,8 @@ from search.limits import Limits
 
 _EXPECTED_MOVES = 24
 """How many more moves a clock with no `moves_to_go` is spread over."""
-_INCREMENT_SHARE = 0.8
+_INCREMENT_SHARE = 0.9
+_LEAST_SHARE = 0.2
 _SOFT_SHARE = 0.72
 """An iteration that starts runs well past its start, so aim below the even share."""
 _HARD_FACTOR = 4.0
@@ -35,7 +36,9 @@ class Budget:
         if limits.clock is not None:
             usable = max(0.0, limits.clock - overhead)
             moves = min(limits.moves_to_go or _EXPECTED_MOVES, _EXPECTED_MOVES)
-            share = usable / moves + max(0.0, limits.increment - overhead / 4) * _INCREMENT_SHARE
+            # Every later move loses its overhead too, which an increment may or may not cover.
+            share = usable / moves + (limits.increment - overhead) * _INCREMENT_SHARE
+            share = max(share, usable / moves * _LEAST_SHARE)
             hard = min(share * _HARD_FACTOR, usable * _MOST_OF_CLOCK)
             soft = min(share * _SOFT_SHARE, hard)
         if limits.movetime is not None:

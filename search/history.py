@@ -16,6 +16,8 @@ from search.state import (
 
 _HISTORY_LIMIT = 16384
 _CORRECTION_LIMIT = 1024
+_MOST_FADED = 600
+"""Fading all of a huge lead would hide the small steps by which a won ending is won."""
 
 
 @inline
@@ -134,8 +136,9 @@ def corrected(worker: Worker, frame: Frame, evaluation: int) -> int:
     """The evaluation, less the errors found in like positions, and fading towards a draw."""
     margins = worker.margins
     if margins.fading_plies:
-        plies_left = max(0, margins.fading_plies - position_of(frame).reversible_plies)
-        evaluation = divide(evaluation * plies_left, margins.fading_plies)
+        plies = min(position_of(frame).reversible_plies, margins.fading_plies)
+        fading = max(-_MOST_FADED, min(_MOST_FADED, evaluation))
+        evaluation -= divide(fading * plies, margins.fading_plies)
     if not margins.correction_weight:
         return evaluation
     bias = _sequence_corrections(worker, frame)[arrival(relative(frame, -1).move)]

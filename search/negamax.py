@@ -17,18 +17,17 @@ from search.history import (
     reward,
     reward_swing,
 )
-from search.node import enter, extend_line, make, moves_again, static_evaluation
+from search.node import enter, extend_line, make, moves_again, remember, static_evaluation
 from search.picker import (
     ALL_QUIETS,
     BY_HISTORY,
     GOOD_NOISY_ONLY,
-    NO_QUIETS,
     begin,
-    is_past_good_noisy,
     is_playable,
     next_move,
     wins_exchange,
 )
+from search.pruning import PLY, is_improving, should_skip
 from search.quiescence import quiesce, quiesce_child
 from search.scores import (
     INFINITE,
@@ -41,14 +40,13 @@ from search.scores import (
     shift_mate,
 )
 from search.state import MOVES_BLAMED, RANKED, Frame, Worker, position_of, relative
-from search.table import EXACT, LOWER, UPPER, fetch_early, probe, settles, store
+from search.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, probe, settles
 
-PLY = 1024
-"""Reductions are reckoned in fractions of a ply."""
 _PROBCUT_REDUCTION = 4
 _SINGULAR_DEPTH_SLACK = 3
 _LARGEST_SWING_BONUS = 1200
 _MANY_CUTOFFS = 3
+_HEAVY_REDUCTION = 3
 
 
 @routine
@@ -96,13 +94,14 @@ def search(
     elif excluded:
         estimate = frame.evaluation
     else:
-        if not bound:
+        if evaluation == NO_SCORE:
             evaluation = static_evaluation(worker, frame)
+            remember(worker, frame, NO_MOVE, 0, evaluation, 0, NO_BOUND, was_principal)
         estimate = frame.evaluation = corrected(worker, frame, evaluation)
         if not is_decisive(stored) and settles(bound, stored, estimate):
             estimate = stored
-        _learn_from_swing(worker, frame)
-    improving = _is_improving(frame)
+        depth += _learn_from_swing(worker, frame, depth, is_principal)
+    improving = is_improving(frame)
     child = relative(frame, 1)
     child.killers[0] = child.killers[1] = relative(frame, 2).cutoffs = 0
 
@@ -115,9 +114,13 @@ def search(
         raised = beta + margins.probcut_margin - margins.probcut_margin * improving // 4
         is_refuted = bound and stored_depth > depth - _PROBCUT_REDUCTION and stored < raised
         if 0 < margins.probcut_depth <= depth and not is_refuted:
-            score = _probcut(worker, frame, raised, depth, hash_move, evaluation, expects_cut)
+            score = _probcut(worker, frame, raised, depth, hash_move, expects_cut)
             if score != NO_SCORE:
+                depth = max(1, depth - _PROBCUT_REDUCTION + 1)
+                remember(worker, frame, frame.move, score, evaluation, depth, LOWER, was_principal)
                 return score
+
+    improving |= frame.evaluation != NO_SCORE and frame.evaluation >= beta
 
     # 5. With no hash move the ordering is poor. A shallower search finds one for next time.
     if 0 < margins.unhashed_depth <= depth and not hash_move and (is_principal or expects_cut):
@@ -168,7 +171,7 @@ def search(
         else:
             history = quiet_history(worker, frame, move)
         reduction -= divide(history, margins.history_reduction_divisor)
-        if best > -WON and _prune_move(
+        if best > -WON and should_skip(
             worker, frame, move, alpha, depth, count, reduction, history, improving
         ):
             continue
@@ -212,22 +215,8 @@ def search(
 
     # 8. Keep the result, and learn from it.
     bound = LOWER if best >= beta else EXACT if best_move else UPPER
-    stored = shift_mate(best, frame.ply)
-    store(worker.table, position.key, best_move, stored, evaluation, depth, bound, was_principal)
-    parent = relative(frame, -1)
-    if bound == UPPER and _is_quiet_move_of_opponent(parent, frame):
-        reward(
-            worker,
-            parent,
-            parent.move,
-            history_bonus(worker, depth) * margins.refutation_share >> 10,
-        )
-    if (
-        margins.correction_weight
-        and not (position.threatened or best_move & NOISY)
-        and settles(bound, best, frame.evaluation)
-    ):
-        record_error(worker, frame, best, depth)
+    remember(worker, frame, best_move, best, evaluation, depth, bound, was_principal)
+    _learn_from_result(worker, frame, best, best_move, bound, depth)
     return best
 
 
@@ -265,7 +254,9 @@ def search_later_move(
     """A move after the first is probably worse. Prove that cheaply, with a null window and less
     depth, and search it properly only if the proof fails."""
     reduced = min(depth, max(1, depth - reduction // PLY))
+    frame.reduction = depth - reduced
     score = _descend(worker, frame, alpha, alpha + 1, reduced, reduced < depth or not expects_cut)
+    frame.reduction = 0
     if score > alpha and reduced < depth:
         if margin := worker.margins.deeper_search_margin:
             depth += int(score > best + margin + depth) - int(score < best + margin // 6)
@@ -277,28 +268,40 @@ def search_later_move(
 
 
 @inline
-def _is_improving(frame: Frame) -> bool:
-    """Whether the mover stands better than at its last turn, so that a fail high is likelier."""
-    if frame.evaluation == NO_SCORE:
-        return False
-    for plies_ago in (2, 4):
-        earlier = relative(frame, -plies_ago)
-        if earlier.evaluation != NO_SCORE and earlier.mover == frame.mover:
-            return frame.evaluation > earlier.evaluation
-    return True
-
-
-@inline
 def _is_quiet_move_of_opponent(parent: Frame, frame: Frame) -> bool:
     return parent.move != NO_MOVE and not parent.move & NOISY and parent.mover != frame.mover
 
 
 @inline
-def _learn_from_swing(worker: Worker, frame: Frame) -> None:
-    parent, weight = relative(frame, -1), worker.margins.swing_bonus
-    if weight and parent.evaluation != NO_SCORE and _is_quiet_move_of_opponent(parent, frame):
-        bonus = weight * (worker.margins.tempo - frame.evaluation - parent.evaluation)
-        reward_swing(worker, parent, max(-_LARGEST_SWING_BONUS, min(_LARGEST_SWING_BONUS, bonus)))
+def _learn_from_swing(worker: Worker, frame: Frame, depth: int, is_principal: bool) -> int:
+    """The evaluation shows what the last move was worth. Credit it, and return a change of depth
+    that takes back a reduction which it did not deserve, or adds to one that it did."""
+    parent, margins = relative(frame, -1), worker.margins
+    if parent.evaluation == NO_SCORE or parent.mover == frame.mover:
+        return 0
+    swing = margins.tempo - frame.evaluation - parent.evaluation
+    if margins.swing_bonus and _is_quiet_move_of_opponent(parent, frame):
+        bonus = max(-_LARGEST_SWING_BONUS, min(_LARGEST_SWING_BONUS, margins.swing_bonus * swing))
+        reward_swing(worker, parent, bonus)
+    if not margins.hindsight_margin or is_principal or frame.is_verifying:
+        return 0
+    if parent.reduction >= _HEAVY_REDUCTION and swing > margins.tempo:
+        return 1
+    return -int(parent.reduction > 0 and depth > 1 and swing < -margins.hindsight_margin)
+
+
+@inline
+def _learn_from_result(
+    worker: Worker, frame: Frame, best: int, best_move: int, bound: int, depth: int
+) -> None:
+    parent, margins = relative(frame, -1), worker.margins
+    if bound == UPPER and _is_quiet_move_of_opponent(parent, frame):
+        bonus = history_bonus(worker, depth) * margins.refutation_share >> 10
+        reward(worker, parent, parent.move, bonus)
+    # The evaluation is not expected to foresee a noisy move, or to judge a threatened position.
+    is_comparable = frame.evaluation != NO_SCORE and not best_move & NOISY
+    if margins.correction_weight and is_comparable and settles(bound, best, frame.evaluation):
+        record_error(worker, frame, best, depth)
 
 
 @inline
@@ -338,7 +341,7 @@ def _prune_node(
         fetch_early(worker.table, position_of(child).key)
         reduction = margins.null_move_reduction + depth // margins.null_move_depth_divisor
         reduction += min((estimate - beta) // margins.null_move_score_divisor, 3)
-        frame.move = NO_MOVE
+        frame.move, child.plies_since_null = NO_MOVE, 0
         worker.nodes += 1
         score = _descend(worker, frame, beta - 1, beta, depth - reduction, not expects_cut)
         if score >= beta and 0 < margins.null_verification_depth <= depth:
@@ -358,10 +361,12 @@ def _probcut(
     bar: int,
     depth: int,
     hash_move: int,
-    evaluation: int,
     expects_cut: bool,
 ) -> int:
-    """A noisy move that clears a raised bar at low depth would clear beta at full depth."""
+    """A noisy move that clears a raised bar at low depth would clear beta at full depth.
+
+    Returns its score, with the move left in the frame, or `NO_SCORE`.
+    """
     threshold, depth = bar - frame.evaluation, depth - _PROBCUT_REDUCTION
     if hash_move and not wins_exchange(worker, frame, hash_move, threshold):
         hash_move = NO_MOVE
@@ -374,44 +379,5 @@ def _probcut(
         if worker.stopped:
             return 0
         if score >= bar:
-            key, stored = position_of(frame).key, shift_mate(score, frame.ply)
-            store(worker.table, key, move, stored, evaluation, max(1, depth + 1), LOWER, False)
             return score
     return NO_SCORE
-
-
-@inline
-def _prune_move(
-    worker: Worker,
-    frame: Frame,
-    move: int,
-    alpha: int,
-    depth: int,
-    count: int,
-    reduction: int,
-    history: int,
-    improving: bool,
-) -> bool:
-    """Whether to skip a move, at a node that is already known not to be lost."""
-    margins = worker.margins
-    if move & NOISY:
-        allowance = margins.noisy_exchange_margin * depth
-        is_suspect = depth <= margins.exchange_depth and is_past_good_noisy(frame)
-        return is_suspect and not wins_exchange(worker, frame, move, -allowance)
-
-    # Late move pruning: good moves come early, and few plies remain to show otherwise.
-    enough = margins.late_move_base + depth * depth >> (0 if improving else 1)
-    if depth <= margins.late_move_depth and count > enough:
-        frame.picker.skip_quiets = NO_QUIETS
-        return True
-
-    # The other tests go by the depth that the move would really get.
-    reduced = max(0, depth - 1 - reduction // PLY)
-    hope = frame.evaluation + margins.futility_base + margins.futility_margin * reduced
-    if reduced < margins.futility_depth and hope <= alpha and not is_decisive(alpha):
-        frame.picker.skip_quiets = NO_QUIETS
-        return True
-    if depth <= margins.history_depth and history < -margins.history_margin * depth:
-        return True
-    allowance = margins.quiet_exchange_margin * reduced * reduced
-    return reduced < margins.exchange_depth and not wins_exchange(worker, frame, move, -allowance)

@@ -4,9 +4,9 @@ from eval.knowledge import evaluate
 from movegen.contract import play
 from movegen.jit import inline
 from movegen.jit.intrinsics import atomic_load, call
-from search.scores import MAX_PLY, NO_SCORE, final_score
+from search.scores import MAX_PLY, NO_SCORE, final_score, shift_mate
 from search.state import Frame, Worker, position_of, relative
-from search.table import fetch_early
+from search.table import fetch_early, store
 
 _POLL_MASK = 511
 """The stop flag is read once in this many nodes, so that even a stopped search does a little."""
@@ -19,7 +19,7 @@ def _repeats(worker: Worker, frame: Frame) -> bool:
     position, here = position_of(frame), worker.earlier_plies + frame.ply
     worker.keys[here] = position.key
     seen = 0
-    for plies_ago in range(2, min(position.reversible_plies, here) + 1):
+    for plies_ago in range(2, min(position.reversible_plies, frame.plies_since_null) + 1):
         if worker.keys[here - plies_ago] == position.key:
             seen += 2 if plies_ago < frame.ply else 1
     return seen >= 2
@@ -47,6 +47,21 @@ def enter(worker: Worker, frame: Frame) -> int:
 
 
 @inline
+def remember(
+    worker: Worker,
+    frame: Frame,
+    move: int,
+    score: int,
+    evaluation: int,
+    depth: int,
+    bound: int,
+    was_principal: bool,
+) -> None:
+    key, score = position_of(frame).key, shift_mate(score, frame.ply)
+    store(worker.table, key, move, score, evaluation, depth, bound, was_principal)
+
+
+@inline
 def make(worker: Worker, frame: Frame, move: int) -> None:
     """Play a move into the next frame, and count it as a node."""
     child = position_of(relative(frame, 1))
@@ -55,6 +70,7 @@ def make(worker: Worker, frame: Frame, move: int) -> None:
     play(worker.rules, position_of(frame), child, move)
     fetch_early(worker.table, child.key)
     frame.move = move
+    relative(frame, 1).plies_since_null = frame.plies_since_null + 1
     worker.nodes += 1
     if worker.nodes >= worker.node_limit or (
         not worker.nodes & _POLL_MASK and atomic_load(worker.stop_flag)

@@ -3,7 +3,7 @@
 from movegen.contract import NO_MOVE, NOISY
 from movegen.jit import inline, routine
 from search.history import corrected
-from search.node import enter, extend_line, make, moves_again, static_evaluation
+from search.node import enter, extend_line, make, moves_again, remember, static_evaluation
 from search.picker import (
     ALL_QUIETS,
     FORCING_QUIETS,
@@ -15,7 +15,7 @@ from search.picker import (
 )
 from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive, shift_mate
 from search.state import Frame, Worker, position_of, relative
-from search.table import LOWER, UPPER, probe, settles, store
+from search.table import LOWER, UPPER, probe, settles
 
 
 @inline
@@ -47,14 +47,14 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
         evaluation = frame.evaluation = NO_SCORE
         best, selection = -INFINITE, ALL_QUIETS
     else:
-        if not bound:
+        if evaluation == NO_SCORE:
             evaluation = static_evaluation(worker, frame)
         best = frame.evaluation = corrected(worker, frame, evaluation)
         if not is_decisive(stored) and settles(bound, stored, best):
             best = stored
         if best >= beta:
             if not bound:
-                store(worker.table, position.key, NO_MOVE, best, evaluation, 0, LOWER, False)
+                remember(worker, frame, NO_MOVE, best, evaluation, 0, LOWER, was_principal)
             return best
         alpha = max(alpha, best)
         selection = FORCING_QUIETS if plies < margins.forcing_plies else GOOD_NOISY_ONLY
@@ -74,8 +74,9 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
                 if quiets_tried >= margins.evasions_tried:
                     break
             if move & NOISY and not position.threatened:
-                if _is_hopeless(worker, frame, move, alpha):
-                    best = max(best, frame.evaluation + margins.delta_margin)
+                hope = _most_hoped_for(worker, frame, move, alpha)
+                if hope <= alpha:
+                    best = max(best, hope)
                     continue
             elif not wins_exchange(worker, frame, move, -margins.quiescence_exchange):
                 continue
@@ -93,16 +94,17 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
     if best == -INFINITE:
         return final_score(worker.rules, position, frame.ply)
 
-    bound, stored = LOWER if best >= beta else UPPER, shift_mate(best, frame.ply)
-    store(worker.table, position.key, best_move, stored, evaluation, 0, bound, was_principal)
+    bound = LOWER if best >= beta else UPPER
+    remember(worker, frame, best_move, best, evaluation, 0, bound, was_principal)
     return best
 
 
 @inline
-def _is_hopeless(worker: Worker, frame: Frame, move: int, alpha: int) -> bool:
-    """Delta pruning: the mover is well short of alpha, and this move gains too little."""
-    margin = worker.margins.delta_margin
-    shortfall = alpha - frame.evaluation - margin
-    if not margin or shortfall < 0:
-        return False
-    return frame.picker.gain <= shortfall or not wins_exchange(worker, frame, move, 1)
+def _most_hoped_for(worker: Worker, frame: Frame, move: int, alpha: int) -> int:
+    """Delta pruning: what a noisy move can reach, reckoned only if the mover is short of alpha."""
+    hope = frame.evaluation + worker.margins.delta_margin
+    if not worker.margins.delta_margin or hope > alpha:
+        return INFINITE
+    if hope + frame.picker.gain > alpha and not wins_exchange(worker, frame, move, 1):
+        return hope
+    return hope + frame.picker.gain

@@ -3,9 +3,10 @@
 from movegen.contract import NO_MOVE, NOISY
 from movegen.jit import inline, kernel
 from search.history import corrected
-from search.negamax import PLY, late_move_reduction, search_first_move, search_later_move
+from search.negamax import late_move_reduction, search_first_move, search_later_move
 from search.node import extend_line, make, static_evaluation
 from search.picker import ALL_QUIETS, BY_HISTORY, begin, next_move
+from search.pruning import PLY
 from search.scores import INFINITE, MAX_PLY, NO_SCORE
 from search.state import FRAMES_BEFORE_ROOT, Frame, Root, Worker, position_of, relative
 from search.table import EXACT, LOWER, NO_BOUND, UPPER, probe
@@ -32,7 +33,7 @@ def prepare(worker: Worker, positions: int) -> int:
         other.evaluation, other.move, other.excluded, other.cutoffs = NO_SCORE, NO_MOVE, NO_MOVE, 0
         other.killers[0] = other.killers[1] = 0
     position = position_of(frame)
-    frame.mover = position.mover
+    frame.mover, frame.plies_since_null = position.mover, worker.earlier_plies
     worker.keys[worker.earlier_plies] = position.key
     worker.nodes = worker.stopped = root.count = 0
 

@@ -64,6 +64,10 @@ class Frame(Record):
     """The move being searched, or 0 for the null move."""
     excluded: int
     """A move to leave out, while testing whether it is singular."""
+    reduction: int
+    """The plies taken off the move being searched."""
+    plies_since_null: int
+    """How far back the positions were reached by real moves."""
     is_verifying: int
     """Set while real moves check what the null move found."""
     cutoffs: int

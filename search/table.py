@@ -14,6 +14,7 @@ import psutil
 
 from movegen.jit import U64, Record, address_of, aligned_zeros, i64, inline, u64
 from movegen.jit.intrinsics import atomic_load, atomic_store, prefetch
+from search.scores import NO_SCORE
 
 NO_BOUND, UPPER, LOWER, EXACT = range(4)
 """Bit masks: `EXACT` is both bounds."""
@@ -81,7 +82,7 @@ def fetch_early(table: TableView, key: U64) -> None:
 def probe(table: TableView, key: U64) -> tuple[int, int, int, int, int, bool]:
     """Move, score, evaluation, depth, bound and whether it was on a principal variation.
 
-    A miss has `NO_BOUND`, and zeros for the rest.
+    A miss has `NO_BOUND`, `NO_SCORE` for its evaluation, and zeros for the rest.
     """
     slot = _slot(table, key)
     for entry in (slot, slot + _ENTRY_BYTES):
@@ -90,7 +91,7 @@ def probe(table: TableView, key: U64) -> tuple[int, int, int, int, int, bool]:
             score, evaluation = i64(data << 16) >> 48, i64(data) >> 48
             bound, principal = check >> _BOUND_SHIFT & 3, bool(check >> _PRINCIPAL_SHIFT & 1)
             return data & 0xFFFFFFFF, score, evaluation, check & 255, bound, principal
-    return 0, 0, 0, 0, NO_BOUND, False
+    return 0, 0, NO_SCORE, 0, NO_BOUND, False
 
 
 @inline

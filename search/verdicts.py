@@ -19,8 +19,10 @@ def info_at_end(position: Position) -> Info:
 
 
 def info_from_solution(solution: Solution) -> Info | None:
-    """None unless the solver has proved a move."""
-    if not (solution.is_proved and solution.move):
+    """None unless the solver has proved a move worth playing. In a position known only to be lost,
+    every move keeps that value, and a search finds the more stubborn one."""
+    is_bare_loss = solution.value == "loss" and solution.strength == "ultra-weak"
+    if is_bare_loss or not (solution.is_proved and solution.move):
         return None
     size = MATE - solution.plies if solution.plies else WON + abs(solution.margin or 0)
     score = _SIGNS[solution.value] * size

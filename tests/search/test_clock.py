@@ -14,6 +14,13 @@ def test_a_budget_always_fits_the_clock():
         assert 0 <= budget.soft <= budget.hard <= max(0, clock - 0.01)
 
 
+def test_a_long_game_with_lag_and_no_increment_is_not_lost_on_time():
+    clock = 60.0
+    for _ in range(100):
+        clock -= Budget.of(Limits(clock=clock), 0.1).soft + 0.1
+    assert clock > 0
+
+
 def test_a_move_time_is_used_whole_and_no_limit_is_endless():
     assert Budget.of(Limits(movetime=2.0), 0.25) == Budget(math.inf, 1.75)
     assert Budget.of(Limits(depth=3), 0.25) == Budget(math.inf, math.inf)

@@ -1,0 +1,59 @@
+"""Which moves are not worth searching at all, near the horizon."""
+
+from movegen.contract import NOISY
+from movegen.jit import inline
+from search.picker import NO_QUIETS, is_past_good_noisy, wins_exchange
+from search.scores import NO_SCORE, is_decisive
+from search.state import Frame, Worker, relative
+
+PLY = 1024
+"""Reductions are reckoned in fractions of a ply."""
+
+
+@inline
+def is_improving(frame: Frame) -> bool:
+    """Whether the mover stands better than at its last turn, so that a fail high is likelier."""
+    if frame.evaluation == NO_SCORE:
+        return False
+    for plies_ago in (2, 4):
+        earlier = relative(frame, -plies_ago)
+        if earlier.evaluation != NO_SCORE and earlier.mover == frame.mover:
+            return frame.evaluation > earlier.evaluation
+    return True
+
+
+@inline
+def should_skip(
+    worker: Worker,
+    frame: Frame,
+    move: int,
+    alpha: int,
+    depth: int,
+    count: int,
+    reduction: int,
+    history: int,
+    improving: bool,
+) -> bool:
+    """Whether to skip a move, at a node that is already known not to be lost."""
+    margins = worker.margins
+    if move & NOISY:
+        allowance = margins.noisy_exchange_margin * depth
+        is_suspect = depth <= margins.exchange_depth and is_past_good_noisy(frame)
+        return is_suspect and not wins_exchange(worker, frame, move, -allowance)
+
+    # Late move pruning: good moves come early, and few plies remain to show otherwise.
+    enough = margins.late_move_base + depth * depth >> (0 if improving else 1)
+    if depth <= margins.late_move_depth and count > enough:
+        frame.picker.skip_quiets = NO_QUIETS
+        return True
+
+    # The other tests go by the depth that the move would really get.
+    reduced = max(0, depth - 1 - reduction // PLY)
+    hope = frame.evaluation + margins.futility_base + margins.futility_margin * reduced
+    if reduced < margins.futility_depth and hope <= alpha and not is_decisive(alpha):
+        frame.picker.skip_quiets = NO_QUIETS
+        return True
+    if depth <= margins.history_depth and history < -margins.history_margin * depth:
+        return True
+    allowance = margins.quiet_exchange_margin * reduced * reduced
+    return reduced < margins.exchange_depth and not wins_exchange(worker, frame, move, -allowance)
