@@ -71,7 +71,7 @@ def make(worker: Worker, frame: Frame, move: int) -> None:
     fetch_early(worker.table, child.key)
     frame.move = move
     relative(frame, 1).plies_since_null = frame.plies_since_null + 1
-    worker.nodes += 1
+    worker.nodes += not worker.stopped
     if worker.nodes >= worker.node_limit or (
         not worker.nodes & _POLL_MASK and atomic_load(worker.stop_flag)
     ):

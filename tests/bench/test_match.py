@@ -108,7 +108,11 @@ def test_a_match_that_is_cut_off_leaves_no_process_and_resumes(folder, how):
         *("--each", "depth=1", "--pairs", "10", "--openings", str(folder / "start.epd")),
         *("--pgn", str(folder / "g.pgn"), "--json", str(folder / "r.json")),
     ]
-    with subprocess.Popen([sys.executable, "-m", "bench.match", *words], cwd=ROOT) as director:
+    # A test run in the background inherits an ignored SIGINT, and would pass that on.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    director = subprocess.Popen([sys.executable, "-m", "bench.match", *words], cwd=ROOT)
+    signal.signal(signal.SIGINT, inherited)
+    with director:
         wait_until(lambda: (folder / "g.pgn").exists() and (folder / "g.pgn").stat().st_size)
         # The engine hangs on its next move, so it will not even notice its input close.
         marker.unlink()
