@@ -138,14 +138,21 @@ class Engine:
             overhead=self._options["Move Overhead"] / 1000,
             seed=self._options["Seed"] or self._own_seed,
         )
-        is_analysis = settings.multipv > 1 or not limits.is_bounded or limits.mate is not None
+        wants_one_move = settings.multipv == 1 and limits.mate is None
+        may_use_book = wants_one_move and limits.is_bounded and self._options["OwnBook"]
         limits = level.restrict(limits, position, settings.seed)
         if limits.mate is not None and limits.depth is None:
             limits = replace(limits, depth=2 * limits.mate + _MATE_DEPTH_SLACK)
 
         known = None if position.codes else info_at_end(position)
-        if not (known or is_analysis):
-            known = self._known_answer(limits, level, settings, control)
+        if (
+            not known
+            and may_use_book
+            and (move := self._book.move(position, limits, settings.seed))
+        ):
+            known = Info(score=self.evaluate(), pv=(move,), depth=1, seconds=control.elapsed)
+        if not known and wants_one_move and level.is_serious:
+            known = self._proved_line(limits, settings, control)
         verdict = None
         if not known and level.is_serious:
             verdict = self._tablebases.judge(position, limits, settings, control)
@@ -194,22 +201,17 @@ class Engine:
             return level_for_elo(self._options["UCI_Elo"])
         return LEVELS[self._options["Level"]]
 
-    def _known_answer(
-        self, limits: Limits, level: Level, settings: Settings, control: Control
-    ) -> Info | None:
-        """A move from the book or the solver."""
+    def _proved_line(self, limits: Limits, settings: Settings, control: Control) -> Info | None:
+        """The solver's answer, if the position is small and a share of the clock is enough."""
         position = self.position
-        if self._options["OwnBook"] and (move := self._book.move(position, limits, settings.seed)):
-            return Info(score=self.evaluate(), pv=(move,), depth=1, seconds=control.elapsed)
-        is_solvable = level.is_serious and limits.is_timed and not position.result
-        if is_solvable and self._options["Search"] == "AlphaBeta" and is_small(position):
-            budget = Budget.of(limits, settings.overhead)
-            seconds = max(0, min(budget.soft, budget.hard) * _SOLVER_SHARE - control.clock_used)
-            solution = self._solver.solve(
-                position, seconds=seconds, stop=control.stopped, moves=limits.moves
-            )
-            return info_from_solution(solution)
-        return None
+        is_wanted = limits.is_timed and self._options["Search"] == "AlphaBeta"
+        if not is_wanted or position.result or not is_small(position):
+            return None
+        budget = Budget.of(limits, settings.overhead)
+        seconds = max(0, min(budget.soft, budget.hard) * _SOLVER_SHARE - control.clock_used)
+        return info_from_solution(
+            self._solver.solve(position, seconds=seconds, stop=control.stopped, moves=limits.moves)
+        )
 
     def _forget(self) -> None:
         self._searcher.clear()

@@ -37,8 +37,10 @@ def test_options_keep_the_position_and_a_new_game_does_not():
         engine.position = load_game("chess").position()
 
 
-def test_a_small_game_is_played_from_the_solver_on_a_clock():
+@pytest.mark.parametrize(("level", "limits"), [("Max", Limits(movetime=600)), ("Queen", Limits())])
+def test_a_small_game_is_played_from_the_solver_on_a_clock(level, limits):
     engine = Engine("tictactoe")
+    engine.set_option("Level", level)
     engine.set_position(None, ["a1", "b1"])
-    best = engine.search(Limits(movetime=600))
+    best = engine.search(limits)
     assert (best.mate, best.pv) == (3, (engine.solve().move,))
