@@ -129,8 +129,8 @@ class Engine:
         """
         control = self._control = control or Control()
         position, level = self.position, self._level()
-        for move in limits.moves:
-            position.parse_move(move)
+        for text in limits.moves:
+            position.parse_move(text)
         knowledge = self._game.knowledge.casual() if level.is_casual else self._game.knowledge
         settings = Settings(
             threads=level.threads(self._options["Threads"]),

@@ -26,12 +26,15 @@ def test_running_out_of_time_proves_nothing(spec):
 
 
 @pytest.mark.parametrize("method", ["alphabeta", "retrograde"])
-def test_another_thread_can_stop_it_once_it_reports_progress(method):
+def test_another_thread_can_stop_it_once_it_reports_progress(method, monkeypatch):
+    # On a fast machine the memory would be full before the usual first report.
+    monkeypatch.setattr("search.solver.watch._REPORT_SECONDS", 0)
     stop, reports = threading.Event(), []
 
     def on_progress(progress):
-        reports.append(progress)
-        stop.set()
+        if progress.nodes:
+            reports.append(progress)
+            stop.set()
 
     solution = Solver().solve(start("dots"), stop=stop, method=method, on_progress=on_progress)
     assert_unknown(solution, "stopped")
