@@ -68,6 +68,19 @@ class Model:
         model.outputs[:] = own, -own
         return model
 
+    @classmethod
+    def of_network(cls, network: Network) -> "Model":
+        """The weights of a finished network, to be trained further."""
+        buckets = len(network.input_weights) // INPUTS
+        if buckets not in _KING_MAPS or (network.king_buckets != king_buckets(buckets)).any():
+            raise InputError("the network's king buckets are not laid out as this trainer's are")
+        model = cls.untrained(network.width, buckets, 0)
+        model.inputs[:] = network.input_weights / HIDDEN_SCALE
+        model.hidden_biases[:] = network.hidden_biases / HIDDEN_SCALE
+        model.outputs[:] = network.output_weights / OUTPUT_SCALE
+        model.output_biases[:] = network.output_biases / (HIDDEN_SCALE * OUTPUT_SCALE)
+        return model
+
     @property
     def buckets(self) -> int:
         return len(self.weights) // INPUTS

@@ -14,7 +14,7 @@ from bench.training._jobs import claim, progress_bar
 from bench.training.games import Shard, shard_paths
 from bench.training.model import KING_BUCKET_COUNTS, Model, Trainer, king_buckets
 from bench.training.samples import families_of
-from eval.chess.network import MOST_WIDTH
+from eval.chess.network import MOST_WIDTH, Network
 from movegen.errors import InputError
 from movegen.jit import Array
 from movegen.jit.vectors import SHORT_LANES
@@ -48,7 +48,10 @@ def load_families(paths: Sequence[Path], buckets: int) -> tuple[Array, Array]:
 def _first_model(arguments: argparse.Namespace) -> Model:
     if not arguments.start:
         return Model.untrained(arguments.width, arguments.king_buckets, arguments.seed)
-    model = Model.load(arguments.start / CHECKPOINT)
+    if arguments.start.is_dir():
+        model = Model.load(arguments.start / CHECKPOINT)
+    else:
+        model = Model.of_network(Network.load(arguments.start))
     if (model.weights.shape[1], model.buckets) != (arguments.width, arguments.king_buckets):
         raise InputError(f"{arguments.start} has another --width or --king-buckets")
     model.steps = 0
@@ -123,7 +126,9 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument(
         "--result-weight", type=float, default=0.0, help="the game's result against the score (0)"
     )
-    parser.add_argument("--start", type=Path, metavar="RUN", help="begin from this run's weights")
+    parser.add_argument(
+        "--start", type=Path, metavar="PATH", help="begin from this run's folder, or network file"
+    )
     parser.add_argument("--seed", type=at_least(0), default=1)
     parser.add_argument("--threads", type=at_least(1), default=os.cpu_count())
     arguments = parser.parse_args(argv)

@@ -9,6 +9,7 @@ from bench.training.model import Model, Trainer, king_buckets
 from bench.training.samples import families_of
 from eval.chess.chances import win_chance
 from eval.chess.knowledge import ChessKnowledge
+from eval.chess.network import built_in_network
 from movegen.chess.rules import Chess
 from tests.chess_games import position
 
@@ -104,6 +105,19 @@ def test_training_learns_and_the_quantised_network_agrees(labelled, tmp_path):
         is_bare = min(map(int.bit_count, child.state.sides.tolist())) == 1
         shard.branch_scores[index] = 9999 if is_bare or index % 7 else knowledge.score(child)
     assert Trainer(model, 1, 0).loss(families_of(shard, king_buckets(4))) < 0.01**2
+
+
+def test_training_can_start_from_a_finished_network(games, tmp_path, capsys):
+    start = tmp_path / "start.nnue"
+    built_in_network().save(start)
+    Model.of_network(built_in_network()).quantised().save(tmp_path / "back.nnue")
+    assert (tmp_path / "back.nnue").read_bytes() == start.read_bytes()
+
+    assert run(train, games, "--out", tmp_path / "run", "--start", start, "--epochs", 1) == 0
+    trained = Model.load(tmp_path / "run" / train.CHECKPOINT)
+    assert np.allclose(trained.weights, Model.of_network(built_in_network()).weights, atol=0.01)
+    assert run(train, games, "--out", tmp_path / "thin", "--start", start, *SMALL_NETWORK) == 2
+    assert "another --width" in capsys.readouterr().err
 
 
 def test_the_gradient_is_the_slope_of_the_loss(labelled):
