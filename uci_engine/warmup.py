@@ -13,7 +13,7 @@ from movegen.jit import Kernel, cache
 from movegen.perft import count_leaves
 from search import solver
 from search.root import search_root
-from uci_engine.registry import Game, load_game
+from uci_engine.registry import Game
 
 _POLL_SECONDS = 0.2
 
@@ -31,11 +31,6 @@ def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
 
         needed += KERNELS
     return list({kernel.module: kernel for kernel in needed}.values())
-
-
-def is_warm(spec: str) -> bool:
-    """Whether the game can be played with no wait for the compiler."""
-    return all(kernel.is_compiled for kernel in kernels(load_game(spec)))
 
 
 class Loader(threading.Thread):
