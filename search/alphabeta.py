@@ -4,7 +4,6 @@ With several threads it is Lazy SMP. All search the same root and share only the
 apart because they skip different depths, and each finds the others' results waiting for it.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -15,17 +14,16 @@ import numpy as np
 
 from eval.knowledge import Knowledge
 from movegen.position import Position
-from search.clock import Budget, effort
+from search.clock import effort
 from search.deepening import Line, SearchThread
 from search.limits import Control, Limits
 from search.report import Bound, Info, Listener, Settings
+from search.request import Request
 from search.scores import MATE, MAX_PLY, SLOWEST_MATE, WON, moves_to_mate
 from search.table import EXACT, LOWER, UPPER, Table
 
 _NO_LIMIT = 1 << 62
 _BOUND_NAMES: dict[int, Bound] = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
-_SILENT_SECONDS = 0.25
-"""On a clock, the first iterations pass unreported: writing them costs more than searching them."""
 _SECONDS_BEFORE_BOUNDS = 3.0
 _ONLY_MOVE_DEPTH = 4
 _MATE_CONFIRMATION_DEPTH = 8
@@ -66,43 +64,28 @@ class AlphaBeta:
         self._table.begin_search()
         del self._threads[settings.threads :]
         self._threads += [SearchThread() for _ in range(settings.threads - len(self._threads))]
-        run = _Run(self._table, self._threads, position, limits, settings, control, listener)
-        return run.finish(knowledge, self._pool)
+        request = Request(position, limits, settings, control, listener)
+        return _Run(self._table, self._threads, request).finish(knowledge, self._pool)
 
 
 class _Run:
     """One search. The caller's thread keeps the time while the pool's threads think."""
 
-    def __init__(
-        self,
-        table: Table,
-        threads: Sequence[SearchThread],
-        position: Position,
-        limits: Limits,
-        settings: Settings,
-        control: Control,
-        listener: Listener,
-    ) -> None:
-        self.table, self.threads, self.position = table, threads, position
-        self.limits, self.settings, self.control, self.listener = (
-            limits,
-            settings,
-            control,
-            listener,
-        )
-        self.budget = Budget.of(limits, settings.overhead)
+    def __init__(self, table: Table, threads: Sequence[SearchThread], request: Request) -> None:
+        self.table, self.threads, self.request = table, threads, request
+        self.position, self.limits = request.position, request.limits
+        self.control, self.multipv = request.control, request.settings.multipv
         self.stop_flag = np.zeros(1, np.int64)
-        self.last_depth = max(
-            1, min(MAX_PLY - 1, MAX_PLY if limits.depth is None else limits.depth)
-        )
+        depth = MAX_PLY if self.limits.depth is None else self.limits.depth
+        self.last_depth = max(1, min(MAX_PLY - 1, depth))
         self.is_satisfied = False
         """Enough has been done for the clock's purposes; a ponder hit may be answered at once."""
         self.completed: list[Line] = []
         self.reported: tuple[list[Line], Info] | None = None
 
     def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
-        moves = list(dict.fromkeys(map(self.position.parse_move, self.limits.moves)))
-        if not moves and self.settings.multipv > 1:
+        moves = self.request.moves
+        if not moves and self.multipv > 1:
             moves = self.position.codes
         nodes = _NO_LIMIT if self.limits.nodes is None else min(self.limits.nodes, _NO_LIMIT)
         for thread in self.threads:
@@ -121,7 +104,7 @@ class _Run:
             task.result()
 
         lines = self.threads[0].lines
-        if self.settings.multipv == 1 and self.limits.depth is None:
+        if self.multipv == 1 and self.limits.depth is None:
             lines = [_vote([thread.lines[0] for thread in self.threads])]
         if self.completed and not self.reported and lines[0].bound != EXACT:
             self._report(self.completed)  # Some clients pass over a score that is only a bound.
@@ -131,24 +114,23 @@ class _Run:
         return self._report(lines)
 
     def _keep_time(self, is_done: Callable[[], bool]) -> None:
-        control = self.control
+        request, control = self.request, self.control
         while True:
             control.changed.clear()
-            left = math.inf if control.pondering else self.budget.hard - control.clock_used
-            if is_done() or control.stopped.is_set() or left <= 0:
+            if is_done() or request.is_cut_off:
                 return
             if self.is_satisfied and not control.pondering:
                 return
             # Windows does not deliver Ctrl-C during an endless wait.
-            control.changed.wait(min(left, 1.0))
+            control.changed.wait(min(request.seconds_left, 1.0))
 
     def _lead(self) -> None:
         thread, control = self.threads[0], self.control
         previous, stable_iterations = thread.lines[0], 0
         depths = range(1, self.last_depth + 1)
-        for depth in thread.deepen(depths, self.settings.multipv, self._report_bound):
+        for depth in thread.deepen(depths, self.multipv, self._report_bound):
             self.completed = thread.lines
-            if not self.limits.is_timed or control.elapsed > _SILENT_SECONDS:
+            if self.request.wants_each_depth:
                 self._report(thread.lines)
             best = thread.lines[0]
             mate = moves_to_mate(best.score)
@@ -162,7 +144,7 @@ class _Run:
             is_forced = thread.move_count == 1 and depth >= _ONLY_MOVE_DEPTH
             is_mate = depth >= MATE - abs(best.score) + _MATE_CONFIRMATION_DEPTH
             self.is_satisfied = self.limits.clock is not None and (
-                is_forced or is_mate or control.elapsed > self.budget.soft * factor
+                is_forced or is_mate or control.elapsed > self.request.budget.soft * factor
             )
             if self.stop_flag[0] or (self.is_satisfied and not control.pondering):
                 return
@@ -176,7 +158,7 @@ class _Run:
                 return
 
     def _report_bound(self, line: Line) -> None:
-        if self.control.elapsed > _SECONDS_BEFORE_BOUNDS and self.settings.multipv == 1:
+        if self.control.elapsed > _SECONDS_BEFORE_BOUNDS and self.multipv == 1:
             self._report([line])
 
     def _report(self, lines: list[Line]) -> Info:
@@ -197,9 +179,7 @@ class _Run:
             )
             for number, line in enumerate(lines, 1)
         ]
-        for info in infos:
-            self.listener(info)
-        self.reported = lines, infos[0]
+        self.reported = lines, self.request.report(infos)
         return infos[0]
 
 

@@ -12,13 +12,13 @@ from eval.knowledge import Knowledge
 from movegen.errors import InputError, quoted
 from movegen.jit import Array, address_of, aligned_zeros
 from movegen.position import Position
-from search.clock import Budget
 from search.limits import Control, Limits
 from search.mcts import growth
 from search.mcts.lines import best_lines, children_of
 from search.mcts.pruning import Sweep, prune
 from search.mcts.tree import QUIESCENCE_PLIES, STACK_PLIES, Node, Tree
 from search.report import Info, Listener, Settings
+from search.request import Request
 
 LEAVES = ("auto", "rollouts", "evaluation")
 
@@ -26,8 +26,6 @@ _FIRST_DEPTH_SIMULATIONS = 64
 """A tree has no one depth, so `depth` counts effort: each is twice the simulations of the last."""
 _DEEPEST = 48
 _FALLBACK_SIMULATIONS = 2000
-_SILENT_SECONDS = 0.25
-"""A timed search keeps its first moments for simulations."""
 _REPORT_SECONDS = 1.0
 _CLEAR_LEAD = 0.5
 """Unless one move has this share of the visits, a search on a clock takes longer:"""
@@ -94,7 +92,8 @@ class MonteCarlo:
             workspace = knowledge.workspace()
             tree.guided, tree.workspace = True, address_of(workspace) if workspace else 0
             tree.centre = (1 - 2 * position.mover) * knowledge.score(position)
-        return _Search(tree, self._nodes, position, limits, settings, control, listener).run()
+        request = Request(position, limits, settings, control, listener)
+        return _Search(tree, self._nodes, request).run()
 
     def clear(self) -> None:
         """Every search grows a tree of its own, so there is nothing to forget."""
@@ -114,30 +113,20 @@ def _new_tree(knowledge: Knowledge, position: Position) -> tuple[Tree, Array]:
 
 
 class _Search:
-    def __init__(
-        self,
-        tree: Tree,
-        nodes: Array,
-        position: Position,
-        limits: Limits,
-        settings: Settings,
-        control: Control,
-        listener: Listener,
-    ) -> None:
-        self.tree, self.nodes, self.position = tree, nodes, position
-        self.limits, self.control, self.listener = limits, control, listener
-        self.budget = Budget.of(limits, settings.overhead)
-        self.multipv = max(1, settings.multipv)
-        self.moves = np.unique([position.parse_move(move) for move in limits.moves])
-        self.most_simulations = _simulations_for(limits.depth)
-        if limits.nodes is not None:
-            self.most_simulations = min(self.most_simulations, limits.nodes)
+    def __init__(self, tree: Tree, nodes: Array, request: Request) -> None:
+        self.tree, self.nodes, self.request = tree, nodes, request
+        self.position, self.limits, self.control = request.position, request.limits, request.control
+        self.multipv = max(1, request.settings.multipv)
+        self.moves = np.array(sorted(request.moves), np.int64)
+        self.most_simulations = _simulations_for(self.limits.depth)
+        if self.limits.nodes is not None:
+            self.most_simulations = min(self.most_simulations, self.limits.nodes)
         self.lines: list[Info] = []
         self.lines_are_live = True
         """Whether the tree, and not only `lines`, holds the answer."""
         self.depth = 1
         self.least_visits = 2
-        self.reported = control.elapsed
+        self.reported = self.control.elapsed
 
     def run(self) -> Info:
         if self.limits.mate is None:
@@ -164,11 +153,11 @@ class _Search:
         """Grow a new tree until it is proved or a limit is reached. False if it was lost."""
         tree = self.tree
         tree.wins_wanted = wins_wanted
-        growth.plant(tree, self.moves.astype(np.int64), len(self.moves), self.multipv)
+        growth.plant(tree, self.moves, len(self.moves), self.multipv)
         while tree.simulations < most_simulations and not self._is_finished():
             milestone = _simulations_for(self.depth)
             if tree.simulations >= milestone:
-                if not self.limits.is_timed or self.control.elapsed > _SILENT_SECONDS:
+                if self.request.wants_each_depth:
                     self._report()
                 self.depth += 1
                 continue
@@ -181,19 +170,15 @@ class _Search:
 
     def _is_finished(self) -> bool:
         root = self.nodes[0]
-        if root["proved"] or self._is_cut_off():
+        if root["proved"] or self.request.is_cut_off:
             return True
         if self.limits.clock is None or self.control.pondering:
             return False
-        if self.control.clock_used < self.budget.soft:
+        soft = self.request.budget.soft
+        if self.control.clock_used < soft:
             return bool(root["children"] == 1 and root["visits"])
         is_clear = children_of(self.nodes, root)["visits"].max() >= _CLEAR_LEAD * root["visits"]
-        return bool(is_clear or self.control.clock_used >= _UNCLEAR_EFFORT * self.budget.soft)
-
-    def _is_cut_off(self) -> bool:
-        if self.control.stopped.is_set():
-            return True
-        return not self.control.pondering and self.control.clock_used >= self.budget.hard
+        return bool(is_clear or self.control.clock_used >= _UNCLEAR_EFFORT * soft)
 
     def _make_room(self) -> bool:
         """False if the search was cut off meanwhile, which leaves only the lines read before."""
@@ -202,7 +187,7 @@ class _Search:
             sweep = Sweep.new()
             sweep.least_visits = self.least_visits
             while not prune(self.tree, sweep, _PRUNED_AT_ONCE):
-                if self._is_cut_off():
+                if self.request.is_cut_off:
                     self.lines_are_live = False
                     return False
             if self.tree.used <= _FULL_AFTER_PRUNING * self.tree.capacity:
@@ -224,9 +209,7 @@ class _Search:
             "hashfull": 1000 * tree.used // tree.capacity,
         }
         infos = [replace(line, multipv=n, **figures) for n, line in enumerate(self.lines, 1)]
-        for info in infos:
-            self.listener(info)
-        return infos[0]
+        return self.request.report(infos)
 
 
 def _simulations_for(depth: int | None) -> int:
