@@ -17,8 +17,6 @@ from movegen.connect4 import (
     STRIDE,
     WIDTH,
     Board,
-    cell_of,
-    move_to,
     playable,
     position_key,
     safe_cells,
@@ -27,6 +25,7 @@ from movegen.connect4 import (
 from movegen.contract import MoveList
 from movegen.jit import U64, inline, kernel, u64
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
+from movegen.placing import cell_of, move_to
 
 DECIDED = 2000
 """A win or a loss within two moves."""

@@ -8,9 +8,10 @@ how long the player can last, and the second a floor.
 from eval.knowledge import Knowledge
 from eval.margins import Margins
 from movegen.contract import MoveList
-from movegen.domineering import STRIDE, Board, cell_of, covered, move_to, placements
+from movegen.domineering import STRIDE, Board, covered, placements
 from movegen.jit import U64, inline, kernel, u64
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
+from movegen.placing import cell_of, move_to
 
 DECIDED = 2000
 """One player's floor is above the other's ceiling."""

@@ -11,7 +11,8 @@ from movegen.contract import Header, MoveList
 from movegen.diagram import EMPTY, SIDES, mover_by_count, read_grid, split_mover, write_grid
 from movegen.errors import PositionError
 from movegen.jit import U64, inline, kernel, u64
-from movegen.jit.intrinsics import bit, lowest, popcount, scramble, without_lowest
+from movegen.jit.intrinsics import bit, popcount, scramble, without_lowest
+from movegen.placing import CELL_MASK, cell_of, list_moves_to
 from movegen.rules import Rules
 from movegen.scene import MARKED_DISCS, RED, YELLOW, Cell, Gesture, Ground, Scene, cell_name, grid
 
@@ -25,7 +26,6 @@ FIRST_COLUMN = u64((1 << HEIGHT) - 1)
 BOARD = BOTTOM * FIRST_COLUMN
 DIRECTIONS = (1, STRIDE - 1, STRIDE, STRIDE + 1)
 
-_CELL_MASK = 63
 _BITS = [STRIDE * column + row for row in range(HEIGHT) for column in range(WIDTH)]
 """Each cell's bit, row by row from the bottom left."""
 
@@ -82,17 +82,6 @@ def has_four(discs: U64) -> bool:
 
 
 @inline
-def move_to(board: Board, cell: int) -> int:
-    """The move that drops the mover's disc on a bit: 64 or 128 for the player, plus the bit."""
-    return (board.mover + 1) << 6 | cell
-
-
-@inline
-def cell_of(move: int) -> int:
-    return move & _CELL_MASK
-
-
-@inline
 def position_key(own: U64, occupied: U64) -> U64:
     # The sum marks each column's height above the mover's discs, so no two positions share it.
     return scramble(own + occupied + BOTTOM)
@@ -115,13 +104,7 @@ def set_up(board: Board, own: U64, occupied: U64) -> None:
 
 @kernel
 def legal_moves(board: Board, moves: MoveList) -> int:
-    cells = u64(0) if board.over else playable(board.occupied)
-    count = 0
-    while cells:
-        moves.moves[count] = move_to(board, lowest(cells))
-        cells = without_lowest(cells)
-        count += 1
-    return count
+    return list_moves_to(board, u64(0) if board.over else playable(board.occupied), moves)
 
 
 @kernel
@@ -209,7 +192,7 @@ class Connect4(Rules[Board]):
         return f"{write_grid(self._cells(state), WIDTH)} {SIDES[state.mover]}"
 
     def move_text(self, state: Board, move: int) -> str:
-        return str((move & _CELL_MASK) // STRIDE + 1)
+        return str((move & CELL_MASK) // STRIDE + 1)
 
     def ending(self, state: Board) -> str:
         return "four in a row" if self.outcome(state) else "the board is full"
@@ -223,7 +206,7 @@ class Connect4(Rules[Board]):
 
         pieces = [*map(dict(zip(SIDES, MARKED_DISCS, strict=True)).get, self._cells(state))]
         holes = grid(WIDTH, HEIGHT, lambda file, rank: pieces[WIDTH * rank + file], Ground.HOLE)
-        landings = {self.move_text(state, m): name(m & _CELL_MASK) for m in self.moves(state)}
+        landings = {self.move_text(state, m): name(m & CELL_MASK) for m in self.moves(state)}
         return Scene(
             [leading_to(hole, landings.get(str(hole.x + 1))) for hole in holes],
             {move: Gesture(landing) for move, landing in landings.items()},

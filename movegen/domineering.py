@@ -11,7 +11,8 @@ from movegen.contract import Header, MoveList
 from movegen.diagram import EMPTY, mover_by_count, read_grid, split_mover, write_grid
 from movegen.errors import PositionError
 from movegen.jit import U64, inline, kernel, u64
-from movegen.jit.intrinsics import lowest, popcount, scramble, without_lowest
+from movegen.jit.intrinsics import popcount, scramble
+from movegen.placing import CELL_MASK, cell_of, list_moves_to
 from movegen.rules import Parameter, Rules
 from movegen.scene import (
     BLUE,
@@ -32,7 +33,6 @@ _BEFORE_LAST_COLUMN = u64(0x7F7F7F7F7F7F7F7F)
 _ALONG = u64(0b11)
 _ACROSS = u64(1 | 1 << STRIDE)
 _TURN_KEY = u64(0xBB67AE8584CAA73B)
-_CELL_MASK = 63
 _SIDES = ("v", "h")
 _HALVES = (Piece(0, "V", "┃", Shape.SLAB), Piece(1, "H", "━", Shape.SLAB))
 
@@ -53,17 +53,6 @@ class Board(Header):
 def placements(empty: U64) -> U64:
     """The first cell of every place for a domino along the rows."""
     return empty & empty >> u64(1) & _BEFORE_LAST_COLUMN
-
-
-@inline
-def move_to(board: Board, cell: int) -> int:
-    """The move for one of `placements(board.own)`: 64 or 128 for the player, plus the bit."""
-    return (board.mover + 1) << 6 | cell
-
-
-@inline
-def cell_of(move: int) -> int:
-    return move & _CELL_MASK
 
 
 @inline
@@ -88,13 +77,7 @@ def set_up(board: Board, own: U64, theirs: U64, upright: U64, mover: int) -> Non
 
 @kernel
 def legal_moves(board: Board, moves: MoveList) -> int:
-    cells = placements(board.own)
-    count = 0
-    while cells:
-        moves.moves[count] = move_to(board, lowest(cells))
-        cells = without_lowest(cells)
-        count += 1
-    return count
+    return list_moves_to(board, placements(board.own), moves)
 
 
 @kernel
@@ -119,7 +102,7 @@ def _bit(player: int, file: int, rank: int) -> int:
 
 
 def _halves(move: int) -> tuple[str, str]:
-    row, column = divmod(move & _CELL_MASK, STRIDE)
+    row, column = divmod(move & CELL_MASK, STRIDE)
     if move >> 6 == 1:
         return cell_name(row, column), cell_name(row, column + 1)
     return cell_name(column, row), cell_name(column + 1, row)
