@@ -178,7 +178,7 @@ class HalmaKnowledge(Knowledge):
 
     def __init__(self, rules: Rules[Any]) -> None:
         super().__init__(rules)
-        if rules.settings["players"] == 1:
+        if rules.is_solitaire:
             # The window is about a reply, and here every ply only raises the score.
             self.margins = replace(self.margins, aspiration_window=0)
 

@@ -75,6 +75,10 @@ class Knowledge:
         """The mover's chances of a win, a draw and a loss in thousandths, if the game knows."""
         return None
 
+    def plan(self, position: Position) -> list[str] | None:
+        """In a solitaire: the moves of a short way to the end, if the game can find one."""
+        return None
+
     def score(self, position: Position) -> int:
         """The static evaluation, for the mover."""
         arguments = position.state, self.workspace(), 0

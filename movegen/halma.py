@@ -166,8 +166,12 @@ class Halma(Rules[Field]):
     play = play
     outcome = outcome
 
+    @property
+    def is_solitaire(self) -> bool:
+        return bool(self.settings["players"] == 1)
+
     def start(self) -> Field:
-        return self.parse(_START if self.settings["players"] == 2 else _START.replace("O", "-"))
+        return self.parse(_START.replace("O", "-") if self.is_solitaire else _START)
 
     def parse(self, text: str) -> Field:
         players = self.settings["players"]
@@ -191,7 +195,7 @@ class Halma(Rules[Field]):
         for player, letter in enumerate(_LETTERS):
             state.pieces[player] = sum(1 << at for at in range(64) if board[at] == letter)
         state.plies = (turn - 1) * players + _LETTERS.index(mover)
-        state.solitaire = players == 1
+        state.solitaire = self.is_solitaire
         refresh(state)
         arrived = state.pieces[state.mover] == CAMPS[1 - state.mover]
         if players == 2 and (arrived or _has_overstayed(state, state.mover)):

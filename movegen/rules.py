@@ -121,6 +121,11 @@ class Rules(ABC, Generic[State]):
         return moves
 
     @property
+    def is_solitaire(self) -> bool:
+        """Whether player 1 makes every move."""
+        return False
+
+    @property
     def spec(self) -> str:
         """The name with the parameters that differ from their defaults."""
         changed = (p.name for p in self.parameters if self.settings[p.name] != p.default)

@@ -123,7 +123,7 @@ class Coach:
             solution = self._solve(position, allowance, _SOLVER_SHARE)
             if solution.is_proved:
                 return _exact_hint(position, solution)
-        if plan := self._plan(position):
+        if plan := self.game.knowledge.plan(position):
             hint = _planned_hint(position, plan)
             is_near_end = len(plan) <= _PROVABLE_PLAN
         else:
@@ -152,8 +152,8 @@ class Coach:
             return Grade(move=move, verdict="perfect", exact=True, best=move, text=text, loss=0)
         if is_small(position) and (grade := self._prove(position, move, allowance, _SOLVER_SHARE)):
             return grade
-        if plan := self._plan(position):
-            turns = 1 + len(self._plan(position.play(move)) or ()) - len(plan)
+        if plan := self.game.knowledge.plan(position):
+            turns = 1 + len(self.game.knowledge.plan(position.play(move)) or ()) - len(plan)
             grade = _estimated_grade(move, plan[0], max(0, turns), in_turns=True)
             is_near_end = len(plan) <= _PROVABLE_PLAN
         else:
@@ -189,11 +189,6 @@ class Coach:
                 position, moves=[move], seconds=seconds, stop=allowance.stop
             )
         return _exact_grade(move, best, played) if played.is_proved else None
-
-    def _plan(self, position: Position) -> list[str] | None:
-        """A way to the end of a game that is played alone, if the game can give one."""
-        planner = getattr(self.game.knowledge, "plan", None)
-        return planner(position) if planner else None
 
     def _search(self, position: Position, limits: Limits, allowance: _Allowance) -> Info:
         control = Control()

@@ -29,6 +29,8 @@ LONGEST_GAME = 30000
 
 _SOLVER_SHARE = 0.5
 """Of the time that the move would usually take."""
+_PLANNING_SECONDS = 0.15
+"""A plan cannot be cut short, so none is begun with less time than this."""
 _MATE_DEPTH_SLACK = 20
 """A search for a mate gives up this many plies past its length, which allows for reductions."""
 
@@ -152,7 +154,7 @@ class Engine:
         ):
             known = Info(score=self.evaluate(), pv=(move,), depth=1, seconds=control.elapsed)
         if not known and wants_one_move and level.is_serious:
-            known = self._proved_line(limits, settings, control)
+            known = self._line_without_search(limits, settings, control)
         verdict = None
         if not known and level.is_serious:
             verdict = self._tablebases.judge(position, limits, settings, control)
@@ -201,17 +203,26 @@ class Engine:
             return level_for_elo(self._options["UCI_Elo"])
         return LEVELS[self._options["Level"]]
 
-    def _proved_line(self, limits: Limits, settings: Settings, control: Control) -> Info | None:
-        """The solver's answer, if the position is small and a share of the clock is enough."""
+    def _line_without_search(
+        self, limits: Limits, settings: Settings, control: Control
+    ) -> Info | None:
+        """The solver's answer in a small position, or a solitaire's plan, if a share of the clock
+        is enough."""
         position = self.position
-        is_wanted = limits.is_timed and self._options["Search"] == "AlphaBeta"
-        if not is_wanted or position.result or not is_small(position):
+        if not limits.is_timed or self._options["Search"] != "AlphaBeta" or position.result:
             return None
         budget = Budget.of(limits, settings.overhead)
-        seconds = max(0, min(budget.soft, budget.hard) * _SOLVER_SHARE - control.clock_used)
-        return info_from_solution(
-            self._solver.solve(position, seconds=seconds, stop=control.stopped, moves=limits.moves)
-        )
+        usual = min(budget.soft, budget.hard)
+        if is_small(position):
+            seconds = max(0, usual * _SOLVER_SHARE - control.clock_used)
+            stop, moves = control.stopped, limits.moves
+            solution = self._solver.solve(position, seconds=seconds, stop=stop, moves=moves)
+            return info_from_solution(solution)
+        may_plan = usual - control.clock_used >= _PLANNING_SECONDS and not limits.moves
+        if may_plan and (plan := self._game.knowledge.plan(position)):
+            score, seconds = self.evaluate(), control.elapsed
+            return Info(score=score, pv=tuple(plan), depth=len(plan), seconds=seconds)
+        return None
 
     def _forget(self) -> None:
         self._searcher.clear()

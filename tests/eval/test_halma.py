@@ -6,6 +6,7 @@ from eval.halma import HalmaKnowledge
 from movegen.contract import MoveList
 from movegen.halma import Halma
 from movegen.position import Position
+from uci_engine import Engine, Limits
 
 SOLITAIRE = Halma({"players": "1"})
 KNOWLEDGE = HalmaKnowledge(SOLITAIRE)
@@ -76,3 +77,13 @@ def test_the_two_player_game_is_judged_evenly_and_has_no_plan():
     assert knowledge.plan(start) is None
     assert knowledge.score(start.play("b2d2", "g7e7")) == knowledge.score(start)
     assert knowledge.score(start.play("a1c3")) < 0
+
+
+def test_the_engine_races_by_the_plan_unless_it_is_hurried_or_confined():
+    engine = Engine(SOLITAIRE.spec)
+    plan = tuple(KNOWLEDGE.plan(engine.position))
+    assert engine.search(Limits(movetime=0.02)).pv != plan
+    assert engine.search(Limits(movetime=60, depth=1, moves=("a4a5",))).move == "a4a5"
+    while not engine.position.result:
+        engine.position = engine.position.play(engine.search(Limits(movetime=60)).move)
+    assert engine.position.result.reason == "camp filled in 18 turns"
