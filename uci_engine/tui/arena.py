@@ -13,7 +13,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Select, SelectionList, Static
 
 from movegen.errors import InputError, quoted
-from uci_engine.registry import Game, game_names
+from uci_engine.registry import Game, game_names, load_game
 from uci_engine.tournament import (
     Director,
     EngineSpec,
@@ -52,7 +52,7 @@ from uci_engine.tui.panels import (
 )
 from uci_engine.tui.preferences import engine_seats
 from uci_engine.tui.record import GameRecord
-from uci_engine.tui.storage import Storage
+from uci_engine.tui.storage import Settings, Storage
 
 if TYPE_CHECKING:
     from uci_engine.tui.app import ZermeloApp
@@ -75,11 +75,17 @@ class Entry(NamedTuple):
     pairs: int
 
 
+def _contested_game(name: str, settings: Settings) -> Game:
+    """The variant that was last chosen, unless it is for one player."""
+    game = remembered_game(name, settings)
+    return load_game(name) if game.rules.is_solitaire else game
+
+
 class TournamentSetup(Dialog[Entry]):
     def __init__(self, storage: Storage) -> None:
         super().__init__("New tournament", "Start")
         self._storage, self._settings = storage, storage.settings
-        self._games = {name: remembered_game(name, self._settings) for name in game_names()}
+        self._games = {name: _contested_game(name, self._settings) for name in game_names()}
 
     def body(self) -> ComposeResult:
         settings = self._settings

@@ -10,6 +10,7 @@ from textual.widgets import Static
 from movegen.position import Result
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
+from uci_engine.tui.dialogs import sentence
 from uci_engine.tui.history import History
 from uci_engine.tui.menus import TALL, MenuBar, Page, Tool, Toolbar
 from uci_engine.tui.outlook import Outlook
@@ -51,6 +52,7 @@ class GameView(Page):
         self.board = BoardView(self.rules.players)
         self.board.start = self.rules.scene(self.rules.start())
         self.cards = PlayerCard(0), PlayerCard(1)
+        self.cards[1].display = not self.rules.is_solitaire
         self.lines = LogPane("Engine lines", "raw")
         _, _, variant = self.rules.spec.partition(":")
         self.board.border_title = Text(f"{self.rules.title} {variant}".strip())
@@ -129,7 +131,7 @@ class GameView(Page):
             wanted = engines and settings.engine_lines and self.size.height >= TALL
         self.lines.display = wanted
         self.set_class(wanted, "with-lines")
-        self.query_one(EvaluationBar).display = settings.evaluation
+        self.query_one(EvaluationBar).display = settings.evaluation and not self.rules.is_solitaire
         self.board.sprites = settings.sprites
         self.board.redraw()
 
@@ -186,6 +188,8 @@ class GameView(Page):
         return Text.assemble((state, "bold"), " ", (tip, palette.FAINT))
 
     def _result_text(self, result: Result) -> str:
+        if self.rules.is_solitaire:
+            return sentence(result.reason)
         if result.winner is None:
             return f"Draw: {result.reason}."
         seats, margin = self.history.seats, f" by {result.margin}" if result.margin else ""

@@ -37,7 +37,8 @@ class History:
         self.game = load_game(record.game)
         self.rules = self.game.rules
         self.notation = notation_of(self.rules)
-        self.seats = record.seats
+        self.seats = (record.seats[0],) * 2 if self.rules.is_solitaire else record.seats
+        """In a solitaire, the one player has both."""
         self.first = self.game.position(record.start)
         self.start = None if record.start is None else str(self.first)
         self.plies: list[Ply] = []

@@ -44,7 +44,9 @@ def new_record(game: Game, settings: Settings) -> GameRecord:
     """A new game between the players that were last chosen."""
     opponent, rival = _chosen_engines(game.rules, settings)
     seats = {
-        "one": (opponent, HUMAN) if settings.side else (HUMAN, opponent),
+        "one": (opponent, HUMAN)
+        if settings.side and not game.rules.is_solitaire
+        else (HUMAN, opponent),
         "two": (HUMAN, HUMAN),
         "watch": (opponent, rival),
     }
@@ -195,21 +197,12 @@ class Lobby(Page):
         chosen: dict[str, Any] = {
             name: values[name] for name in ("mode", "side", "opponent", "rival")
         }
-        playing: list[Seat] = {
-            "one": [chosen["opponent"]],
-            "watch": [chosen["opponent"], chosen["rival"]],
-        }.get(chosen["mode"], [])
-        timed = any(seat.own_move_time is None for seat in playing)
-        shown = {"side-row": len(playing) == 1, "opponent-row": playing, "time": timed}
-        for name, wanted in (shown | {"rival-row": len(playing) == 2}).items():
-            self.query_one(f"#{name}").display = bool(wanted)
-
         texts = {each.name: str(values[f"set-{each.name}"]).strip() for each in rules.parameters}
         listed = ",".join(f"{name}={text}" for name, text in texts.items() if text != _AUTOMATIC)
         badge = self.query_one("#badge", Static)
         try:
             game = load_game(f"{rules.name}:{listed}")
-            if timed:
+            if self._ask_about_engines(chosen, game.rules):
                 chosen["move_time"] = read_move_time(str(values["seconds"]))
         except InputError as error:
             self.game, self._fault = None, str(error)
@@ -224,6 +217,22 @@ class Lobby(Page):
         if any(getattr(settings, name) != value for name, value in chosen.items()):
             vars(settings).update(chosen)
             self.app.storage.save_settings()
+
+    def _ask_about_engines(self, chosen: dict[str, Any], rules: Rules[Any]) -> bool:
+        """Show the rows that the chosen players need. True if an engine takes a time per move."""
+        people = {"one": 1, "two": 2, "watch": 0}[chosen["mode"]]
+        count = max(0, (1 if rules.is_solitaire else 2) - people)
+        playing: list[Seat] = [chosen["opponent"], chosen["rival"]][:count]
+        timed = any(seat.own_move_time is None for seat in playing)
+        shown = {
+            "side-row": people == count == 1,
+            "opponent-row": count > 0,
+            "rival-row": count > 1,
+            "time": timed,
+        }
+        for name, wanted in shown.items():
+            self.query_one(f"#{name}").display = wanted
+        return timed
 
     async def _preview(self, game: Game) -> None:
         """Only a game that is already compiled can show its board."""

@@ -146,7 +146,8 @@ class MoveList(ScrollView, can_focus=False):
         number, previous, current_row = first_number, None, 0
         for index, ply in enumerate(plies):
             mover = ply.before.mover
-            new_turn = (previous, mover) == (1, 0)
+            is_alone = ply.before.rules.is_solitaire
+            new_turn = (previous, mover) == (0 if is_alone else 1, 0)
             number += new_turn
             if (previous, mover) != (0, 1):
                 self._rows.append((f"{number}." * (new_turn or not index), [None, None]))

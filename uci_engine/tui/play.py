@@ -29,7 +29,7 @@ from uci_engine.tui.panels import (
     MoveList,
 )
 from uci_engine.tui.preferences import Players, engine_seats
-from uci_engine.tui.record import GameRecord, Seat
+from uci_engine.tui.record import HUMAN, GameRecord, Seat
 
 _SIGNS = {
     "perfect": "✓",
@@ -169,7 +169,7 @@ class PlayScreen(GameView):
             "redo": not history.at_end,
             "hint": history.human_to_move,
             "best": not history.result,
-            "resign": any(people) and not history.result,
+            "resign": any(people) and not history.result and not self.rules.is_solitaire,
             "pause": not all(people) and not history.result,
             "flip": self.board.start is not None and self.board.start.near_player is not None,
         }
@@ -235,7 +235,14 @@ class PlayScreen(GameView):
 
         outside = history.notation.takes_outside_engines
         engines = engine_seats(self.app.storage.settings, outside=outside)
-        self.app.push_screen(Players(self.rules.players, history.seats, engines), reseat)
+        if self.rules.is_solitaire:
+            labels, seats = zip(("A person", HUMAN), *engines, strict=True)
+            self.app.push_screen(
+                Choose("Who plays?", labels),
+                lambda index: reseat(None if index is None else (seats[index], seats[index])),
+            )
+        else:
+            self.app.push_screen(Players(self.rules.players, history.seats, engines), reseat)
 
     def action_rules(self) -> None:
         self.app.push_screen(Notice(self.rules.title, rule_sheet(self.rules)))
@@ -383,5 +390,6 @@ class PlayScreen(GameView):
         # A recorded game may go on past a draw that nobody claimed.
         if settings.grades and last and last.comment is None and not last.before.result:
             people_only = all(seat.is_human for seat in history.seats)
-            self.adviser.grade(last, outlook=people_only and settings.evaluation)
+            has_bar = settings.evaluation and not self.rules.is_solitaire
+            self.adviser.grade(last, outlook=people_only and has_bar)
         self.show_all()
