@@ -1,3 +1,4 @@
+import asyncio
 import http.client
 import os
 import re
@@ -6,9 +7,10 @@ import subprocess
 import sys
 import time
 
+import aiohttp
 import pytest
 
-from tests.tui.driving import PATIENCE
+from tests.tui.driving import PATIENCE, until
 from uci_engine.tui.command import main
 from uci_engine.tui.storage import Storage
 
@@ -27,6 +29,11 @@ def served(tmp_path_factory):
             server.terminate()
 
 
+def moves_kept(folder):
+    record = Storage(folder).game_in_progress("tictactoe")
+    return record.moves if record else ()
+
+
 def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program):
     playwright = pytest.importorskip("playwright.sync_api")
     port, folder = served
@@ -42,8 +49,7 @@ def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program
         return any(text.encode() in data for data in frames if isinstance(data, bytes))
 
     def moves():
-        record = Storage(folder).game_in_progress("tictactoe")
-        return record.moves if record else ()
+        return moves_kept(folder / name)
 
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=program("chromium"))
@@ -51,6 +57,7 @@ def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program
         page.on("request", lambda request: requests.append(request.url))
         page.on("websocket", lambda ws: ws.on("framereceived", lambda data: frames.append(data)))
         page.goto(f"http://127.0.0.1:{port}")
+        (name,) = (cookie["value"] for cookie in page.context.cookies())
         wait_for(lambda: shown("X to move"))
         page.keyboard.press("z")
         wait_for(lambda: shown("Enter plays it"))
@@ -60,6 +67,31 @@ def test_a_click_in_chromium_makes_a_move_and_the_engine_answers(served, program
         browser.close()
     assert moves()[0] == "b2"
     assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in requests)
+
+
+async def name_given(session, cookie=""):
+    async with session.get("/", headers={"Cookie": f"zermelo-guest={cookie}"}) as response:
+        return response.cookies["zermelo-guest"].value
+
+
+async def test_each_browser_has_a_game_of_its_own(served):
+    port, folder = served
+
+    async def play(move):
+        name = await name_given(session)
+        async with session.ws_connect("/ws", headers={"Cookie": f"zermelo-guest={name}"}) as page:
+            async with asyncio.timeout(PATIENCE):
+                while b"X to move" not in await page.receive_bytes():
+                    pass
+            await page.send_json(["stdin", f"{move}\r"])
+            await until(lambda: moves_kept(folder / name))
+        return name
+
+    async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as session:
+        names = [await play("a1"), await play("c3")]
+        assert await name_given(session, names[0]) == names[0]
+        assert re.fullmatch("[0-9a-f]{32}", await name_given(session, "../elsewhere"))
+    assert [moves_kept(folder / name)[0] for name in names] == ["a1", "c3"]
 
 
 @pytest.mark.parametrize(

@@ -33,17 +33,18 @@ def main(argv: list[str]) -> int:
     return run(arguments.game)
 
 
-def run(spec: str | None, *, guest: bool = False) -> int:
+def run(spec: str | None, *, guest: str | None = None) -> int:
+    """`guest` names the folder of a visitor who is not trusted."""
     from uci_engine.tui.app import ZermeloApp
     from uci_engine.tui.storage import Storage, default_folder
 
     storage = Storage(default_folder())
     if guest:
         # Guests have the host's engines, but settings and games of their own.
-        engines, storage = storage.settings.engines, Storage(storage.folder / "guests")
+        engines, storage = storage.settings.engines, Storage(storage.folder / "guests" / guest)
         storage.settings.engines = engines
     sys.setswitchinterval(_THREAD_SLICE)
-    app = ZermeloApp(storage, spec, guest=guest)
+    app = ZermeloApp(storage, spec, guest=bool(guest))
     app.run()
     return app.return_code or 0
 

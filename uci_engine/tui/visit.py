@@ -1,4 +1,4 @@
-"""The process behind one visit to the web page."""
+"""The process behind one visit to the web page. Its argument is a guest's name, or `TRUSTED`."""
 
 import os
 import sys
@@ -10,4 +10,6 @@ GAME_VARIABLE = "ZERMELO_VISIT_GAME"
 TRUSTED = "trusted"
 
 if __name__ == "__main__":
-    sys.exit(run(os.environ.get(GAME_VARIABLE) or None, guest=sys.argv[1:] != [TRUSTED]))
+    (visitor,) = sys.argv[1:]
+    guest = None if visitor == TRUSTED else visitor
+    sys.exit(run(os.environ.get(GAME_VARIABLE) or None, guest=guest))

@@ -2,11 +2,14 @@
 
 import ipaddress
 import os
+import re
+import secrets
 import shlex
 import socket
 import subprocess
 import sys
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +23,34 @@ DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 
 _SHUTDOWN_TIME = 3.0
 """Seconds that open pages get to close."""
+_COOKIE = "zermelo-guest"
+_COOKIE_SECONDS = 365 * 24 * 3600
+_NAME_DIGITS = 32
+
+
+def _guest_name(request: web.Request) -> str:
+    """What a browser's games are kept under. It goes into a path and a command, so a cookie of any
+    other form counts as none."""
+    name = request.cookies.get(_COOKIE, "")
+    is_sound = re.fullmatch(f"[0-9a-f]{{{_NAME_DIGITS}}}", name)
+    return name if is_sound else secrets.token_hex(_NAME_DIGITS // 2)
 
 
 class _Server(Server):
+    trusted = False
+
+    async def handle_index(self, request: web.Request) -> web.StreamResponse:
+        response = await super().handle_index(request)
+        name = _guest_name(request)
+        response.set_cookie(_COOKIE, name, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+        return response
+
+    async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
+        # A server has one command for all of its visits, so each visit gets a copy of the server.
+        own = copy(self)
+        own.command += " " + (visit.TRUSTED if self.trusted else _guest_name(request))
+        return await Server.handle_websocket(own, request)
+
     async def _make_app(self) -> web.Application:
         app = await super()._make_app()
         app.middlewares.append(self._own_pages_only)
@@ -63,7 +91,7 @@ def serve(spec: str | None, host: str | None, port: int | None, *, trusted: bool
         return 1
     port = listener.getsockname()[1]
     os.environ[visit.GAME_VARIABLE] = spec or ""
-    words = [sys.executable, "-P", "-m", visit.__name__, *[visit.TRUSTED] * trusted]
+    words = [sys.executable, "-P", "-m", visit.__name__]
     server = _Server(
         subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words),
         host,
@@ -72,5 +100,6 @@ def serve(spec: str | None, host: str | None, port: int | None, *, trusted: bool
         str(URL.build(scheme="http", host=host, port=port)),
         templates_path=Path(__file__).parent,
     )
+    server.trusted = trusted
     web.run_app(server._make_app(), sock=listener, print=None, shutdown_timeout=_SHUTDOWN_TIME)
     return 0
