@@ -14,6 +14,7 @@ from tests.tui.driving import (
     until,
     visible_text,
 )
+from uci_engine.coach import Coach, Hint
 from uci_engine.tui.dialogs import Ask, Choose, Confirm, Notice
 from uci_engine.tui.panels import EvaluationBar
 from uci_engine.tui.play import PlayScreen
@@ -259,3 +260,15 @@ async def test_a_guest_can_name_no_file_and_no_program(storage, tmp_path, monkey
         await pilot.pause()
         assert not app.screen.query("Input, #add, #remove")
         assert "Fish" in visible_text(app) and "secret" not in visible_text(app)
+
+
+async def test_best_plays_the_hint_that_is_starred(storage, monkeypatch):
+    hints = (Hint(move=move, exact=False, text=move) for move in ("a1", "b2"))
+    monkeypatch.setattr(Coach, "hint", lambda *_, **__: next(hints))
+    async with running(storage, "tictactoe") as pilot:
+        screen = pilot.app.screen
+        await pilot.press("?")
+        await until(lambda: screen.hint_text)
+        await pilot.press("!")
+        await until(lambda: screen.history.moves)
+        assert screen.history.moves == ("a1",)

@@ -73,6 +73,7 @@ class PlayScreen(GameView):
         self.turn: Turn | None = None
         self._opponents: dict[int, Opponent] = {}
         self._reported: Info | None = None
+        self._hinted_move = ""
         self._will_play_hint = False
 
     def on_mount(self) -> None:
@@ -268,7 +269,7 @@ class PlayScreen(GameView):
     # The coach
 
     def action_hint(self) -> None:
-        if self.hint_text and not self._will_play_hint:
+        if self.hint_text:
             self.app.push_screen(Notice("Hint", self.hint_text))
         elif not self.awaiting_hint:
             self.awaiting_hint = True
@@ -278,6 +279,8 @@ class PlayScreen(GameView):
     def action_best(self) -> None:
         if self.turn:
             self.turn.hurried.set()
+        elif self.hint_text:
+            self.make_move(self._hinted_move)
         else:
             self._will_play_hint = True
             self.action_hint()
@@ -292,7 +295,7 @@ class PlayScreen(GameView):
             self.make_move(hint.move)
             return
         lines = [self._respelled(position, hint.text), *hint.explanation]
-        self.hint_text = Text("\n".join(lines))
+        self._hinted_move, self.hint_text = hint.move, Text("\n".join(lines))
         self.board.hint = self.scene.gestures.get(hint.move)
         self.board.redraw()
         self.show_advice()
