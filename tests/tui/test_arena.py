@@ -1,6 +1,7 @@
 from tests.tui.driving import engines_running, reach, running, scripted_engine, until, visible_text
-from uci_engine.tui.arena import Arena, TournamentSetup
+from uci_engine.tui.arena import Arena
 from uci_engine.tui.dialogs import Ask, Choose, Notice
+from uci_engine.tui.tournament_setup import TournamentSetup
 
 
 async def begin(pilot):

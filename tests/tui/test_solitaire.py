@@ -10,10 +10,10 @@ from tests.tui.driving import (
     visible_text,
 )
 from uci_engine.registry import load_game
-from uci_engine.tui.arena import TournamentSetup
 from uci_engine.tui.dialogs import Choose
 from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.record import HUMAN, GameRecord, Seat
+from uci_engine.tui.tournament_setup import TournamentSetup
 
 SPEC = "halma:players=1"
 

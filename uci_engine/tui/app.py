@@ -16,17 +16,19 @@ from movegen.errors import InputError
 from uci_engine.registry import Game, load_game
 from uci_engine.tournament.textfiles import TextFile
 from uci_engine.tui import help, palette
-from uci_engine.tui.arena import Arena, TournamentSetup
+from uci_engine.tui.arena import Arena
+from uci_engine.tui.choices import new_record, remembered_game
 from uci_engine.tui.compiling import Compiling, is_ready, load_kernels
 from uci_engine.tui.dialogs import Ask, Choose, Confirm, Notice, Paste
 from uci_engine.tui.history import History
-from uci_engine.tui.lobby import Lobby, new_record, remembered_game
+from uci_engine.tui.lobby import Lobby
 from uci_engine.tui.menus import TALL, WIDE, Page
 from uci_engine.tui.notation import games_in, is_record, pasted
 from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.preferences import Engines, Preferences
 from uci_engine.tui.record import GameRecord
 from uci_engine.tui.storage import Storage, read_file, typed_path, write_file
+from uci_engine.tui.tournament_setup import TournamentSetup
 
 _COMPLAINT_SECONDS = 8
 _LONGEST_SHOWN_COPY = 200

@@ -14,13 +14,7 @@ from uci_engine.tui.dialogs import sentence
 from uci_engine.tui.history import History
 from uci_engine.tui.menus import TALL, MenuBar, Page, Tool, Toolbar
 from uci_engine.tui.outlook import Outlook
-from uci_engine.tui.panels import (
-    EvaluationBar,
-    LogPane,
-    MoveList,
-    PlayerCard,
-    Table,
-)
+from uci_engine.tui.panels import EvaluationBar, LogPane, MoveList, PlayerCard, Table
 
 if TYPE_CHECKING:
     from uci_engine.tui.app import ZermeloApp

@@ -18,14 +18,15 @@ from uci_engine.coach import plays_perfectly
 from uci_engine.registry import Game, game_names, load_game
 from uci_engine.tui import palette, survey
 from uci_engine.tui.board import BoardView
+from uci_engine.tui.choices import chosen_engines, new_record, remembered_game
 from uci_engine.tui.compiling import run_python
 from uci_engine.tui.dialogs import entry, picker, row
 from uci_engine.tui.help import rule_sheet
 from uci_engine.tui.menus import MenuBar, Page
 from uci_engine.tui.notation import notation_of
 from uci_engine.tui.preferences import engine_seats, read_move_time
-from uci_engine.tui.record import HUMAN, GameRecord, Seat
-from uci_engine.tui.storage import DEFAULT_OPPONENT, MODES, Settings
+from uci_engine.tui.record import Seat
+from uci_engine.tui.storage import MODES
 
 if TYPE_CHECKING:
     from uci_engine.tui.app import ZermeloApp
@@ -38,34 +39,6 @@ _BADGES = {
     False: ("✗ Too big to play perfectly", palette.CAUTION),
     None: ("Checking its size…", palette.FAINT),
 }
-
-
-def new_record(game: Game, settings: Settings) -> GameRecord:
-    """A new game between the players that were last chosen."""
-    opponent, rival = _chosen_engines(game.rules, settings)
-    seats = {
-        "one": (opponent, HUMAN)
-        if settings.side and not game.rules.is_solitaire
-        else (HUMAN, opponent),
-        "two": (HUMAN, HUMAN),
-        "watch": (opponent, rival),
-    }
-    return GameRecord(game.rules.spec, seats[settings.mode], notation_of(game.rules).fresh_start())
-
-
-def _chosen_engines(rules: Rules[Any], settings: Settings) -> list[Seat]:
-    outside = notation_of(rules).takes_outside_engines
-    allowed = [seat for _, seat in engine_seats(settings, outside=outside)]
-    chosen = settings.opponent, settings.rival
-    return [seat if seat in allowed else DEFAULT_OPPONENT for seat in chosen]
-
-
-def remembered_game(name: str, settings: Settings) -> Game:
-    try:
-        game = load_game(settings.specs.get(name, name))
-    except InputError:
-        return load_game(name)
-    return game if game.rules.name == name else load_game(name)
 
 
 class Lobby(Page):
@@ -178,7 +151,7 @@ class Lobby(Page):
         settings = self.app.storage.settings
         engines = engine_seats(settings, outside=notation_of(rules).takes_outside_engines)
         sides = [(f"{rules.players[0]}, who starts", 0), (rules.players[1], 1)]
-        opponent, rival = _chosen_engines(rules, settings)
+        opponent, rival = chosen_engines(rules, settings)
         return [
             row("Players", picker(zip(_MODE_LABELS, MODES, strict=True), settings.mode, "mode")),
             row("You are", picker(sides, settings.side, "side"), id="side-row"),

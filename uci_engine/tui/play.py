@@ -22,12 +22,7 @@ from uci_engine.tui.help import rule_sheet
 from uci_engine.tui.history import History
 from uci_engine.tui.opponent import Opponent, Turn
 from uci_engine.tui.outlook import Outlook
-from uci_engine.tui.panels import (
-    PV_MOVES,
-    REFRESH_TIME,
-    EvaluationBar,
-    MoveList,
-)
+from uci_engine.tui.panels import PV_MOVES, REFRESH_TIME, EvaluationBar, MoveList
 from uci_engine.tui.preferences import Players, engine_seats
 from uci_engine.tui.record import HUMAN, GameRecord, Seat
 
