@@ -1,47 +1,13 @@
 """Mangled text is either refused with an `InputError` or gives a game that can be played on."""
 
 import random
-import re
 
 import pytest
 
 from movegen.errors import GameError, MoveError, PositionError
+from tests.mangling import ODD_TEXT, check_message, mangle
 from tests.playouts import NAMES, SPECS, candidates, game, random_game, sample
 from uci_engine.registry import load_game
-
-_ODD_TEXT = (
-    *"09-+/:,.=xKo \t\n\0%{\\",
-    *("", "-1", "00", "33", "64", "256", "1e3", "1_0", "9" * 20, "9" * 5000),
-    *("٣", "²", "１", "İ", "ß", "\u212a", "\ufeff", "\ud800", "😀"),
-)
-
-
-def mangle(text, donors, chance):
-    """A few slips: characters or numbers lost, doubled, swapped, or taken from other texts."""
-    for _ in range(chance.choice((1, 1, 2, 3))):
-        parts = chance.choice((list(text), re.findall(r"\d+|\D", text))) or [""]
-        here, there = chance.randrange(len(parts)), chance.randrange(len(parts))
-        donor = chance.choice(donors)
-        match chance.randrange(7):
-            case 0:
-                parts[here] = chance.choice(_ODD_TEXT)
-            case 1:
-                parts[here] += chance.choice(_ODD_TEXT)
-            case 2:
-                parts[here] = chance.choice(donor)
-            case 3:
-                parts[here] *= chance.choice((0, 2))
-            case 4:
-                parts[here:] = donor[here:]
-            case _:
-                parts[here], parts[there] = parts[there], parts[here]
-        text = "".join(parts)
-    return text
-
-
-def check_message(error):
-    message = str(error)
-    assert 10 < len(message) < 1000 and message.isprintable(), message
 
 
 def play_on(loaded, start, chance):
@@ -59,7 +25,7 @@ def test_mangled_positions(spec):
     tries = 150 if spec in NAMES else 30
     mangled = {mangle(chance.choice(texts), texts, chance) for _ in range(tries)} - set(texts)
     refused = 0
-    for text in [*sorted(mangled), *_ODD_TEXT]:
+    for text in [*sorted(mangled), *ODD_TEXT]:
         try:
             position = game(spec).position(text)
         except PositionError as error:

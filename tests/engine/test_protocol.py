@@ -7,6 +7,7 @@ import pytest
 
 from tests.chess_games import KIWIPETE
 from tests.engine.talking import COMMAND, pipe, starting
+from tests.mangling import mangle
 from uci_engine.protocols.session import LONGEST_LINE
 from uci_engine.protocols.words import Go
 
@@ -95,6 +96,12 @@ def test_lines_as_other_systems_write_them():
     assert "café  2" in lines[-2]
 
 
+def test_a_bare_carriage_return_ends_a_line():
+    script = "position startpos moves e2e4\r" + "x" * 3 * LONGEST_LINE + "\rquery p1turn"
+    refusal = f"info string error: a line has at most {LONGEST_LINE} bytes"
+    assert pipe(script) == [refusal, "response false"]
+
+
 @pytest.mark.parametrize(
     ("text", "mover", "expected"),
     [
@@ -123,17 +130,23 @@ def test_mangled_commands_get_an_answer_or_an_error(seed):
         "setoption name UCI_Chess960 value true",
         "setoption name Search value MCTS",
         "setoption name Search value AlphaBeta",
+        "setoption name UCI_Elo value 1500",
+        "go movetime 9 nodes 50 p1time 60 p2inc 2 ponder",
+        "go perft 2",
         "query result",
     ]
     script = bytearray()
     for _ in range(600):
-        line = bytearray(chance.choice(samples).encode())
+        text = chance.choice(samples)
+        if chance.random() < 0.4:
+            text = mangle(text, samples, chance)
+        line = bytearray(text.encode(errors="surrogatepass") or b" ")
         for _ in range(chance.randrange(3)):
             at = chance.randrange(len(line))
             line[at : at + chance.randrange(3)] = [chance.choice(b"0189KQkpP/ -ae\0\xff")]
         script += line + b"\nstop\ngo nodes 200\nd\n"
     lines = pipe(bytes(script), NUMBA_BOUNDSCHECK="1")
-    assert len(starting(lines, "Fen: ")) == 600
+    assert len(starting(lines, "Fen: ")) >= 600
     assert not [line for line in lines if " failed: " in line]
 
 

@@ -4,6 +4,7 @@ The reading thread never blocks on the engine, so `isready`, `stop`, `ponderhit`
 once. Every other command joins a queue, which a second thread obeys in order.
 """
 
+import io
 import queue
 import re
 import threading
@@ -11,7 +12,8 @@ import traceback
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from itertools import takewhile
+from typing import BinaryIO, cast
 
 from movegen.errors import InputError, quoted
 from search.limits import Control
@@ -40,6 +42,10 @@ class Command:
     @property
     def is_perft(self) -> bool:
         return self.go is not None and "perft" in self.go.numbers
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.control.stopped.is_set() and self.released.is_set()
 
     def stop(self) -> None:
         self.control.stop()
@@ -103,11 +109,9 @@ class Session:
         self.say(*identity, *options, f"{protocol}ok")
 
     def _lines(self) -> Iterator[str]:
-        while data := self._source.readline(LONGEST_LINE + 1):
-            if len(data) > LONGEST_LINE:
+        for data in _split_lines(cast(io.BufferedIOBase, self._source)):
+            if data is None:
                 self._enqueue(Command("refuse", f"a line has at most {LONGEST_LINE} bytes"))
-                while data and not data.endswith(b"\n"):
-                    data = self._source.readline(LONGEST_LINE)
                 continue
             try:
                 yield data.decode("utf-8-sig")
@@ -129,14 +133,18 @@ class Session:
                     self._stop_all(sparing_perft=True)
                     return False
                 case "stop":
-                    self._stop_all()
+                    # What came before an earlier `stop` has had one already.
+                    for pending in takewhile(lambda c: not c.is_stopped, reversed(self._long_work)):
+                        pending.stop()
                 case "ponderhit":
                     for pending in self._long_work:
                         if pending.control.pondering:
                             pending.control.ponderhit()
                             if pending.go and not pending.go.infinite:
                                 pending.released.set()
-                case "isready" if any(not c.control.stopped.is_set() for c in self._long_work):
+                case "isready" if (
+                    self._long_work and not self._long_work[-1].control.stopped.is_set()
+                ):
                     self.say("readyok")
                 case "uci" | "ugi" as protocol if not self._has_queued:
                     # The first greeting does not wait for the engine to load.
@@ -188,6 +196,23 @@ class Session:
                 # A fault in one command should not cost the client its engine.
                 traceback.print_exc()
                 self.answer(command, notice_line(f"error: {command.name} failed: {error!r}"))
+
+
+def _split_lines(source: io.BufferedIOBase) -> Iterator[bytes | None]:
+    """Each line as soon as CR or LF ends it, and None as soon as one is too long."""
+    line = bytearray()
+    while chunk := source.read1():
+        for index, piece in enumerate(re.split(rb"[\r\n]", chunk)):
+            if index:
+                if len(line) <= LONGEST_LINE:
+                    yield bytes(line)
+                line.clear()
+            if len(line) <= LONGEST_LINE:
+                line += piece
+                if len(line) > LONGEST_LINE:
+                    yield None
+    if len(line) <= LONGEST_LINE:
+        yield bytes(line)
 
 
 def _parse(line: str) -> Command | None:

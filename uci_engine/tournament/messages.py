@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from uci_engine.tournament.errors import TournamentError
 
-_OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(\w+)(.*)")
+_OPTION = re.compile(r"option\s+name\s++(.*?\S)\s+type\s+(\w+)(.*)")
 _OPTION_FIELD = re.compile(r"\s(default|min|max|var)(?=\s|$)")
 _INFO_NUMBERS = {"depth": "depth", "nodes": "nodes", "nps": "nps", "cp": "score", "mate": "mate"}
 _AFTER_PV = {*_INFO_NUMBERS, "score", "time", "seldepth", "hashfull", "tbhits", "multipv", "string"}
