@@ -1,14 +1,17 @@
 """Whole tournaments: pairings, the SPRT, and what is kept on disk."""
 
+import contextlib
 import dataclasses
 import json
 import pickle
+import random
 from collections import Counter
 
 import chess.pgn
 import filelock
 import pytest
 
+from tests.mangling import TRIES, check_message, mangle
 from tests.tournament.mocks import RESIGNATION, START_FEN, mock, play, tournament
 from uci_engine.tournament import (
     EngineSpec,
@@ -21,6 +24,7 @@ from uci_engine.tournament import (
     TournamentError,
     summary,
 )
+from uci_engine.tournament.storage import LONGEST_RECORD, Archive
 
 MATCH = tournament(mock("A"), mock("B", Score=-700), pairs=3, adjudication=RESIGNATION)
 
@@ -135,6 +139,65 @@ def test_an_unreadable_journal_is_refused(files, old, new, cause):
     files.journal_path.write_text(files.journal_path.read_text().replace(old, new))
     with pytest.raises(TournamentError, match=cause):
         resume(MATCH, files)
+
+
+@pytest.fixture(scope="module")
+def journal(tmp_path_factory):
+    files = Outputs(journal=tmp_path_factory.mktemp("match") / "journal")
+    play(MATCH, files)
+    return files.journal.read_text()
+
+
+def games_in_journal(path, text):
+    path.write_bytes(text.encode(errors="surrogatepass"))
+    with contextlib.closing(Archive(MATCH, Outputs(journal=path, resume=True))) as archive:
+        archive.open()
+        return list(archive.earlier_games())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n"])
+@pytest.mark.parametrize("kept", [0, 6])
+def test_a_journal_that_an_editor_saved_loses_nothing(journal, tmp_path, line_end, kept):
+    path = tmp_path / "journal"
+    expected = games_in_journal(path, journal)[:kept]
+    text = "\ufeff" + line_end.join(journal.splitlines()[: 1 + kept])
+    assert games_in_journal(path, text) == expected
+    assert path.read_bytes() == text.encode() + b"\n"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"number": 7}, {"number": 1e999}, {"players": [0, -1]}, {"players": [1, 1]}, {"started": [1]}]
+    + [{"verdict": ["1-0", "", "crash", culprit]} for culprit in (2, "0", 1.0)],
+)
+def test_a_game_that_cannot_be_of_this_match_is_refused(journal, tmp_path, change):
+    header, game, *_ = journal.splitlines()
+    with pytest.raises(TournamentError, match="journal:2: the journal is damaged"):
+        games_in_journal(
+            tmp_path / "journal", f"{header}\n{json.dumps(json.loads(game) | change)}\n"
+        )
+
+
+def test_a_journals_lines_have_limits(journal, tmp_path):
+    for line, cause in [("[" * 100_000, "damaged"), ("x" * LONGEST_RECORD, "at most")]:
+        with pytest.raises(TournamentError, match=f"journal:8: .*{cause}"):
+            games_in_journal(tmp_path / "journal", f"{journal}{line}\n")
+
+
+def test_a_mangled_journal_is_counted_or_refused_and_left_alone(journal, tmp_path):
+    chance, path, lines = random.Random(0), tmp_path / "journal", journal.splitlines(True)[:3]
+    for _ in range(2 * TRIES):
+        mangled, index = list(lines), chance.randrange(3)
+        mangled[index] = mangle(lines[index], lines, chance)
+        text, standings = "".join(mangled), Standings(2)
+        try:
+            for game in games_in_journal(path, text):
+                standings.add(game)
+        except TournamentError as error:
+            check_message(error)
+            assert path.read_bytes() == text.encode(errors="surrogatepass")
+        else:
+            assert summary(MATCH, standings)["games"] == standings.games
 
 
 def test_two_directors_cannot_share_files(files):

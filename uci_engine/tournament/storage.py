@@ -14,7 +14,7 @@ from typing import IO, Any
 
 import filelock
 
-from uci_engine.tournament.errors import Termination, TournamentError
+from uci_engine.tournament.errors import Termination, TournamentError, excerpt
 from uci_engine.tournament.messages import Info
 from uci_engine.tournament.pgn import game_to_pgn
 from uci_engine.tournament.records import GameRecord, Opening, PlayedMove, Result, Verdict
@@ -24,6 +24,9 @@ from uci_engine.tournament.standings import Standings
 
 _JOURNAL_FORMAT = "zermelo-journal"
 _JOURNAL_VERSION = 1
+_LINE_ENDS = b"\n", b"\r"
+LONGEST_RECORD = 16_000_000
+"""Bytes in a line of the journal, or in the JSON."""
 
 
 @dataclass(frozen=True)
@@ -83,16 +86,19 @@ class Archive:
         self._open_files()
         assert self._journal
         unchecked = self._pgn.tell() if self._pgn else 0
-        with journal_path.open("rb") as journal, open(pgn_path or os.devnull, "rb") as old_pgn:
-            intact = len(journal.readline())
-            for line_number, line in enumerate(journal, 2):
-                if not line.endswith(b"\n"):
+        intact, is_ended = 0, True
+        with open(pgn_path or os.devnull, "rb") as old_pgn:
+            for line_number, line in _journal_lines(journal_path):
+                data = _json_object(line)
+                if not data and not line.endswith(_LINE_ENDS):
                     break
-                intact += len(line)
+                intact, is_ended = intact + len(line), line.endswith(_LINE_ENDS)
+                if line_number == 1 or line.isspace():
+                    continue
                 try:
-                    record = _decode(json.loads(line))
+                    record = _decode(data, self._tournament)
                     text = game_to_pgn(record, self._tournament).encode()
-                except (ValueError, TypeError, LookupError):
+                except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
                     place = f"{journal_path}:{line_number}"
                     raise TournamentError(f"{place}: the journal is damaged") from None
                 present = old_pgn.read(min(len(text), unchecked))
@@ -103,8 +109,10 @@ class Archive:
                 yield record
         if unchecked:
             raise self._foreign_pgn()
-        # A last line without its end is a game that the kill caught half written. It is replayed.
+        # A last line that breaks off is a game that the kill caught half written. It is replayed.
         self._journal.truncate(intact)
+        if not is_ended:
+            self._journal.write(b"\n")
 
     def begin(self) -> None:
         """Create the files, so that even a run killed in its first game can be resumed."""
@@ -150,19 +158,19 @@ class Archive:
 
     def _check_resumable(self, journal: Path) -> None:
         if not _has_content(journal):
-            raise TournamentError(f"there is nothing to resume: {journal} does not exist")
-        with journal.open("rb") as file:
-            header = _json_object(file.readline())
+            raise TournamentError(f"there is nothing to resume: {journal} is missing or empty")
+        header = _json_object(next(_journal_lines(journal))[1])
         if header.get("format") != _JOURNAL_FORMAT:
             raise TournamentError(f"{journal} is not the journal of a match")
         if header.get("version") != _JOURNAL_VERSION:
             raise TournamentError(
-                f"{journal} has version {header.get('version')} of the format, "
+                f"{journal} has version {excerpt(repr(header.get('version')))} of the format, "
                 f"and this Zermelo reads version {_JOURNAL_VERSION}"
             )
         settings = self._tournament.description
         if changes := list(_differences(header.get("settings"), settings, "")):
-            raise TournamentError("cannot resume with other settings: " + "; ".join(changes[:4]))
+            listed = "; ".join(excerpt(change, 200) for change in changes[:4])
+            raise TournamentError(f"cannot resume with other settings: {listed}")
         if self._outputs.json:
             check_json_output(self._outputs.json, settings)
 
@@ -190,7 +198,8 @@ def check_json_output(path: Path, resumed_settings: dict[str, Any] | None = None
         return
     if resumed_settings is None:
         raise TournamentError(f"{path} already exists and is not overwritten")
-    if _json_object(path.read_bytes()).get("settings") != resumed_settings:
+    earlier = _json_object(path.read_bytes()) if path.stat().st_size <= LONGEST_RECORD else {}
+    if earlier.get("settings") != resumed_settings:
         raise TournamentError(f"{path} is from a run with other settings, and is not overwritten")
 
 
@@ -211,8 +220,17 @@ def _has_content(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
+def _journal_lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    # Text mode knows every kind of line end, and Latin-1 gives the bytes back as they were.
+    with path.open(encoding="latin-1", newline="") as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_RECORD + 1), ""), 1):
+            if len(line) > LONGEST_RECORD:
+                raise TournamentError(f"{path}:{number}: a line has at most {LONGEST_RECORD} bytes")
+            yield number, line.encode("latin-1")
+
+
 def _json_object(text: bytes) -> dict[str, Any]:
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(ValueError, RecursionError):
         if isinstance(data := json.loads(text), dict):
             return data
     return {}
@@ -246,12 +264,20 @@ def _encode(record: GameRecord) -> dict[str, Any]:
     return vars(record) | {"moves": moves}
 
 
-def _decode(data: dict[str, Any]) -> GameRecord:
+def _decode(data: dict[str, Any], tournament: Tournament) -> GameRecord:
+    number = data["number"]
     first, second = data["players"]
     start, opening_moves, chess960 = data["opening"]
     result, reason, termination, culprit = data["verdict"]
+    if not (
+        all(type(each) is int for each in (number, first, second))
+        and 1 <= number <= tournament.total_games
+        and (min(first, second), max(first, second)) in tournament.encounters
+        and (culprit is None or (type(culprit) is int and culprit in (0, 1)))
+    ):
+        raise ValueError("not a game of this tournament")
     return GameRecord(
-        number=int(data["number"]),
+        number=number,
         players=(first, second),
         opening=Opening(start, tuple(opening_moves), chess960),
         moves=tuple(
