@@ -90,6 +90,8 @@ def _problem(line: str, default_name: str, chess960: bool) -> Problem:
             if re.fullmatch(r"d[1-9]\d?", opcode)
         },
     )
+    if any(count < 0 for count in problem.perft.values()):
+        raise ValueError("a perft count cannot be negative")
     if not problem.needs_search and not problem.perft:
         raise ValueError("there is nothing to test: no bm, am, dm or perft count such as D1 20")
     if problem.needs_search and not any(board.legal_moves):

@@ -41,6 +41,8 @@ _RESULT_VERSION = 1
 _DEFAULT_MOVE_TIME = 1.0
 # An engine that counts fewer leaves a second than this has hung.
 _SLOWEST_PERFT = 100_000
+_LONGEST_WAIT = 30 * 24 * 3600
+"""Seconds. A thread cannot wait much longer on Windows."""
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,7 @@ def _attempt(venue: Venue, spec: EngineSpec, problem: Problem) -> _Attempt:
 def _miscount(engine: EngineClient, problem: Problem) -> str | None:
     """The shallowest perft count that the engine gets wrong."""
     for depth, expected in sorted(problem.perft.items()):
-        timeout = engine.spec.limits.timeout + expected / _SLOWEST_PERFT
+        timeout = min(engine.spec.limits.timeout + expected / _SLOWEST_PERFT, _LONGEST_WAIT)
         counted = engine.perft(problem.fen, depth, timeout)
         if counted != expected:
             return f"{counted} at depth {depth}, not {expected}"

@@ -13,6 +13,24 @@ from search.limits import Limits
 
 BUILT_IN_BOOK = Path(__file__).with_name("book.bin")
 
+_SAMPLED_ENTRIES = 64
+
+
+def open_book(path: Path) -> chess.polyglot.MemoryMappedReader:
+    """A book of any size, which is mapped and not read. Raises `OSError`."""
+    if not path.is_file():
+        raise OSError("there is no such file")
+    if path.stat().st_size % chess.polyglot.ENTRY_STRUCT.size:
+        raise OSError("it is cut short, or is not a Polyglot book")
+    reader = chess.polyglot.open_reader(path)
+    # The format has no signature, but its entries are sorted by key.
+    step = len(reader) // _SAMPLED_ENTRIES + 1
+    keys = [reader[index].key for index in range(0, len(reader), step)]
+    if not keys or keys != sorted(keys):
+        reader.close()
+        raise OSError("it is not a Polyglot book" if keys else "it is empty, or too large to map")
+    return reader
+
 
 class Book:
     """A book that cannot be read is reported once, and then has no moves."""
@@ -45,10 +63,8 @@ class Book:
         if self._path is None:
             return []
         try:
-            if not self._path.is_file():
-                raise OSError("there is no such file")
             # Mapping the file afresh costs microseconds, and survives its being replaced.
-            with chess.polyglot.open_reader(self._path) as reader:
+            with open_book(self._path) as reader:
                 return list(reader.find_all(board))
         except (OSError, ValueError, IndexError) as error:
             self._notice(f"playing on without the book {self._path}: {error}")

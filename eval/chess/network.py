@@ -16,7 +16,7 @@ import struct
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -40,7 +40,6 @@ _MAGIC = b"ZERMNNUE"
 _HEADER = struct.Struct("<8sIII")
 """Magic, version, width, number of king buckets."""
 _CHECKSUM_BYTES = 32
-_LARGEST_FILE = 2 * MOST_KING_BUCKETS * INPUTS * MOST_WIDTH + (1 << 20)
 
 _BUILT_IN = Path(__file__).with_name("zermelo.nnue")
 
@@ -75,7 +74,7 @@ class Network:
             if not path.is_file():
                 raise ValueError("there is no such file")
             with path.open("rb") as stream:
-                return cls(*_unpack(stream.read(min(path.stat().st_size, _LARGEST_FILE))))
+                return cls(*_unpack(stream, path.stat().st_size))
         except (OSError, ValueError) as error:
             raise NetworkError(f"cannot use the network {path}: {error}") from None
 
@@ -95,7 +94,8 @@ def _layout(width: int, buckets: int) -> list[tuple[np.dtype[Any], tuple[int, ..
     ]
 
 
-def _unpack(data: bytes) -> list[Array]:
+def _unpack(stream: BinaryIO, length: int) -> list[Array]:
+    data = stream.read(_HEADER.size)
     if len(data) < _HEADER.size or not data.startswith(_MAGIC):
         raise ValueError("it is not a Zermelo network")
     _, version, width, buckets = _HEADER.unpack_from(data)
@@ -106,8 +106,10 @@ def _unpack(data: bytes) -> list[Array]:
     layout = _layout(width, buckets)
     sizes = [kind.itemsize * int(np.prod(shape)) for kind, shape in layout]
     expected = _HEADER.size + sum(sizes) + _CHECKSUM_BYTES
-    if len(data) != expected:
-        raise ValueError(f"it has {len(data)} bytes, not {expected}; was it cut short?")
+    if length != expected:
+        hint = "; was it cut short?" if length < expected else ""
+        raise ValueError(f"it has {length} bytes, not {expected}{hint}")
+    data += stream.read(expected - len(data))
     if hashlib.sha256(data[:-_CHECKSUM_BYTES]).digest() != data[-_CHECKSUM_BYTES:]:
         raise ValueError("it is damaged: its checksum is wrong")
 

@@ -1,10 +1,13 @@
 import json
+import random
 
 import pytest
 
 from bench import suite
 from bench._problems import read_problems
+from tests.mangling import TRIES, check_message, mangle
 from tests.tournament.mocks import START_FEN, mock_words
+from uci_engine.tournament import TournamentError
 
 MATE_IN_TWO = "7k/8/8/8/8/8/R7/1R4K1 w - -"
 
@@ -49,12 +52,36 @@ def test_a_crash_costs_one_position(score, tmp_path):
         ("bm Ke2;", "suite.epd:2: 'Ke2' is not a legal move"),
         ("dm soon;", "suite.epd:2: a mate's length is a whole number"),
         ('id "x";', "suite.epd:2: there is nothing to test"),
+        ("D1 -20;", "suite.epd:2: a perft count cannot be negative"),
         ("D1 20;", "A does not support `go perft`"),
     ],
 )
 def test_what_cannot_be_scored_is_named(score, capsys, task, cause):
     assert score(["", f"{START_FEN} {task}"], *mock_words("A")) == (2, None)
     assert cause in capsys.readouterr().err
+
+
+def test_a_count_too_large_to_wait_for_is_still_compared(score, program):
+    engine = ["--engine", f"cmd={program('stockfish')}"]
+    _, [position] = score([f"{START_FEN} ;D1 {10**20}"], *engine)
+    assert position["answer"] == f"20 at depth 1, not {10**20}"
+
+
+def test_mangled_suites_give_problems_or_an_error(tmp_path):
+    chance, path, kept = random.Random(0), tmp_path / "suite.epd", 0
+    lines = [f'{MATE_IN_TWO} bm Ra7 #2; am Rb8+; id "a";', f"{START_FEN} ;D1 20 ;D3 8,902; dm 3"]
+    for _ in range(3 * TRIES):
+        path.write_bytes(mangle(chance.choice(lines), lines, chance).encode(errors="surrogatepass"))
+        try:
+            problems = read_problems(path, chance.random() < 0.2)
+        except TournamentError as error:
+            check_message(error)
+            continue
+        for problem in problems:
+            assert problem.task and problem.name.isprintable() and problem.fen
+            assert all(map(problem.board.is_legal, problem.best + problem.avoid))
+            kept += 1
+    assert kept
 
 
 def test_the_public_suites_are_read(shared):

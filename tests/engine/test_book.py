@@ -51,9 +51,11 @@ def test_castling_is_translated_and_junk_entries_are_passed_over(tmp_path):
     assert engine.search(Limits(depth=5)).pv == ("e1g1",)
 
 
-@pytest.mark.parametrize("contents", [None, b"not sixteen bytes"])
+@pytest.mark.parametrize(
+    "contents", [None, b"", b"not sixteen bytes", b"1. e4 e5 2. Nf3 " + b" " * 16]
+)
 def test_a_missing_or_damaged_book_is_reported_once_and_play_goes_on(tmp_path, contents):
-    if contents:
+    if contents is not None:
         (tmp_path / "book.bin").write_bytes(contents)
     notices = []
     engine = engine_with(tmp_path / "book.bin", notices)

@@ -13,6 +13,7 @@ CHECKED_TESTS = (
     "tests/search/test_alphabeta.py",
     "tests/test_contract_fuzz.py",
     "tests/test_contract_search.py",
+    "tests/test_file_fuzz.py",
 )
 
 

@@ -1,11 +1,16 @@
 import gzip
+import io
+import random
 import zipfile
 
 import chess.pgn
 import pytest
 
+from movegen.chess.fen import read_fen
+from tests.mangling import TRIES, check_message, mangle, mangle_bytes
 from uci_engine.tournament import Opening, TournamentError, choose_openings
 from uci_engine.tournament.openings import read_openings
+from uci_engine.tournament.textfiles import read_text_files
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
 EPD = f'# Réti\n{AFTER_E4} 0 1\n\n{AFTER_E4} bm e5; c0 "café; two moves on"; hmvc 3; fmvn 9;\n'
@@ -34,6 +39,13 @@ EXPECTED = {
 }
 
 
+def zipped(data, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("bók.txt"), data, method)
+    return packed.getvalue()
+
+
 @pytest.fixture
 def read(tmp_path):
     def save_and_read(data, name="book.txt", **how):
@@ -59,9 +71,51 @@ def test_packed_files(read, tmp_path):
     assert read_openings(tmp_path / "books.zip") == EXPECTED[EPD] + EXPECTED[PGN]
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
+def test_the_size_limit_holds_however_a_file_is_packed(tmp_path, pack):
+    path = tmp_path / "book"
+    path.write_bytes(pack(b"#" * 10_000))
+    assert len(read_text_files(path, 10_000)[0].text) == 10_000
+    with pytest.raises(TournamentError, match=r"holds more than 0\.009999 MB"):
+        read_text_files(path, 9_999)
+
+
+def test_a_zip_that_could_unpack_without_bound_is_refused(read):
+    with pytest.raises(TournamentError, match="not packed with Deflate"):
+        read(zipped(EPD.encode(), zipfile.ZIP_BZIP2))
+
+
+def test_a_counter_with_no_operand_keeps_its_default(read):
+    assert read(f"{AFTER_E4} hmvc; fmvn 9;") == [Opening(f"{AFTER_E4} 0 9")]
+
+
+@pytest.mark.parametrize("packing", ["", "gzip", "zip"])
+@pytest.mark.parametrize("text", [EPD, PGN, "moves e2e4 e7e5\n"], ids=["epd", "pgn", "moves"])
+def test_mangled_files_give_playable_openings_or_an_error(read, text, packing):
+    chance, refused = random.Random(text + packing), 0
+    packed = zipped(text.encode()) if packing == "zip" else gzip.compress(text.encode(), mtime=0)
+    for _ in range(TRIES):
+        try:
+            openings = read(
+                mangle_bytes(packed, chance)
+                if packing
+                else mangle(text, [EPD, PGN], chance).encode(errors="surrogatepass")
+            )
+        except TournamentError as error:
+            check_message(error)
+            refused += 1
+            continue
+        for opening in openings:
+            board = read_fen(opening.start or chess.STARTING_FEN, opening.chess960)
+            assert all(map(board.push_uci, opening.moves)) and not board.is_game_over()
+    assert refused
+
+
 def test_bare_move_lists(read):
     expected = [Opening(None, ("e2e4", "e7e5")), Opening(None, ("d2d4",))]
     assert read("1. e4 e5\n1. d4\n") == expected
+    assert read(" 1.  e4\n1. ... e5\n\t1.d4\n") == expected
+    assert read("position startpos moves\n") == [Opening()]
     assert read("position startpos moves e2e4 e7e5\nmoves d2d4\n") == expected
 
 
@@ -73,11 +127,16 @@ def test_rights_that_the_board_does_not_support_are_dropped(read):
     ("text", "cause"),
     [
         (f"{AFTER_E4}\n\nrnbqkbnr/ppp w KQkq -\n", r"book.txt:3: "),
-        (f"{AFTER_E4}\n8/8/8/8/8/8/8/K7 w - -\n", r"book.txt:2: .*missing king"),
+        (f"{AFTER_E4}\n8/8/8/8/8/8/8/K7 w - -\n", r"book.txt:2: .*no king"),
         ("7k/5Q2/6K1/8/8/8/8/8 b - -", r"book.txt:1: .*already over"),
         ('[Event "?"]\n\n1. e4 e5\n2. Sf3 *', r"book.txt:4: 'Sf3' at move 2 is not a move"),
         ("1. e4 e5\n2. Ke3", r"book.txt:2: 'Ke3' at move 2 is illegal"),
         ("1. e4\n{ e5", r"book.txt:2: a comment is never closed"),
+        ('1. e4 { *\n[Event "?"]\n1. d4 {} d5', r"book.txt:1: a comment is never closed"),
+        (f"{AFTER_E4} 0 30001", "book.txt:1: .*a move count is above 30000"),
+        ("4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -", "book.txt:1: .*more than 8 pawns"),
+        ('[FEN "4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -"]', "book.txt:1: .*more than 8 pawns"),
+        pytest.param("\n\nmoves" + " e2e4" * 14000, "book.txt:3: a line has at most", id="long"),
         ("1. e4\n( 1. d4", r"book.txt:2: a variation is never closed"),
         ('1. e4 *\n[Variant "Atomic"]\n1. e4', r"book.txt:2: the variant 'Atomic'"),
         ("moves e2e5", r"book.txt:1: the move 'e2e5' is illegal"),

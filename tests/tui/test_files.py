@@ -9,12 +9,13 @@ import pytest
 from movegen.errors import InputError
 from uci_engine.registry import game_names, load_game
 from uci_engine.tui.history import History
-from uci_engine.tui.notation import games_in, notation_of, pasted
+from uci_engine.tui.notation import games_in, is_record, notation_of, pasted
 from uci_engine.tui.record import HUMAN, GameRecord, Seat
 from uci_engine.tui.storage import Settings, Storage, read_file, write_file
 
 OPERA = '[White "Morphy"]\n[Black "Duke, Count"]\n[Result "1-0"]\n\n1. e4 e5 2. Nf3 {a} d6 1-0\n'
 REFUSED = {"anastasian-lewis.pgn": "null move", "saturs-jannlee-zh-lichess.pgn": "Crazyhouse"}
+BAD_SETTINGS = [("side", 2), ("pace", "x"), ("game", "go"), ("engines", {"a": "\0"})]
 
 
 def loaded(text):
@@ -67,7 +68,10 @@ def test_files_from_windows_read_the_same(tmp_path, encoding):
         ("1. e4 e5 2. Sf3", "'Sf3' at move 2 is not a move in English notation"),
         ("1. e4 e4", "'e4' at move 1 is illegal"),
         ("{a comment}", "no game"),
+        pytest.param("Nf3 Nf6 Ng1 Ng8 " * 7501, "at most 30000 plies", id="long PGN"),
+        pytest.param(GameRecord("nim", moves=("1:1",) * 30001).to_json(), "at most", id="long"),
         ('{"version": 2}', "version '2'"),
+        ('{"version": "1"}', "'version' must be a number"),
         ('{"game": "nim"}', "no version"),
         ('{"version": 1, "game": "go"}', "unknown game"),
         ('{"version": 1, "game": "nim", "moves": ["9:9"]}', "move 1 of the record: illegal"),
@@ -110,7 +114,7 @@ def test_chess960_starts_shuffled_and_survives_pgn():
 
 
 @pytest.mark.parametrize(
-    "damage", ["", "[]", "\0\1", *({"version": 1, k: v} for k, v in [("side", 2), ("pace", "x")])]
+    "damage", ["", "[]", "\0\1", *({"version": 1, k: v} for k, v in BAD_SETTINGS)]
 )
 def test_damaged_settings_are_set_aside_and_never_overwritten(tmp_path, damage):
     text = damage if isinstance(damage, str) else json.dumps(damage)
@@ -120,6 +124,32 @@ def test_damaged_settings_are_set_aside_and_never_overwritten(tmp_path, damage):
         assert storage.settings == Settings()
         assert f"set aside as settings.json.damaged-{number}" in storage.warnings[0]
         assert (tmp_path / f"settings.json.damaged-{number}").read_text() == text
+
+
+@pytest.mark.parametrize("name", ["Anna \u201cRook\u201d M\u2013K", 'a "b"] \\ c'])
+def test_names_stay_as_they_were_written(tmp_path, name):
+    history = History(GameRecord("chess", (Seat("human", name), HUMAN), moves=("e2e4",)))
+    for text in (history.record().to_json(), history.notation.export(history.record(), None)):
+        assert loaded(text).seats[0].name == name
+    text = json.dumps({"version": 1, "engines": {name: name}}, ensure_ascii=False)
+    (tmp_path / "settings.json").write_text(text, encoding="utf-8")
+    assert Storage(tmp_path).settings.engines == {name: name}
+
+
+def test_a_name_cannot_command_the_terminal_or_add_a_tag():
+    assert Seat("human", "a\x1b[2J\n[b").title == "a [2J [b"
+
+
+def test_what_a_web_page_did_to_pasted_text_is_undone():
+    saved = GameRecord("chess", start=chess.STARTING_FEN, moves=("e2e4",)).to_json()
+    curled = saved.replace('"', "\u201d")
+    for text in ("\u200b% a note\n1.\u00a0e4", curled, saved.replace("-", "\u2013")):
+        assert is_record(text) and loaded(text).moves == ("e2e4",)
+
+
+def test_any_position_that_can_be_played_survives_pgn():
+    history = History(GameRecord("chess", start="4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - - 0 1"))
+    assert loaded(history.notation.export(history.record(), None)).start == history.start
 
 
 def test_an_unfinished_game_is_kept_when_another_begins(tmp_path):

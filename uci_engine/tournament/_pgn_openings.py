@@ -5,6 +5,7 @@ import sys
 import chess
 
 from uci_engine.tournament.arbiter import ChessArbiter
+from uci_engine.tournament.epd import check_pawns
 from uci_engine.tournament.pgn_reader import (
     error_at,
     parse_move,
@@ -29,6 +30,10 @@ def read_pgn_openings(file: TextFile, plies: int, chess960: bool) -> list[Openin
         if setup_of(game) != setup:
             setup, spelled, played = setup_of(game), [], []
             arbiter.board = starting_board(file, game, chess960)
+            try:
+                check_pawns(arbiter.board)
+            except ValueError as error:
+                raise error_at(file, game.place, error) from None
             usual = not arbiter.board.chess960 and arbiter.position() == chess.STARTING_FEN
             start = None if usual else arbiter.position()
         board = arbiter.board

@@ -4,14 +4,14 @@ import re
 
 import chess
 
+from movegen.chess.fen import read_fen
 from uci_engine.tournament.errors import excerpt
 
 _POSITION = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+)((?:\s+\d+(?![^\s;,])){0,2})(.*)")
 # A `#` begins a comment, except in `Qh7#` and `bm #3`.
 _OPERAND = re.compile(r'"(?P<quoted>[^"]*)"?|(?P<comment>(?:#(?!-?\d)|//).*)|;|[^\s;,"]+')
 
-# Published suites have positions with checks that no game could reach. Engines take them anyway.
-_HARMLESS = chess.STATUS_IMPOSSIBLE_CHECK | chess.STATUS_INVALID_CASTLING_RIGHTS
+_MOST_PAWNS = 8
 
 
 def parse_epd(line: str, chess960: bool = False) -> tuple[chess.Board, dict[str, list[str]]]:
@@ -31,27 +31,26 @@ def parse_epd(line: str, chess960: bool = False) -> tuple[chess.Board, dict[str,
             operands = operations.setdefault(token[0].lower(), [])
         else:
             operands.append(token[0] if token["quoted"] is None else token["quoted"])
-    counters = match[2].split() or [*operations.get("hmvc", ["0"]), *operations.get("fmvn", [])]
-    return parse_fen(" ".join([*match[1].split(), *counters]), chess960), operations
+    counters = match[2].split() or [
+        (operations.get(opcode) or [default])[0]
+        for opcode, default in (("hmvc", "0"), ("fmvn", "1"))
+    ]
+    board = parse_fen(" ".join([*match[1].split(), *counters]), chess960)
+    check_pawns(board)
+    return board, operations
 
 
 def parse_fen(fen: str, chess960: bool = False) -> chess.Board:
-    """A position that is safe to send to an engine. Raises `ValueError`.
-
-    Castling rights and en-passant squares that the board does not support are dropped. Chess960
-    is recognized by its starting positions, and by rights that are written with file letters.
-    """
-    board = chess.Board(fen, chess960=chess960)
-    if board.has_chess960_castling_rights():
-        has_file_letters = not set(fen.split()[2]) <= set("KQkq-")
-        is_a_start = chess.BaseBoard.chess960_pos(board) is not None
-        board.chess960 = chess960 or has_file_letters or is_a_start
-    status = board.status()
-    if status & chess.STATUS_INVALID_EP_SQUARE:
-        board.ep_square = None
-        status = board.status()
-    if faults := status & ~_HARMLESS:
-        names = (str(fault.name).lower().replace("_", " ") for fault in faults)
-        raise ValueError(f"the position is impossible: {', '.join(names)}")
-    board.castling_rights = board.clean_castling_rights()
+    """As `read_fen`, but a file's Chess960 is also recognized by its starting positions."""
+    board = read_fen(fen, chess960)
+    if not board.chess960 and chess.BaseBoard.chess960_pos(board) is not None:
+        shuffled = read_fen(fen, chess960=True)
+        if shuffled.has_chess960_castling_rights():
+            return shuffled
     return board
+
+
+def check_pawns(board: chess.Board) -> None:
+    """Zermelo plays with extra pawns, but other engines need not."""
+    if any(chess.popcount(board.pawns & side) > _MOST_PAWNS for side in board.occupied_co):
+        raise ValueError(f"impossible position: a side has more than {_MOST_PAWNS} pawns")

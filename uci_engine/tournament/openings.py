@@ -8,6 +8,7 @@ from pathlib import Path
 import chess
 import chess.polyglot
 
+from uci_engine.book import open_book
 from uci_engine.tournament._pgn_openings import read_pgn_openings
 from uci_engine.tournament.arbiter import Arbiter, ChessArbiter, new_arbiter
 from uci_engine.tournament.epd import parse_epd
@@ -23,6 +24,7 @@ RANDOM_PLIES = 4
 BOOK_PLIES = 30
 """Unless told otherwise, this much of a PGN game or a Polyglot line counts as its opening."""
 
+_MOVES = re.compile(r"(?<!\S)moves(?!\S)")
 _MOST_WALKS = 2000
 # After this many walks in a row that find nothing new, a small game or book is exhausted.
 _MOST_MISSES = 200
@@ -112,7 +114,7 @@ def _random_walks(
 
 
 def _is_pgn(file: TextFile) -> bool:
-    _, first = next(file.entries(), (0, ""))
+    first = file.beginning()
     if re.match(r'"?(\w+/){7}', first):
         return False
     return file.name.lower().endswith(".pgn") or bool(re.match(r"[\[{]|1\s*\.", first))
@@ -126,12 +128,12 @@ def _one_to_a_line(
     if header.startswith(BOOK_HEADER.rstrip("0123456789")) and header != BOOK_HEADER:
         raise file.error(1, "this book is in a newer format than this Zermelo reads")
     for number, line in file.entries():
-        position, *rest = re.split(r'(?:^|\s)moves\s(?!.*[;"])', line, maxsplit=1)
+        position, listed = _split_at_moves(line)
         position = re.sub(r"^(position\s+)?(fen\s+|startpos$)?", "", position.strip())
         try:
             arbiter = _arbiter_at(position or None, game, chess960)
             start = arbiter.position() if position or chess960 else None
-            moves = tuple(arbiter.play(move)[0] for move in "".join(rest).split()[:plies])
+            moves = tuple(arbiter.play(move)[0] for move in listed[:plies])
         except IllegalMove as error:
             raise file.error(number, f"the move '{excerpt(str(error))}' is illegal") from None
         except ValueError as error:
@@ -139,6 +141,12 @@ def _one_to_a_line(
         if verdict := arbiter.verdict():
             raise file.error(number, f"the game is already over ({verdict.reason})")
         yield Opening(start, moves, isinstance(arbiter, ChessArbiter) and arbiter.board.chess960)
+
+
+def _split_at_moves(line: str) -> tuple[str, list[str]]:
+    # The word may also stand in an EPD operation, which a semicolon or a quotation mark ends.
+    word = _MOVES.search(line, max(line.rfind(";"), line.rfind('"'), 0))
+    return (line[: word.start()], line[word.end() :].split()) if word else (line, [])
 
 
 def _arbiter_at(position: str | None, game: str, chess960: bool) -> Arbiter:
@@ -170,7 +178,7 @@ def _polyglot_openings(path: Path, plies: int, chess960: bool) -> list[Opening]:
         return book.get(after) is not None
 
     try:
-        with chess.polyglot.open_reader(path) as book:
+        with open_book(path) as book:
             walks = _random_walks("chess", Opening(chess960=chess960), book_moves, plies, seed=0)
     except OSError as error:
         raise TournamentError(f"cannot read {path}: {error.strerror or error}") from None

@@ -18,8 +18,9 @@ from uci_engine.tournament.textfiles import TextFile
 
 _TOKEN = re.compile(
     r"""
-      \[\s*(?P<tag>\w+)\s*"(?P<value>.*?)"\s*\]
+      \[\s*(?P<tag>\w+)\s*"(?P<value> (?:[^"\\\n]|\\.){0,4096}+ | .{0,4096}? )"\s*\]
     | (?P<comment> \{[^}]*\} | ;.* | ^[ \t]*(?:[%\#]|//).* )
+    | (?P<first> ^[ \t]*1[ \t]*\.(?![.…]) )
     | (?P<number> \d+\s*[.…]+ | [.…]+ )
     | (?P<result> 1-0 | 0-1 | 1/2-1/2 | ½-½ | \* )
     | (?P<annotation> \$\d+ | e\.p\. | [!?+=/±∓⩲⩱∞][-!?+=/]* | -/?\+ )
@@ -29,6 +30,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_NOTATION_TAGS = ("FEN", "Result", "Variant")
+"""The others hold people's own words."""
 _STANDARD_VARIANTS = ("", "standard", "chess", "normal", "classical", "from position")
 
 
@@ -46,9 +49,12 @@ def read_games(file: TextFile, plies: int) -> Iterator[PgnGame]:
     game: PgnGame | None = None
     variations: list[int] = []
     in_movetext = False
+    kind = None
     for token in _TOKEN.finditer(file.text):
-        kind, place = token.lastgroup, token.start()
-        if kind in ("comment", "number", "annotation"):
+        previous, kind, place = kind, token.lastgroup, token.start()
+        if kind == "comment" and '\n[Event "' in token[0]:
+            raise error_at(file, place, "a comment is never closed")
+        if kind in ("comment", "first", "number", "annotation"):
             continue
         if kind == "stray" or (kind == "close" and not variations):
             unclosed = token[0].startswith("{")
@@ -71,14 +77,14 @@ def read_games(file: TextFile, plies: int) -> Iterator[PgnGame]:
             if game and (
                 (in_movetext or token["tag"] in game.tags)
                 if is_tag
-                else in_movetext and _begins_game(file.text, place)
+                else in_movetext and previous == "first"
             ):
                 yield game
                 game = None
             game = game or PgnGame(place)
             in_movetext = not is_tag
             if is_tag:
-                game.tags[token["tag"]] = token["value"]
+                game.tags[token["tag"]] = _tag_value(file, token)
             elif len(game.moves) < plies:
                 game.moves.append(sys.intern(token[0]))
                 game.move_places.append(place)
@@ -88,8 +94,11 @@ def read_games(file: TextFile, plies: int) -> Iterator[PgnGame]:
         yield game
 
 
-def _begins_game(text: str, place: int) -> bool:
-    return text.endswith(("\n1.", "\n1. "), 0, place)
+def _tag_value(file: TextFile, token: re.Match[str]) -> str:
+    if token["tag"] in _NOTATION_TAGS:
+        return token["value"]
+    value = file.verbatim[token.start("value") : token.end("value")]
+    return re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
 
 
 def setup_of(game: PgnGame) -> tuple[str, str]:

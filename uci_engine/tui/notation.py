@@ -3,8 +3,8 @@
 import datetime
 import random
 import re
-import sys
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import chess
@@ -14,12 +14,15 @@ from movegen.chess.rules import Chess
 from movegen.errors import InputError, MoveError, quoted
 from movegen.position import Position, Result
 from movegen.rules import Rules
+from uci_engine.engine import LONGEST_GAME
 from uci_engine.tournament import TournamentError
 from uci_engine.tournament.errors import excerpt
 from uci_engine.tournament.pgn_reader import PgnGame, parse_move, read_games, starting_board
 from uci_engine.tournament.textfiles import TextFile, decode_text
 from uci_engine.tui.record import Concession, FileError, GameRecord, Seat
+from uci_engine.tui.storage import LARGEST_FILE
 
+MOST_GAMES = 100_000
 _RESULTS = {"1-0": 0, "0-1": 1, "1/2-1/2": None}
 
 
@@ -109,7 +112,7 @@ class ChessNotation(Notation):
         for move in record.moves:
             board.push_uci(move)
         game = chess.pgn.Game.from_board(board)
-        white, black = (re.sub(r'["\\]', "'", seat.title) or "?" for seat in record.seats)
+        white, black = (seat.title or "?" for seat in record.seats)
         outcomes = {winner: text for text, winner in _RESULTS.items()}
         game.headers.update(
             Event="Casual game",
@@ -139,7 +142,7 @@ class Found(NamedTuple):
 
 def is_record(text: str) -> bool:
     """Whether pasted text is a whole game, and not a position or a move."""
-    return bool(re.match(r"\s*([\[{]|1\s*\.)", text))
+    return bool(re.match(r"[\[{]|1\s*\.", pasted(text).beginning()))
 
 
 def pasted(text: str) -> TextFile:
@@ -149,9 +152,11 @@ def pasted(text: str) -> TextFile:
 
 def games_in(file: TextFile) -> list[Found]:
     """The game in one of our own files, or each game in PGN."""
+    if len(file.text) > LARGEST_FILE:
+        raise FileError(f"{file.name} holds more than {LARGEST_FILE / 1e6:g} MB")
     if re.match(r'\s*\{\s*["}]', file.text) or file.name.lower().endswith(".json"):
         try:
-            record = GameRecord.from_json(file.text)
+            record = GameRecord.from_json(file)
         except InputError as error:
             raise FileError(f"{file.name}: {error}") from None
         return [Found(record.game, lambda: record)]
@@ -162,15 +167,19 @@ def games_in(file: TextFile) -> list[Found]:
         return Found(title, lambda: _pgn_record(file, game))
 
     try:
-        games = [found(game) for game in read_games(file, sys.maxsize)]
+        games = [found(game) for game in islice(read_games(file, LONGEST_GAME + 1), MOST_GAMES + 1)]
     except TournamentError as error:
         raise FileError(str(error)) from None
+    if len(games) > MOST_GAMES:
+        raise FileError(f"{file.name} holds more than {MOST_GAMES} games")
     if not games:
         raise FileError(f"there is no game in {file.name}")
     return games
 
 
 def _pgn_record(file: TextFile, game: PgnGame) -> GameRecord:
+    if len(game.moves) > LONGEST_GAME:
+        raise FileError(f"{file.name}: a game has at most {LONGEST_GAME} plies")
     try:
         board = starting_board(file, game, False)
         start = board.fen(shredder=board.chess960)

@@ -6,9 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from movegen.errors import InputError, quoted
 from search.levels import LEVELS
+from uci_engine.engine import LONGEST_GAME
+from uci_engine.tournament.errors import excerpt
+from uci_engine.tournament.textfiles import TextFile, plain
 
 VERSION = 1
 _SHALLOW_SEARCH_TIME = 1.0
+_LONGEST_TITLE = 200
 
 
 class FileError(InputError):
@@ -28,7 +32,8 @@ class Seat(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"Zermelo {self.name}" if self.kind == "level" else self.name
+        name = excerpt(self.name, _LONGEST_TITLE)
+        return f"Zermelo {name}" if self.kind == "level" else name
 
     @property
     def own_move_time(self) -> float | None:
@@ -72,11 +77,13 @@ class GameRecord:
         return json.dumps({"version": VERSION, **asdict(self)}, ensure_ascii=False) + "\n"
 
     @classmethod
-    def from_json(cls, text: str) -> "GameRecord":
-        data = versioned(text, "saved game")
+    def from_json(cls, file: TextFile) -> "GameRecord":
+        data = versioned(file, "saved game")
         game, moves = field(data, "game", str), field(data, "moves", list, [])
         seats = field(data, "seats", list, [HUMAN, HUMAN])
         undone = field(data, "undone", int, 0)
+        if len(moves) > LONGEST_GAME:
+            raise FileError(f"a game has at most {LONGEST_GAME} plies")
         if not all(isinstance(move, str) for move in moves):
             raise FileError("every item of 'moves' must be text")
         if len(seats) != 2:
@@ -91,28 +98,36 @@ class GameRecord:
             case _:
                 raise FileError("'concession' must be a winner (0, 1 or null) and a reason")
         return cls(
-            game,
+            plain(game),
             (Seat.read(seats[0]), Seat.read(seats[1])),
-            None if data.get("start") is None else field(data, "start", str),
-            tuple(moves),
+            None if data.get("start") is None else plain(field(data, "start", str)),
+            tuple(map(plain, moves)),
             undone,
             concession,
             field(data, "finished", bool, False),
         )
 
 
-def versioned(text: str, what: str) -> dict[str, Any]:
+def versioned(file: TextFile, what: str) -> dict[str, Any]:
     """The JSON object in one of our files, if this release can read it."""
     try:
-        data = json.loads(text)
+        data = _load_json(file)
     except (ValueError, RecursionError) as error:
         raise FileError(f"it is not valid JSON ({error})") from None
     if not isinstance(data, dict) or "version" not in data:
         raise FileError(f"it is not a {what}: it has no version")
-    if data["version"] != VERSION:
+    if field(data, "version", int) != VERSION:
         found = quoted(str(data["version"]))
         raise FileError(f"it has version {found}, and this release reads version {VERSION}")
     return data
+
+
+def _load_json(file: TextFile) -> Any:
+    try:
+        return json.loads(file.verbatim)
+    except ValueError:
+        # A word processor may have curled the quotation marks that JSON needs.
+        return json.loads(file.text)
 
 
 def field(data: dict[str, Any], name: str, kind: type, default: Any = None) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 import platformdirs
 
 from movegen.errors import InputError, quoted
+from uci_engine.registry import game_names
 from uci_engine.tournament import TournamentError
 from uci_engine.tournament.textfiles import TextFile, read_text_files
 from uci_engine.tui.record import VERSION, FileError, GameRecord, Seat, field, versioned
@@ -20,7 +21,8 @@ MODES = ("one", "two", "watch")
 DEFAULT_OPPONENT = Seat("level", "Knight")
 SHORTEST_MOVE_TIME, LONGEST_MOVE_TIME = 0.01, 3600.0
 LONGEST_PACE = 10.0
-_LARGEST_FILE = 50_000_000
+LARGEST_FILE = 50_000_000
+"""Bytes, both as stored and unpacked."""
 
 
 @dataclass
@@ -48,15 +50,16 @@ class Settings:
     time_control: str = "10+0.1"
 
     @classmethod
-    def from_json(cls, text: str) -> "Settings":
-        data, settings = versioned(text, "settings file"), cls()
+    def from_json(cls, file: TextFile) -> "Settings":
+        data, settings = versioned(file, "settings file"), cls()
         for name in (each.name for each in fields(cls) if each.name in data):
             kind = type(getattr(settings, name))
             value = Seat.read(data[name]) if kind is Seat else field(data, name, kind)
             setattr(settings, name, value)
         texts = [*settings.specs.values(), *settings.engines.values(), *settings.entrants]
         sound = {
-            "a name or command": all(isinstance(text, str) for text in texts),
+            "a name or command": all(isinstance(text, str) and "\0" not in text for text in texts),
+            "'game'": settings.game in game_names(),
             "'mode'": settings.mode in MODES,
             "'side'": settings.side in (0, 1),
             "'move_time'": SHORTEST_MOVE_TIME <= settings.move_time <= LONGEST_MOVE_TIME,
@@ -110,7 +113,7 @@ class Storage:
         if not os.path.exists(path):
             return None
         try:
-            return kind.from_json(read_file(path).text)
+            return kind.from_json(read_file(path))
         except InputError as error:
             names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
             aside = next(name for name in names if not os.path.exists(name))
@@ -147,13 +150,12 @@ def typed_path(text: str) -> Path:
 def read_file(path: Path) -> TextFile:
     if not os.path.isfile(path):
         raise FileError(f"there is no file {quoted(str(path))}")
-    if path.stat().st_size > _LARGEST_FILE:
-        raise FileError(f"{path} is larger than {_LARGEST_FILE // 1_000_000} MB")
     try:
-        files = read_text_files(path)
+        files = read_text_files(path, LARGEST_FILE)
     except TournamentError as error:
         raise FileError(str(error)) from None
-    return TextFile(path.name, "\n".join(file.text for file in files))
+    text = "\n".join(file.text for file in files)
+    return TextFile(path.name, text, "\n".join(file.verbatim for file in files))
 
 
 def write_file(path: Path, text: str) -> None:
