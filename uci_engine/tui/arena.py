@@ -215,6 +215,7 @@ class Arena(Page):
         self._players = [self.names[player] for player in event.players]
         for card in self.cards:
             card.report(None)
+        self.query_one(EvaluationBar).set(None)
         self._show_clocks(event.clocks)
         total = self.tournament.total_games if self.tournament else 0
         tip = ("  Escape stops the tournament.", palette.FAINT)
