@@ -127,8 +127,6 @@ class Solver:
             try:
                 return self._analyse(task, None if forced or advised else _TRIAL_POSITIONS)
             except TooLarge as reason:
-                self._analysis = None
-                self._too_large.add(task.position.state.key)
                 if forced:
                     raise
                 if advised:
@@ -140,21 +138,19 @@ class Solver:
         if not (self._analysis and _is_worth_keeping(self._analysis, task.position)):
             self._analysis = None  # Its memory goes back before more is taken.
             self._analysis = Analysis(task.position, self._bytes, most_positions)
-        analysis = self._analysis
-        if not analysis.census:
-            analysis.finish(task.watch)
-        task.census = analysis.census
-        for branch in task.branches:
-            if not branch.is_exact:
-                value = analysis.value(branch.position)
-                branch.learn(value, value)
-        if bounds(task.branches) == (0, 0):
-            # Among draws, prefer the one that gives the opponent most ways to go wrong.
-            for branch in task.branches:
-                after = branch.position
-                if branch.lower == 0 and not task.watch.meter.stop:
-                    replies = map(after.after, after.codes)
-                    branch.priority = sum(analysis.value(reply) != 0 for reply in replies)
+        root_key = self._analysis.root.state.key
+        try:
+            if not self._analysis.census:
+                self._analysis.finish(task.watch)
+        except TooLarge:
+            self._analysis = None
+            self._too_large.add(root_key)
+            if root_key == task.position.state.key:
+                raise
+        else:
+            return _read_values(task, self._analysis)
+        # What did not fit began at an earlier position, and this one may lead to far fewer.
+        return self._analyse(task, most_positions)
 
     def _prove(self, task: _Task, hints: Hints) -> None:
         task.method, self._analysis = "alphabeta", None
@@ -184,6 +180,21 @@ def _is_worth_keeping(analysis: Analysis, position: Position) -> bool:
     return analysis.holds(position) and not outgrown
 
 
+def _read_values(task: _Task, analysis: Analysis) -> None:
+    task.census = analysis.census
+    for branch in task.branches:
+        if not branch.is_exact:
+            value = analysis.value(branch.position)
+            branch.learn(value, value)
+    if bounds(task.branches) == (0, 0):
+        # Among draws, prefer the one that gives the opponent most ways to go wrong.
+        for branch in task.branches:
+            after = branch.position
+            if branch.lower == 0 and not task.watch.meter.stop:
+                replies = map(after.after, after.codes)
+                branch.priority = sum(analysis.value(reply) != 0 for reply in replies)
+
+
 def _solution(task: _Task, hints: Hints) -> Solution:
     position = task.position
     ranked = sorted(
@@ -192,12 +203,13 @@ def _solution(task: _Task, hints: Hints) -> Solution:
     lower, upper = bounds(ranked)
     best = move_value(ranked[0].move, lower, upper, position.rules.scored)
     strength: Strength = "strong" if task.census else "weak" if lower == upper else "ultra-weak"
-    caveats = _caveats(position, hints) if best.is_proved else ()
+    moves = tuple(branch.value for branch in ranked) if task.every_move else ()
+    caveats = _caveats(position, hints) if any(each.is_proved for each in (best, *moves)) else ()
     return Solution(
         **asdict(best) if best.is_proved else {},
         strength=strength if best.is_proved else None,
         method=task.method,
-        moves=tuple(branch.value for branch in ranked) if task.every_move else (),
+        moves=moves,
         census=task.census,
         nodes=task.watch.meter.nodes,
         seconds=task.watch.elapsed,
@@ -209,7 +221,8 @@ def _solution(task: _Task, hints: Hints) -> Solution:
 def _caveats(position: Position, hints: Hints) -> tuple[str, ...]:
     rules = [hints.ignored_rule] if hints.ignored_rule else []
     # Best play repeats nothing, so it can only run into a position that has already stood twice.
-    keys = position.earlier_keys
+    # This one counts too: after a slow move, best play may lead back to it.
+    keys = (*position.earlier_keys, position.state.key)
     if len(set(keys)) < len(keys):
         rules.append("the repetitions that have already happened")
     return tuple(f"After the first move, this ignores {rule}." for rule in rules)

@@ -10,6 +10,8 @@ import pytest
 from eval.hints import hints_for
 from movegen.errors import InputError, MoveError
 from search.solver import Solver, is_small, kernels
+from search.solver.retrograde import list_positions
+from search.solver.watch import Meter
 from tests.playouts import NAMES, SPECS, game, random_games, sample
 from tests.solver.positions import start, worths
 
@@ -67,6 +69,17 @@ def test_too_little_memory():
     assert "memory was full" in solution.notes[0]
 
 
+def test_an_earlier_position_that_does_not_fit_costs_a_later_one_nothing():
+    solver, root, stopped = Solver(1), start("nim:piles=9-9-9-9-40"), threading.Event()
+    stopped.set()
+    solver.solve(root, method="retrograde", stop=stopped)
+    analysis, later = solver._analysis, root.play("5:40", "4:9")
+    list_positions(analysis._graph, root.rules.table, Meter.new())
+    assert analysis.holds(later)
+    solution = solver.solve(later, method="retrograde")
+    assert (solution.value, solution.strength, solution.notes) == ("win", "strong", ())
+
+
 def test_the_three_strengths():
     position = start("mancala:pits=3,stones=3")
     value = Solver().solve(position, value_only=True)
@@ -109,6 +122,20 @@ def test_a_move_that_draws_by_count_or_repetition_is_a_draw():
     solution = Solver().solve(position)
     assert (solution.value, solution.move) == ("draw", "28-32")
     assert "repetitions" in solution.caveats[-1]
+
+
+def test_standing_in_a_position_for_the_second_time_is_a_caveat():
+    first = game("checkers").position("B:WK32:BK1,K2")
+    second = first.play("1-5", "32-28", "5-1", "28-32")
+    assert "repetitions" not in Solver().solve(first).caveats[-1]
+    assert "repetitions" in Solver().solve(second, every_move=True).caveats[-1]
+
+
+def test_a_move_that_is_proved_has_its_caveats_though_the_position_is_not():
+    position = game("chess").position("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1")
+    solution = Solver().solve(position, moves=["g1g6", "g1g2"], every_move=True, seconds=0)
+    assert ("draw", None, None) in worths(solution).values()
+    assert "fifty-move" in solution.caveats[0]
 
 
 @pytest.mark.parametrize("spec", SPECS)
