@@ -50,6 +50,7 @@ _LOSS_LIMITS: tuple[tuple[int, Verdict], ...] = (
     (250, "mistake"),
 )
 """The most score that a move of each grade loses, where 100 is a clear edge."""
+_PHRASES = {"perfect": "is perfect", "slower": "keeps the win, but is slower"}
 _DECISIVE_SCORE = 1000
 """Scores beyond this all mean the same: the game is decided."""
 
@@ -76,12 +77,14 @@ class Grade:
     verdict: Verdict
     exact: bool
     best: str
-    """A best move: `move` itself if none is better."""
+    """A best move: `move` itself if none is known to be better."""
     text: str
     """One line that gives all of this."""
     loss: int | None = None
     """Against the best move, where that can be counted: plies or points if the grade is exact, and
     if not, the engine's score or a race's turns."""
+    caveats: tuple[str, ...] = ()
+    """A sentence for each rule that the proof ignores."""
 
 
 def plays_perfectly(game: Game) -> bool:
@@ -252,14 +255,22 @@ def _exact_grade(move: str, best: Solution, played: Solution) -> Grade:
     elif played.value == best.value and "ultra-weak" not in (best.strength, played.strength):
         loss = abs((played.plies or 0) - (best.plies or 0))
         verdict = "slower" if best.value == "win" else verdict
-    if loss == 0:
-        text = f"{move} is perfect: {played.summary}."
-        return Grade(move=move, verdict="perfect", exact=True, best=move, text=text, loss=0)
-    said = "keeps the win, but is slower" if verdict == "slower" else verdict
-    text = f"{move} {said}: {played.summary}."
-    if best.summary != played.summary:
-        text += f" Best was {best.move}: {best.summary}."
-    return Grade(move=move, verdict=verdict, exact=True, best=best.move, text=text, loss=loss)
+    verdict = "perfect" if loss == 0 else verdict
+    text = f"{move} {_PHRASES.get(verdict, verdict)}: {played.summary}."
+    # If the value is all that was proved, any move that keeps it may be the best.
+    is_level = loss == 0 or (played.value == best.value and best.strength == "ultra-weak")
+    better = move if is_level else best.move
+    if better != move:
+        text += f" Best was {better}: {best.summary}."
+    return Grade(
+        move=move,
+        verdict=verdict,
+        exact=True,
+        best=better,
+        text=text,
+        loss=loss,
+        caveats=best.caveats,
+    )
 
 
 def _estimated_grade(move: str, best: str, loss: int, *, in_turns: bool) -> Grade:

@@ -15,6 +15,7 @@ from uci_engine.coach import Coach, plays_perfectly
 
 AMPLE = 60.0
 """Seconds that a small proof never needs."""
+REVERSI_ENDING = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X"
 
 
 def grade(spec, moves, move, seconds=AMPLE):
@@ -55,11 +56,27 @@ def test_exact_grades(spec, moves, move, verdict, loss):
 
 
 def test_a_smaller_margin_keeps_the_result():
-    position = game("reversi").position(
-        "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X"
-    )
+    position = game("reversi").position(REVERSI_ENDING)
     judged = Coach(game("reversi")).grade(position, "h1", seconds=AMPLE)
     assert (judged.verdict, judged.best, judged.loss) == ("keeps the result", "g8", 6)
+
+
+def test_no_move_is_called_better_when_only_the_value_was_proved(monkeypatch):
+    def out_of_time_for_the_margin(solver, position, moves=(), **limits):
+        return solve(solver, position, moves=moves, value_only=not moves, **limits)
+
+    solve, position = Solver.solve, game("reversi").position(REVERSI_ENDING)
+    monkeypatch.setattr(Solver, "solve", out_of_time_for_the_margin)
+    coach = Coach(game("reversi"))
+    grades = [coach.grade(position, move, seconds=AMPLE) for move in ("g8", "h1")]
+    assert {judged.verdict for judged in grades} == {"keeps the result"}
+    assert all(judged.best == judged.move and "Best" not in judged.text for judged in grades)
+
+
+def test_a_grade_names_the_rule_that_its_proof_ignores():
+    position = game("checkers").position("B:WK32:BK1,K2:H70")
+    judged = Coach(game("checkers")).grade(position, "1-5", seconds=AMPLE)
+    assert "40 moves" in judged.caveats[0]
 
 
 def test_losing_a_queen_is_an_estimated_blunder():
