@@ -27,13 +27,18 @@ _EVEN_COLUMNS = u64(0x5555555555555555)
 
 
 @inline
-def real_moves(empty: U64) -> int:
-    """How many dominoes fit along the rows: every other placement in each run of them."""
+def packing(empty: U64) -> U64:
+    """The first cells of as many dominoes as fit along the rows: every other place in each run."""
     places = placements(empty)
     starts = places & ~(places << u64(1))
     # Adding a run's first bit carries through the run and clears it.
     from_odd_columns = places & places + (starts & _EVEN_COLUMNS)
-    return popcount(places & (from_odd_columns ^ _EVEN_COLUMNS))
+    return places & (from_odd_columns ^ _EVEN_COLUMNS)
+
+
+@inline
+def real_moves(empty: U64) -> int:
+    return popcount(packing(empty))
 
 
 @inline

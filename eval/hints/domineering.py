@@ -3,6 +3,7 @@
 A node's key is its whole position: the useful empty cells as the mover sees them.
 """
 
+from eval.domineering import packing
 from eval.hints.contract import WIN, Hints, Method, Node, bound
 from eval.hints.symmetry import left_to_right, transposed, upside_down
 from movegen.domineering import STRIDE, Board, covered, placements
@@ -11,7 +12,6 @@ from movegen.jit.intrinsics import lowest, popcount, without_lowest
 from movegen.position import Position
 
 _SMALL_CELLS = 49
-_EVEN_COLUMNS = u64(0x5555555555555555)
 _ROW = u64(STRIDE)
 _NODE_BYTES = Node.dtype.itemsize
 
@@ -21,23 +21,14 @@ _PER_PLACEMENT = 2
 
 
 @inline
-def _packing(empty: U64) -> U64:
-    """The first cells of as many dominoes as fit along the rows: every other place in each run."""
-    places = placements(empty)
-    even_starts = places & ~(places << u64(1)) & _EVEN_COLUMNS
-    even_runs = places & ~(places + even_starts)
-    return even_runs & _EVEN_COLUMNS | (places ^ even_runs) & ~_EVEN_COLUMNS
-
-
-@inline
 def _prospects(empty: U64, lost_first: int) -> tuple[int, int, int]:
     """The moves that a player is sure of, could have at most, and seems to be worth.
 
     Safe places are out of the opponent's reach. Of the rest, each move against them spoils two, or
     only one where no two of them lie side by side; `lost_first` is 1 if the opponent starts.
     """
-    safe = _packing(empty & ~(empty << _ROW | empty >> _ROW))
-    exposed = _packing(empty ^ safe ^ safe << u64(1))
+    safe = packing(empty & ~(empty << _ROW | empty >> _ROW))
+    exposed = packing(empty ^ safe ^ safe << u64(1))
     cells = exposed | exposed << u64(1)
     touching = cells & (cells << _ROW | cells >> _ROW)
     paired = popcount(exposed & (touching | touching >> u64(1)))
@@ -45,7 +36,7 @@ def _prospects(empty: U64, lost_first: int) -> tuple[int, int, int]:
     # In sixths of a move: a round costs at most six, and the opponent's own move at most four.
     sixths = 2 * paired + 3 * alone - (4 if paired else 3) * lost_first
     sure = (sixths + 3) // 6
-    most = popcount(_packing(empty))
+    most = popcount(packing(empty))
     worth = _PER_POSSIBLE_MOVE * most + _PER_SAFE_MOVE * popcount(safe)
     worth += _PER_PLACEMENT * popcount(placements(empty))
     return popcount(safe) + sure, most, worth
