@@ -29,6 +29,8 @@ LONGEST_GAME = 30000
 
 _SOLVER_SHARE = 0.5
 """Of the time that the move would usually take."""
+_SOLVER_START_SECONDS = 0.001
+"""What starting and stopping it costs, which a clock that is nearly out cannot spare."""
 _PLANNING_SECONDS = 0.15
 """A plan cannot be cut short, so none is begun with less time than this."""
 _MATE_DEPTH_SLACK = 20
@@ -214,7 +216,9 @@ class Engine:
         budget = Budget.of(limits, settings.overhead)
         usual = min(budget.soft, budget.hard)
         if is_small(position):
-            seconds = max(0, usual * _SOLVER_SHARE - control.clock_used)
+            seconds = usual * _SOLVER_SHARE - control.clock_used
+            if seconds < _SOLVER_START_SECONDS:
+                return None
             stop, moves = control.stopped, limits.moves
             solution = self._solver.solve(position, seconds=seconds, stop=stop, moves=moves)
             return info_from_solution(solution)

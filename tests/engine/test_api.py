@@ -44,3 +44,9 @@ def test_a_small_game_is_played_from_the_solver_on_a_clock(level, limits):
     engine.set_position(None, ["a1", "b1"])
     best = engine.search(limits)
     assert (best.mate, best.pv) == (3, (engine.solve().move,))
+
+
+def test_a_clock_that_is_nearly_out_is_not_spent_on_the_solver(monkeypatch):
+    monkeypatch.delattr("search.solver.Solver.solve")
+    engine = Engine("wolves")
+    assert engine.search(Limits(clock=0.02)).move in engine.position.moves
