@@ -60,13 +60,14 @@ LEVELS = {
     "Max": Level(is_serious=True),
 }
 
-# Rating, nodes a move, and share of moves overlooked.
+# Rating, nodes a move, and share of moves overlooked. The middle three are set by games against
+# Stockfish; the ends lie outside its range, and are extrapolated.
 _ELO_ANCHORS = (
-    (800, 60, 0.45),
-    (1500, 120, 0.1),
-    (2000, 300, 0.0),
-    (2500, 1500, 0.0),
-    (3000, 20000, 0.0),
+    (800, 60, 0.65),
+    (1500, 120, 0.22),
+    (2000, 600, 0.0),
+    (2500, 7000, 0.0),
+    (3000, 80000, 0.0),
 )
 LOWEST_ELO, HIGHEST_ELO = _ELO_ANCHORS[0][0], _ELO_ANCHORS[-1][0]
 
