@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,14 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public test files in ../shared are absent")
     return folder
+
+
+@pytest.fixture
+def ctrl_c():
+    """A test run in the background inherits an ignored SIGINT, and would pass that on."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 @pytest.fixture(scope="session")

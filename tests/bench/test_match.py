@@ -97,7 +97,7 @@ def test_names_stay_text(folder, capsys, names):
 
 
 @pytest.mark.parametrize("how", ["kill", "ctrl-c"])
-def test_a_match_that_is_cut_off_leaves_no_process_and_resumes(folder, how):
+def test_a_match_that_is_cut_off_leaves_no_process_and_resumes(folder, how, ctrl_c):
     if how == "ctrl-c" and sys.platform == "win32":
         pytest.skip("Windows cannot send Ctrl-C to a single process")
     identity, marker = uuid.uuid4().hex, folder / "hung"
@@ -108,10 +108,7 @@ def test_a_match_that_is_cut_off_leaves_no_process_and_resumes(folder, how):
         *("--each", "depth=1", "--pairs", "10", "--openings", str(folder / "start.epd")),
         *("--pgn", str(folder / "g.pgn"), "--json", str(folder / "r.json")),
     ]
-    # A test run in the background inherits an ignored SIGINT, and would pass that on.
-    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     director = subprocess.Popen([sys.executable, "-m", "bench.match", *words], cwd=ROOT)
-    signal.signal(signal.SIGINT, inherited)
     with director:
         wait_until(lambda: (folder / "g.pgn").exists() and (folder / "g.pgn").stat().st_size)
         # The engine hangs on its next move, so it will not even notice its input close.

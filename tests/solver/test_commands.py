@@ -33,7 +33,7 @@ def test_solve_out_of_time(capsys):
     assert (answer["value"], answer["move"], answer["strength"]) == ("unknown", None, None)
 
 
-def test_ctrl_c_after_a_line_of_progress_still_answers(capsys, monkeypatch):
+def test_ctrl_c_after_a_line_of_progress_still_answers(capsys, monkeypatch, ctrl_c):
     def print_then_interrupt(text, **arguments):
         print(text, **arguments)
         if "nodes:" in text:
