@@ -60,13 +60,13 @@ LEVELS = {
     "Max": Level(is_serious=True),
 }
 
-# Rating, nodes a move, and share of moves overlooked. The middle three are set by games against
-# Stockfish; the ends lie outside its range, and are extrapolated.
+# Rating, nodes a move, and share of moves overlooked. docs/figures.md says how far games against
+# Stockfish bear these out; the ends lie outside its range.
 _ELO_ANCHORS = (
-    (800, 60, 0.65),
-    (1500, 120, 0.22),
+    (800, 60, 0.7),
+    (1500, 100, 0.31),
     (2000, 600, 0.0),
-    (2500, 7000, 0.0),
+    (2500, 9000, 0.0),
     (3000, 80000, 0.0),
 )
 LOWEST_ELO, HIGHEST_ELO = _ELO_ANCHORS[0][0], _ELO_ANCHORS[-1][0]

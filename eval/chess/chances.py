@@ -8,7 +8,7 @@ import numpy as np
 
 from movegen.jit import Array
 
-FITTED = (150.0, 150.0, 60.0, 60.0)
+FITTED = (163.2, 58.2, 32.2, 88.5)
 """Centipawns: the midpoint with 2 pieces and with 32, then the spread likewise."""
 
 
