@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from movegen.errors import InputError, quoted
 from search.levels import LEVELS
-from uci_engine.engine import LONGEST_GAME
+from uci_engine.engine import check_game_length
 from uci_engine.tournament.errors import excerpt
 from uci_engine.tournament.textfiles import TextFile, plain
 
@@ -82,8 +82,7 @@ class GameRecord:
         game, moves = field(data, "game", str), field(data, "moves", list, [])
         seats = field(data, "seats", list, [HUMAN, HUMAN])
         undone = field(data, "undone", int, 0)
-        if len(moves) > LONGEST_GAME:
-            raise FileError(f"a game has at most {LONGEST_GAME} plies")
+        check_game_length(moves)
         if not all(isinstance(move, str) for move in moves):
             raise FileError("every item of 'moves' must be text")
         if len(seats) != 2:
