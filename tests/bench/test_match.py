@@ -108,8 +108,7 @@ def test_a_match_that_is_cut_off_leaves_no_process_and_resumes(folder, how, ctrl
         *("--each", "depth=1", "--pairs", "10", "--openings", str(folder / "start.epd")),
         *("--pgn", str(folder / "g.pgn"), "--json", str(folder / "r.json")),
     ]
-    director = subprocess.Popen([sys.executable, "-m", "bench.match", *words], cwd=ROOT)
-    with director:
+    with subprocess.Popen([sys.executable, "-m", "bench.match", *words], cwd=ROOT) as director:
         wait_until(lambda: (folder / "g.pgn").exists() and (folder / "g.pgn").stat().st_size)
         # The engine hangs on its next move, so it will not even notice its input close.
         marker.unlink()

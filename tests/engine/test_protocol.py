@@ -146,7 +146,7 @@ def test_mangled_commands_get_an_answer_or_an_error(seed):
             line[at : at + chance.randrange(3)] = [chance.choice(b"0189KQkpP/ -ae\0\xff")]
         script += line + b"\nstop\ngo nodes 200\nd\n"
     lines = pipe(bytes(script), NUMBA_BOUNDSCHECK="1")
-    assert len(starting(lines, "Fen: ")) >= 600
+    assert len(starting(lines, "Fen: ")) == 600
     assert not [line for line in lines if " failed: " in line]
 
 
