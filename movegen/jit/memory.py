@@ -2,13 +2,16 @@
 
 import ctypes
 import inspect
+import mmap
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeAlias, cast, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 CACHE_LINE = 64
+_HUGE_PAGE = 2 << 20
 
 U64: TypeAlias = Annotated[int, np.uint64]
 u64 = cast(Callable[[Any], int], np.uint64)
@@ -23,11 +26,26 @@ _PLAIN_TYPES = {int: np.int64, float: np.float64, bool: np.bool_}
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> Array:
-    """An array that starts on a cache line."""
+    """An array that starts on a cache line. Raises `MemoryError` if there is no room."""
     size = count * np.dtype(dtype).itemsize
-    raw = np.zeros(size + CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % CACHE_LINE
+    if size >= _HUGE_PAGE // 2 and hasattr(mmap, "MADV_HUGEPAGE"):
+        raw, alignment = _huge_pages(size + -size % _HUGE_PAGE + _HUGE_PAGE), _HUGE_PAGE
+    else:
+        raw, alignment = np.zeros(size + CACHE_LINE, np.uint8), CACHE_LINE
+    start = -raw.ctypes.data % alignment
     return raw[start : start + size].view(dtype)
+
+
+def _huge_pages(size: int) -> Array:
+    """Tables that are read at random miss the address cache on small pages. A mapping of its own
+    also goes back to the system when freed, where the allocator might keep it."""
+    try:
+        mapping = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    except (OSError, OverflowError):
+        raise MemoryError(f"cannot have {size >> 20} MB") from None
+    with suppress(OSError):  # The kernel may be built without them.
+        mapping.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(mapping, np.uint8)
 
 
 def address_of(data: Any) -> int:

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from movegen.jit import U64, Array, Record, inline, kernel, u64
+from movegen.jit import U64, Array, Record, address_of, aligned_zeros, inline, kernel, u64
 
 PROGRAM = """
 import sys
@@ -126,3 +126,16 @@ def test_records_are_shared_and_annotations_keep_words_unsigned():
 def test_only_kernels_can_be_called_from_python():
     with pytest.raises(TypeError, match="not a kernel"):
         _masked(1)
+
+
+@pytest.mark.parametrize("count", [1, 1000, 1 << 17, (1 << 18) + 1])
+def test_memory_of_any_size_is_aligned_blank_and_writable(count):
+    words = aligned_zeros(count, np.uint64)
+    assert (len(words), address_of(words) % 64, words.any()) == (count, 0, False)
+    words[:] = 1
+    assert words.sum() == count
+
+
+def test_more_memory_than_there_is_raises_memory_error():
+    with pytest.raises(MemoryError):
+        aligned_zeros(1 << 58, np.uint64)
