@@ -1,13 +1,16 @@
 """From a module's kernels to one optimised, self-contained object file."""
 
+import gc
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from movegen.jit import target
-from movegen.jit.functions import Kernel, reachable
+from movegen.jit.functions import Kernel, Routine, reachable
 from movegen.jit.lowering import lower
 
 # All that an object file may ask of the process, which need not have imported numba.
@@ -19,17 +22,12 @@ _llvm_in_use = threading.Lock()
 
 
 def compile_object(kernels: Sequence[Kernel]) -> bytes:
-    with _llvm_in_use:
+    with _llvm_in_use, _garbage_left_till_later():
         machine = target.machine()
         program = llvm.parse_assembly("")
         program.triple, program.data_layout = machine.triple, str(machine.target_data)
         for function in reachable(kernels):
-            try:
-                modules = lower(function)
-            except Exception as error:
-                error.add_note(f"While compiling {function.symbol}")
-                raise
-            for module in modules:
+            for module in map(llvm.parse_bitcode, _bitcode(function)):
                 module.triple, module.data_layout = program.triple, program.data_layout
                 program.link_in(module)
         _hide_all_but(program, {target.entry_symbol(kernel.symbol) for kernel in kernels})
@@ -37,6 +35,28 @@ def compile_object(kernels: Sequence[Kernel]) -> bytes:
         _optimise(program, machine)
         _refuse_runtime_calls(program)
         return bytes(machine.emit_object(program))
+
+
+@cache
+def _bitcode(function: Routine) -> list[bytes]:
+    """Kept, since numba is the slow step and a game's modules share many functions."""
+    try:
+        return [module.as_bitcode() for module in lower(function)]
+    except Exception as error:
+        error.add_note(f"While compiling {function.symbol}")
+        raise
+
+
+@contextmanager
+def _garbage_left_till_later() -> Iterator[None]:
+    """numba makes so many objects that the collector would go through them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _hide_all_but(program: Any, exported: set[str]) -> None:
