@@ -101,7 +101,7 @@ class Engine:
         options = {**self._options, option.name: option.read(value)}
         is_changed = options != self._options
         match option.name:
-            case "Hash" | "Search" if is_changed:
+            case "Hash" | "Search" | "MCTS Leaves" if is_changed:
                 self._searcher = self._searcher_for(options)
                 self._solver = Solver(options["Hash"])
             case "Game" | "UCI_Chess960" | "Use NNUE" | "EvalFile":
@@ -176,8 +176,6 @@ class Engine:
             return complete(known)
         if verdict:
             limits = replace(limits, moves=verdict.moves)
-        if hasattr(self._searcher, "leaves"):
-            self._searcher.leaves = self._options["MCTS Leaves"]
         return complete(
             self._searcher.search(knowledge, position, limits, settings, control, listener)
         )
@@ -256,7 +254,9 @@ class Engine:
             if options["Search"] == "MCTS":
                 from search.mcts import MonteCarlo
 
-                return MonteCarlo(options["Hash"])
+                searcher = MonteCarlo(options["Hash"])
+                searcher.leaves = options["MCTS Leaves"]
+                return searcher
             return AlphaBeta(options["Hash"])
         except MemoryError:
             raise OptionError(

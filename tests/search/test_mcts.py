@@ -11,6 +11,7 @@ from search.mcts import MonteCarlo
 from search.mcts import searcher as searcher_module
 from search.mcts.pruning import prune
 from search.report import Settings
+from uci_engine import Engine
 from uci_engine.registry import game_names, load_game
 
 both_leaves = pytest.mark.parametrize("leaves", ["rollouts", "evaluation"])
@@ -218,3 +219,17 @@ def test_bad_settings_are_refused():
         MonteCarlo(0)
     with pytest.raises(InputError, match="auto or rollouts or evaluation, not 'network'"):
         MonteCarlo(1).leaves = "network"
+
+
+def test_mcts_leaves_may_be_chosen_before_or_after_the_search():
+    def line(*options):
+        engine = Engine("connect4")
+        for name, value in (("Seed", 1), *options):
+            engine.set_option(name, value)
+        found = engine.search(Limits(nodes=500))
+        return found.score, found.pv
+
+    search = "Search", "MCTS"
+    by_rollout, by_evaluation = ("MCTS Leaves", "rollouts"), ("MCTS Leaves", "evaluation")
+    assert line(search, by_rollout) == line(by_rollout, search) != line(search, by_evaluation)
+    assert line(search, by_evaluation) == line(by_evaluation, search)
