@@ -172,6 +172,15 @@ async def test_hint_best_move_and_grades(storage):
         assert screen.query_one(EvaluationBar).outlook.label == "0-1"
 
 
+async def test_a_grade_says_which_rule_its_proof_ignores(storage):
+    storage.settings.grades = True
+    async with running(storage) as pilot:
+        screen = await open_record(pilot, GameRecord("checkers", start="B:WK32:BK1,K2:H70"))
+        await type_moves(pilot, "1-5")
+        await until(lambda: screen.history.plies and screen.history.plies[0].comment)
+        assert "40 moves" in screen.history.plies[0].comment
+
+
 async def test_zermelo_answers_and_undo_returns_to_the_person(storage):
     vars(storage.settings).update(mode="one", opponent=Seat("level", "Bishop"))
     async with running(storage, "connect4") as pilot:

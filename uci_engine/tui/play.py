@@ -298,9 +298,9 @@ class PlayScreen(GameView):
 
     @on(Graded)
     def _graded(self, event: Graded) -> None:
-        ply, hint = event.ply, event.outlook
-        ply.sign = _SIGNS.get(event.grade.verdict, "")
-        ply.comment = self._respelled(ply.before, event.grade.text)
+        ply, grade, hint = event.ply, event.grade, event.outlook
+        ply.sign = _SIGNS.get(grade.verdict, "")
+        ply.comment = " ".join((self._respelled(ply.before, grade.text), *grade.caveats))
         if hint and not ply.outlook:
             ply.outlook = Outlook.of_hint(hint, ply.after.mover)
         self.show_moves()
