@@ -47,7 +47,7 @@ class Knowledge:
     history, which spans about +-16,000. The default is every legal move, scored 0."""
     forcing_moves: ClassVar[Kernel | None] = None
     """`(position, MoveList) -> count`: quiet moves that leave the opponent `threatened`. They are
-    tried in the first `Margins.forcing_plies` plies of quiescence."""
+    tried in the first `Margins.forcing_plies` plies of quiescence, and may be spared pruning."""
     is_legal: ClassVar[Kernel | None] = None
     """`(position, move) -> bool`, for any 32 bits: whether `play` would make a legal move of them.
     It lets the hash move be searched before any are generated."""

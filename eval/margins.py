@@ -34,6 +34,8 @@ class Margins:
     reverse_futility_depth: int = 0
     reverse_futility_margin: int = 80
     """Per ply: a node this far above beta is taken to hold."""
+    reverse_futility_curve: int = 0
+    """Per ply squared, added to that: more plies leave room for a sacrifice to pay."""
     razoring_depth: int = 0
     razoring_margin: int = 250
     """Per ply: a node this far below alpha gets only a quiescence search."""
@@ -67,6 +69,9 @@ class Margins:
     """Per ply squared: what a quiet move may lose in the exchange."""
     noisy_exchange_margin: int = 95
     """Per ply: what a noisy move may lose in the exchange."""
+    forcing_exchange_margin: int = 0
+    """Per ply: a late or futile move is still searched if it is one of `forcing_moves` and loses no
+    more than this; 0 spares none."""
 
     # Extensions
     threat_extension: int = 0

@@ -3,7 +3,7 @@
 from eval.knowledge import MAX_EVALUATION
 from movegen.contract import NOISY
 from movegen.jit import Shorts, address_of, inline, routine
-from movegen.jit.intrinsics import divide
+from movegen.jit.intrinsics import divide, prefetch
 from search.state import (
     ARRIVALS,
     CIRCUMSTANCES,
@@ -129,6 +129,16 @@ def _corrections(worker: Worker, frame: Frame, part: int) -> Shorts:
 @inline
 def _sequence_corrections(worker: Worker, frame: Frame) -> Shorts:
     return Shorts(address_of(worker.history.sequence_correction[arrival(relative(frame, -2).move)]))
+
+
+@inline
+def fetch_corrections(worker: Worker, frame: Frame) -> None:
+    """Ask memory for what `corrected` will read."""
+    if worker.margins.correction_weight:
+        last = arrival(relative(frame, -1).move)
+        prefetch(address_of(_sequence_corrections(worker, frame)) + 2 * last)
+        for part in range(3):
+            prefetch(address_of(_corrections(worker, frame, part)))
 
 
 @inline

@@ -319,6 +319,7 @@ def _prune_node(
 
     # Reverse futility: so far ahead that the few plies left will not undo it.
     cushion = margins.reverse_futility_margin * (depth - improving)
+    cushion += margins.reverse_futility_curve * depth * depth
     if depth <= margins.reverse_futility_depth and estimate - cushion >= beta:
         return divide(estimate + beta, 2)
 

@@ -4,6 +4,7 @@ from eval.knowledge import evaluate
 from movegen.contract import play
 from movegen.jit import inline
 from movegen.jit.intrinsics import atomic_load, call
+from search.history import fetch_corrections
 from search.scores import MAX_PLY, NO_SCORE, final_score, shift_mate
 from search.state import Frame, Worker, position_of, relative
 from search.table import fetch_early, store
@@ -62,14 +63,20 @@ def remember(
 
 
 @inline
+def fetch_entry_after(worker: Worker, frame: Frame, move: int) -> None:
+    """Memory is slow, so ask for a child's entry as soon as its move is a candidate."""
+    if worker.knowledge.key_after:
+        fetch_early(worker.table, call(worker.knowledge.key_after, frame.position, move, 0))
+
+
+@inline
 def make(worker: Worker, frame: Frame, move: int) -> None:
     """Play a move into the next frame, and count it as a node."""
     child = position_of(relative(frame, 1))
-    if worker.knowledge.key_after:
-        fetch_early(worker.table, call(worker.knowledge.key_after, frame.position, move, 0))
     play(worker.rules, position_of(frame), child, move)
     fetch_early(worker.table, child.key)
     frame.move = move
+    fetch_corrections(worker, relative(frame, 1))
     relative(frame, 1).plies_since_null = frame.plies_since_null + 1
     worker.nodes += not worker.stopped
     if worker.nodes >= worker.node_limit or (

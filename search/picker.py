@@ -11,6 +11,7 @@ from movegen.contract import MAX_MOVES, NO_MOVE, NOISY, MoveList, legal_moves
 from movegen.jit import address_of, inline, routine
 from movegen.jit.intrinsics import call, divide, largest_of_16
 from search.history import countermove, identity, noisy_history, quiet_history
+from search.node import fetch_entry_after
 from search.state import Frame, Worker, position_of
 
 _HASH, _LIST_NOISY, _NOISY, _LIST_QUIET, _QUIET, _LOSING = range(6)
@@ -53,6 +54,14 @@ def _take_best(moves: MoveList, count: int) -> int:
     index = ~best & MAX_MOVES - 1
     moves.scores[index] = _TAKEN
     return index
+
+
+@inline
+def _holds(listed: MoveList, count: int, move: int) -> bool:
+    found = False
+    for index in range(count):
+        found |= listed.moves[index] == move
+    return found
 
 
 @inline
@@ -112,23 +121,23 @@ def begin(worker: Worker, frame: Frame, hash_move: int, skip_quiets: int, thresh
     picker.hash_move = hash_move
     picker.skip_quiets = skip_quiets
     picker.threshold = threshold
-    picker.losing_count = picker.losing_taken = 0
+    picker.losing_count = picker.losing_taken = picker.is_narrowed = 0
 
 
 @routine
 def is_playable(worker: Worker, frame: Frame, move: int) -> bool:
     """Whether a move from the table belongs here, and not to a position with a like key."""
     if worker.knowledge.is_legal:
-        return bool(call(worker.knowledge.is_legal, frame.position, move, 0))
+        is_legal = bool(call(worker.knowledge.is_legal, frame.position, move, 0))
+        if is_legal:
+            fetch_entry_after(worker, frame, move)
+        return is_legal
     listed, frame.picker.skip_quiets = frame.picker.quiet, ALL_QUIETS
     if move & NOISY:
         count = list_moves(worker.knowledge.noisy_moves, position_of(frame), listed)
     else:
         count = _list_quiets(worker, frame)
-    found = False
-    for index in range(count):
-        found |= listed.moves[index] == move
-    return found
+    return _holds(listed, count, move)
 
 
 @inline
@@ -146,6 +155,7 @@ def next_move(worker: Worker, frame: Frame) -> int:
             move, threshold = picker.noisy.moves[index], picker.threshold
             if move == picker.hash_move:
                 continue
+            fetch_entry_after(worker, frame, move)
             if threshold == BY_HISTORY:
                 threshold = -divide(noisy_history(worker, frame, move), _HISTORY_PER_LOSS) - 20
             if wins_exchange(worker, frame, move, threshold):
@@ -161,13 +171,32 @@ def next_move(worker: Worker, frame: Frame) -> int:
         while (
             picker.stage == _QUIET and (index := _take_best(picker.quiet, picker.quiet_count)) >= 0
         ):
-            if picker.quiet.moves[index] != picker.hash_move:
-                return picker.quiet.moves[index]
+            if (move := picker.quiet.moves[index]) != picker.hash_move:
+                fetch_entry_after(worker, frame, move)
+                return move
     picker.stage = _LOSING
     if picker.skip_quiets >= FORCING_QUIETS or picker.losing_taken == picker.losing_count:
         return NO_MOVE
     picker.losing_taken += 1
     return picker.losing[picker.losing_taken - 1]
+
+
+@routine
+def narrow_to_forcing(worker: Worker, frame: Frame, current: int) -> bool:
+    """Drop the quiet moves still to come, but for the forcing ones. Returns whether the move just
+    taken is one of those."""
+    picker = frame.picker
+    picker.is_narrowed = True
+    # The noisy moves are done with, so their list is free.
+    quiet, forcing = picker.quiet, picker.noisy
+    count = list_moves(worker.knowledge.forcing_moves, position_of(frame), forcing)
+    if not count:
+        picker.skip_quiets = NO_QUIETS
+        return False
+    for index in range(picker.quiet_count):
+        if not _holds(forcing, count, quiet.moves[index]):
+            quiet.scores[index] = _TAKEN
+    return _holds(forcing, count, current)
 
 
 @inline

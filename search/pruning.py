@@ -2,9 +2,9 @@
 
 from movegen.contract import NOISY
 from movegen.jit import inline
-from search.picker import NO_QUIETS, is_past_good_noisy, wins_exchange
+from search.picker import NO_QUIETS, is_past_good_noisy, narrow_to_forcing, wins_exchange
 from search.scores import NO_SCORE, is_decisive
-from search.state import Frame, Worker, relative
+from search.state import Frame, Worker, position_of, relative
 
 PLY = 1024
 """Reductions are reckoned in fractions of a ply."""
@@ -43,16 +43,21 @@ def should_skip(
 
     # Late move pruning: good moves come early, and few plies remain to show otherwise.
     enough = margins.late_move_base + depth * depth >> (0 if improving else 1)
-    if depth <= margins.late_move_depth and count > enough:
-        frame.picker.skip_quiets = NO_QUIETS
-        return True
+    is_late = depth <= margins.late_move_depth and count > enough
 
-    # The other tests go by the depth that the move would really get.
+    # Futility and the exchange go by the depth that the move would really get.
     reduced = max(0, depth - 1 - reduction // PLY)
     hope = frame.evaluation + margins.futility_base + margins.futility_margin * reduced
-    if reduced < margins.futility_depth and hope <= alpha and not is_decisive(alpha):
-        frame.picker.skip_quiets = NO_QUIETS
-        return True
+    is_futile = reduced < margins.futility_depth and hope <= alpha and not is_decisive(alpha)
+    if (is_late or is_futile) and not frame.picker.is_narrowed:
+        if not margins.forcing_exchange_margin or position_of(frame).threatened:
+            frame.picker.skip_quiets = NO_QUIETS
+            return True
+        if not narrow_to_forcing(worker, frame, move):
+            return True
+    if frame.picker.is_narrowed:
+        # The evaluation cannot see a mating attack, so a lost cause may still have its checks.
+        return not wins_exchange(worker, frame, move, -margins.forcing_exchange_margin * depth)
     if depth <= margins.history_depth and history < -margins.history_margin * depth:
         return True
     allowance = margins.quiet_exchange_margin * reduced * reduced

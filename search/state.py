@@ -44,6 +44,8 @@ class Picker(Record):
     losing_taken: int
     threshold: int
     skip_quiets: int
+    is_narrowed: int
+    """Whether only forcing moves are left among the quiet ones."""
     gain: int
     """What the last noisy move was expected to gain."""
     noisy: MoveList

@@ -36,6 +36,19 @@ def test_mates_have_their_length_and_a_line_that_ends_in_mate(fen, mate, threads
     assert board.is_checkmate()
 
 
+@pytest.mark.parametrize(
+    ("fen", "move", "mate"),
+    [
+        ("6k1/5p2/p5np/4B3/3P4/1PP1q3/P3r1QP/6RK w - - 0 1", "g2a8", 3),
+        ("r1b2r1k/pp4pp/3p4/3B4/8/1QN3Pn/PP3q1P/R3R2K b - - 0 1", "f2g1", 3),
+        ("rnbqr2k/pppp1Qpp/8/b2NN3/2B1n3/8/PPPP1PPP/R1B1K2R w KQ - 0 1", "f7g8", 4),
+    ],
+)
+def test_checks_are_not_pruned_after_a_queen_sacrifice(fen, move, mate):
+    best, _ = search(fen, nodes=20_000)
+    assert (best.move, best.mate) == (move, mate)
+
+
 def test_a_search_for_mate_stops_on_finding_it_and_gives_up_without_one():
     found, _ = search("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1", mate=3)
     missed, _ = search("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1", mate=1)
