@@ -7,39 +7,33 @@ from movegen.chess.magics import BISHOP_MAGICS, ROOK_MAGICS
 from movegen.jit import U64, Array, inline
 from movegen.jit.intrinsics import rotate
 
-_MASK, _MAGIC, _SHIFT, _STARTS = range(4)
+_MASK, _MAGIC, _SHIFT, _START = range(4)
 
 
-def _tables() -> tuple[Array, Array, Array]:
-    """One row of lookup constants for each bishop square, then each rook square; for every hash,
-    the number of its attack set; and those sets.
-
-    A square has at most 144 different sets, so a byte names one. The tables then take a fifth of
-    the room, in a processor's cache that the network's weights compete for.
-    """
-    lookups, numbers, sets = [], list[Array](), list[Array]()
+def _tables() -> tuple[Array, Array]:
+    """One row of lookup constants for each bishop square, then each rook square; the attacks."""
+    lookups, blocks, start = [], [], 0
     for steps, magics in ((BISHOP_STEPS, BISHOP_MAGICS), (ROOK_STEPS, ROOK_MAGICS)):
         for square, magic in enumerate(magics):
             mask, occupancies, attacks = slider_cases(square, steps)
             shift = 64 - mask.bit_count()
-            starts = sum(map(len, numbers)) << 32 | sum(map(len, sets))
-            lookups.append((mask, magic, shift, starts))
-            different, which = np.unique(attacks, return_inverse=True)
-            sets.append(different)
-            numbers.append(np.zeros(len(attacks), np.uint8))
-            numbers[-1][occupancies * np.uint64(magic) >> np.uint64(shift)] = which
-    return np.array(lookups, np.uint64), np.concatenate(numbers), np.concatenate(sets)
+            block = np.zeros_like(attacks)
+            block[occupancies * np.uint64(magic) >> np.uint64(shift)] = attacks
+            lookups.append((mask, magic, shift, start))
+            blocks.append(block)
+            start += len(block)
+    return np.array(lookups, np.uint64), np.concatenate(blocks)
 
 
-_LOOKUPS, _SET_NUMBERS, _ATTACK_SETS = _tables()
+_LOOKUPS, _ATTACKS = _tables()
 
 
 @inline
 def _slide(row: int, occupied: U64) -> U64:
     lookup = _LOOKUPS[row]
-    hashed = (occupied & lookup[_MASK]) * lookup[_MAGIC] >> lookup[_SHIFT]
-    number = _SET_NUMBERS[(lookup[_STARTS] >> 32) + hashed]
-    return _ATTACK_SETS[(lookup[_STARTS] & 0xFFFFFFFF) + number]
+    return _ATTACKS[
+        lookup[_START] + ((occupied & lookup[_MASK]) * lookup[_MAGIC] >> lookup[_SHIFT])
+    ]
 
 
 @inline
