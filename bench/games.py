@@ -20,6 +20,7 @@ from bench.speed import ethereal_speed
 from movegen.errors import InputError
 from uci_engine.registry import load_game
 from uci_engine.tournament import TournamentError
+from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.storage import check_writable, write_json
 
 _FORMAT = "zermelo-game-figures"
@@ -163,7 +164,7 @@ def _run(item: Match | Measurement, ledger: Ledger, options: argparse.Namespace)
     """One figure that cannot be had does not stop the others."""
     try:
         if item.figure == "mcts" and not importlib.util.find_spec("pyspiel"):
-            raise TournamentError("OpenSpiel is not installed: pip install 'zermelo-engine[peers]'")
+            raise TournamentError(f"OpenSpiel is not installed: {install_command('peers')}")
         if isinstance(item, Match):
             return run_match(item, ledger, options)
         return run_measurement(item, ledger)

@@ -23,6 +23,7 @@ from search.limits import Control, Limits
 from search.mcts import LEAVES, MonteCarlo
 from search.report import Info, Settings
 from uci_engine.registry import Game, load_game
+from uci_engine.tournament.extras import install_command
 
 _GAMES = ("connect4", "reversi")
 _MEGABYTES = 256
@@ -148,7 +149,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--json", action="store_true", help="print one JSON object for each game")
     options = parser.parse_args(argv)
     if not importlib.util.find_spec("pyspiel"):
-        parser.error("OpenSpiel is not installed: pip install 'zermelo-engine[peers]'")
+        parser.error(f"OpenSpiel is not installed: {install_command('peers')}")
 
     def command() -> int:
         for game in options.games or map(load_game, _GAMES):

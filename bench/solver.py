@@ -18,6 +18,7 @@ from movegen.errors import InputError
 from movegen.position import Position
 from search.solver import DEFAULT_MEGABYTES, Solution, Solver, kernels
 from uci_engine.registry import load_game
+from uci_engine.tournament.extras import install_command
 
 _JSON_VERSION = 1
 _ALLOWED_SECONDS = 60.0
@@ -151,7 +152,7 @@ class BitBully:
 
     def __init__(self) -> None:
         if not importlib.util.find_spec("bitbully"):
-            raise InputError("BitBully is not installed: pip install 'zermelo-engine[peers]'")
+            raise InputError(f"BitBully is not installed: {install_command('peers')}")
         from bitbully import bitbully_core
 
         self._core, self._solver = bitbully_core, bitbully_core.BitBullyCore()

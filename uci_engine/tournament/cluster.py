@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from uci_engine.tournament._referee import Assignment
 from uci_engine.tournament.client import EngineSpec
 from uci_engine.tournament.errors import Interrupted, TournamentError
+from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.records import GameRecord, Result
 from uci_engine.tournament.venue import Venue
 
@@ -36,9 +37,7 @@ def connect(address: str, timeout: float = _CONNECT_TIME) -> "Client":
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
-        raise TournamentError(
-            "a cluster needs Dask: pip install 'zermelo-engine[cluster]'"
-        ) from None
+        raise TournamentError(f"a cluster needs Dask: {install_command('cluster')}") from None
     try:
         # A client that is given a malformed address takes twenty seconds to give up.
         get_address_host_port(address)

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from uci_engine.tournament.errors import TournamentError
+from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.settings import Tournament
 from uci_engine.tournament.standings import Standings
 from uci_engine.tournament.statistics import Sprt
@@ -15,7 +16,7 @@ def check_plot(path: Path) -> None:
     try:
         from matplotlib.backend_bases import FigureCanvasBase
     except ImportError:
-        raise TournamentError("plots need matplotlib: pip install 'zermelo-engine[plot]'") from None
+        raise TournamentError(f"plots need matplotlib: {install_command('plot')}") from None
     if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
         raise TournamentError(f"cannot draw {path}: give it an ending such as .png, .svg or .pdf")
     check_writable(path)
