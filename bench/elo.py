@@ -102,7 +102,7 @@ def _rate(arguments: argparse.Namespace) -> int:
 
     console = plain_console()
     climb = _Climb(tournament, ladder, console, None if arguments.pairs else 60 * minutes)
-    length = f"{arguments.pairs} pairs" if arguments.pairs else f"about {minutes:g} minutes"
+    length = f"{2 * arguments.pairs} games" if arguments.pairs else f"about {minutes:g} minutes"
     console.print(
         f"Rating {tournament.names[0]} at {arguments.tc} for {length}. "
         f"This Stockfish's UCI_Elo runs from {ladder.bottom:g} to {ladder.top:g}."
