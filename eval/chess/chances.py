@@ -8,7 +8,7 @@ import numpy as np
 
 from movegen.jit import Array
 
-FITTED = (163.2, 58.2, 32.2, 88.5)
+FITTED = (160.4, 57.5, 42.7, 73.5)
 """Centipawns: the midpoint with 2 pieces and with 32, then the spread likewise."""
 
 
