@@ -75,6 +75,10 @@ class Knowledge:
         """The mover's chances of a win, a draw and a loss in thousandths, if the game knows."""
         return None
 
+    def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:
+        """The best move and the plies to a win, in an ending that the game can work out exactly."""
+        return None
+
     def plan(self, position: Position) -> list[str] | None:
         """In a solitaire: the moves of a short way to the end, if the game can find one."""
         return None

@@ -34,3 +34,8 @@ def info_from_solution(solution: Solution) -> Info | None:
         nodes=solution.nodes,
         seconds=solution.seconds,
     )
+
+
+def info_from_win(move: str, plies: int, seconds: float) -> Info:
+    score = MATE - plies
+    return Info(score=score, mate=moves_to_mate(score), pv=(move,), depth=plies, seconds=seconds)

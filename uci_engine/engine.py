@@ -18,7 +18,7 @@ from search.levels import LEVELS, Level, level_for_elo
 from search.limits import Control, Limits
 from search.report import Info, Listener, Searcher, Settings
 from search.solver import Solution, Solver, is_small
-from search.verdicts import info_at_end, info_from_solution
+from search.verdicts import info_at_end, info_from_solution, info_from_win
 from uci_engine.book import Book
 from uci_engine.options import OPTIONS, OptionError, Value, find_option
 from uci_engine.registry import Game, load_game
@@ -31,6 +31,8 @@ _SOLVER_SHARE = 0.5
 """Of the time that the move would usually take."""
 _SOLVER_START_SECONDS = 0.001
 """What starting and stopping it costs, which a clock that is nearly out cannot spare."""
+_TABLE_STEP_SECONDS = 0.015
+"""How far a game may overrun while it works out an ending."""
 _PLANNING_SECONDS = 0.15
 """A plan cannot be cut short, so none is begun with less time than this."""
 _MATE_DEPTH_SLACK = 20
@@ -206,21 +208,25 @@ class Engine:
     def _line_without_search(
         self, limits: Limits, settings: Settings, control: Control
     ) -> Info | None:
-        """The solver's answer in a small position, or a solitaire's plan, if a share of the clock
-        is enough."""
+        """The solver's answer in a small position, a win that the game knows, or a solitaire's
+        plan, if a share of the clock is enough."""
         position = self.position
         if not limits.is_timed or self._options["Search"] != "AlphaBeta" or position.result:
             return None
         budget = Budget.of(limits, settings.overhead)
         usual = min(budget.soft, budget.hard)
+        seconds = usual * _SOLVER_SHARE - control.clock_used
         if is_small(position):
-            seconds = usual * _SOLVER_SHARE - control.clock_used
             if seconds < _SOLVER_START_SECONDS:
                 return None
             stop, moves = control.stopped, limits.moves
             solution = self._solver.solve(position, seconds=seconds, stop=stop, moves=moves)
             return info_from_solution(solution)
-        may_plan = usual - control.clock_used >= _PLANNING_SECONDS and not limits.moves
+        if limits.moves:
+            return None
+        if win := self._game.knowledge.known_win(position, seconds - _TABLE_STEP_SECONDS):
+            return info_from_win(*win, control.elapsed)
+        may_plan = usual - control.clock_used >= _PLANNING_SECONDS
         if may_plan and (plan := self._game.knowledge.plan(position)):
             score, seconds = self.evaluate(), control.elapsed
             return Info(score=score, pv=tuple(plan), depth=len(plan), seconds=seconds)

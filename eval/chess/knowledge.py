@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from eval.chess import classical, nnue
+from eval.chess.bishop_knight import BishopKnightMate
 from eval.chess.chances import chances
 from eval.chess.margins import CLASSICAL_MARGINS, NETWORK_MARGINS
 from eval.chess.network import Network, built_in_network
@@ -27,8 +28,15 @@ class ClassicalKnowledge(Knowledge):
     key_after = kernels.key_after
     margins = CLASSICAL_MARGINS
 
+    def __init__(self, rules: Rules[Any]) -> None:
+        super().__init__(rules)
+        self._bishop_knight = BishopKnightMate()
+
     def workspace(self) -> Record:
         return classical.Workspace.new()
+
+    def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:
+        return self._bishop_knight.best_move(position, seconds)
 
     def chances(self, position: Position, score: int) -> tuple[int, int, int]:
         return chances(score, sum(map(int.bit_count, position.state.sides.tolist())))
