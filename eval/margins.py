@@ -14,9 +14,13 @@ class Margins:
     deeper_entries: int = 1
     """Whether a stored result from a deeper search may stand in for a shallower one."""
     stale_plies: int = 0
-    """Stored scores are not trusted once this many plies count towards a draw; 0 trusts all."""
+    """Stored scores are not trusted once this many plies count towards a draw, nor mates that lie
+    beyond then; 0 trusts all."""
     fading_plies: int = 0
     """A modest evaluation would reach 0 after this many such plies; 0 leaves it alone."""
+    certain_win: int = 0
+    """Evaluations this large are neither faded nor corrected, since either would drown the small
+    steps by which a won ending is won; 0 exempts none."""
 
     # Quiescence
     quiescence_plies: int = 64

@@ -17,7 +17,7 @@ from search.state import (
 _HISTORY_LIMIT = 16384
 _CORRECTION_LIMIT = 1024
 _MOST_FADED = 600
-"""Fading all of a huge lead would hide the small steps by which a won ending is won."""
+"""A large lead loses no more than this, so that it still looks like a win."""
 
 
 @inline
@@ -145,6 +145,8 @@ def fetch_corrections(worker: Worker, frame: Frame) -> None:
 def corrected(worker: Worker, frame: Frame, evaluation: int) -> int:
     """The evaluation, less the errors found in like positions, and fading towards a draw."""
     margins = worker.margins
+    if 0 < margins.certain_win <= abs(evaluation):
+        return evaluation
     if margins.fading_plies:
         plies = min(position_of(frame).reversible_plies, margins.fading_plies)
         fading = max(-_MOST_FADED, min(_MOST_FADED, evaluation))

@@ -17,7 +17,7 @@ from search.history import (
     reward,
     reward_swing,
 )
-from search.node import enter, extend_line, make, moves_again, remember, static_evaluation
+from search.node import enter, extend_line, make, moves_again, recall, remember, static_evaluation
 from search.picker import (
     ALL_QUIETS,
     BY_HISTORY,
@@ -37,10 +37,9 @@ from search.scores import (
     WON,
     final_score,
     is_decisive,
-    shift_mate,
 )
 from search.state import MOVES_BLAMED, RANKED, Frame, Worker, position_of, relative
-from search.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, probe, settles
+from search.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, settles
 
 _PROBCUT_REDUCTION = 4
 _SINGULAR_DEPTH_SLACK = 3
@@ -71,10 +70,8 @@ def search(
         return alpha
 
     # 2. An earlier search of this position may answer this one.
-    hash_move, stored, evaluation, stored_depth, bound, was_principal = probe(
-        worker.table, position.key
-    )
-    stored, was_principal = shift_mate(stored, -frame.ply), was_principal or is_principal
+    hash_move, stored, evaluation, stored_depth, bound, was_principal = recall(worker, frame)
+    was_principal |= is_principal
     is_deep_enough = stored_depth >= depth if margins.deeper_entries else stored_depth == depth
     # The key does not know how near a draw by move count is.
     is_fresh = not margins.stale_plies or position.reversible_plies < margins.stale_plies

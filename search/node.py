@@ -5,9 +5,9 @@ from movegen.contract import play
 from movegen.jit import inline
 from movegen.jit.intrinsics import atomic_load, call
 from search.history import fetch_corrections
-from search.scores import MAX_PLY, NO_SCORE, final_score, shift_mate
+from search.scores import MATE, MAX_PLY, NO_SCORE, SLOWEST_MATE, final_score, shift_mate
 from search.state import Frame, Worker, position_of, relative
-from search.table import fetch_early, store
+from search.table import NO_BOUND, fetch_early, probe, store
 
 _POLL_MASK = 511
 """The stop flag is read once in this many nodes, so that even a stopped search does a little."""
@@ -45,6 +45,21 @@ def enter(worker: Worker, frame: Frame) -> int:
     if frame.ply >= MAX_PLY - 1:
         return static_evaluation(worker, frame)
     return NO_SCORE
+
+
+@inline
+def recall(worker: Worker, frame: Frame) -> tuple[int, int, int, int, int, bool]:
+    """What `probe` gives, with a mate counted from the root.
+
+    Stored mates build on one another through aimless moves, and can grow without end. One that
+    would come after a draw by move count is no win, and following it makes no progress.
+    """
+    position, stale_plies = position_of(frame), worker.margins.stale_plies
+    move, score, evaluation, depth, bound, was_principal = probe(worker.table, position.key)
+    plies_to_mate = MATE - abs(score)
+    if abs(score) >= SLOWEST_MATE and 0 < stale_plies < position.reversible_plies + plies_to_mate:
+        score, bound = 0, NO_BOUND
+    return move, shift_mate(score, -frame.ply), evaluation, depth, bound, was_principal
 
 
 @inline

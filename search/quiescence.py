@@ -3,7 +3,7 @@
 from movegen.contract import NO_MOVE, NOISY
 from movegen.jit import inline, routine
 from search.history import corrected
-from search.node import enter, extend_line, make, moves_again, remember, static_evaluation
+from search.node import enter, extend_line, make, moves_again, recall, remember, static_evaluation
 from search.picker import (
     ALL_QUIETS,
     FORCING_QUIETS,
@@ -13,9 +13,9 @@ from search.picker import (
     next_move,
     wins_exchange,
 )
-from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive, shift_mate
+from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive
 from search.state import Frame, Worker, position_of, relative
-from search.table import LOWER, UPPER, probe, settles
+from search.table import LOWER, UPPER, settles
 
 
 @inline
@@ -37,8 +37,7 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
     ):
         return corrected(worker, frame, static_evaluation(worker, frame))
 
-    hash_move, stored, evaluation, _, bound, was_principal = probe(worker.table, position.key)
-    stored = shift_mate(stored, -frame.ply)
+    hash_move, stored, evaluation, _, bound, was_principal = recall(worker, frame)
     if not is_principal and settles(bound, stored, beta):
         return stored
 

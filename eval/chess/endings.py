@@ -17,8 +17,9 @@ from movegen.jit import inline, routine
 from movegen.jit.intrinsics import lowest, popcount, without_lowest
 
 NO_OPINION = 1 << 20
+CERTAIN_WIN = 2500
+"""Every win here scores more."""
 
-_CERTAIN_WIN = 2500
 _EDGE_WEIGHT = 12
 _CORNER_WEIGHT = 50
 _KING_CLOSENESS_WEIGHT = 14
@@ -47,7 +48,7 @@ def _mating_progress(board: Board) -> int:
         return NO_OPINION if board.kinds[PAWN] else 0
 
     hunted, hunter = king_square(board, strong ^ 1), king_square(board, strong)
-    score = _CERTAIN_WIN - _KING_CLOSENESS_WEIGHT * DISTANCE[hunter, hunted]
+    score = CERTAIN_WIN - _KING_CLOSENESS_WEIGHT * DISTANCE[hunter, hunted]
     score += _EDGE_WEIGHT * _FROM_CENTRE[hunted]
     for kind in range(KING):
         score += PIECE_VALUES[kind] * popcount(board.kinds[kind])

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from eval.chess.endings import CERTAIN_WIN
 from eval.margins import Margins
 
 NETWORK_MARGINS = Margins(
     aspiration_window=10,
     stale_plies=90,
     fading_plies=220,
+    certain_win=CERTAIN_WIN,
     forcing_plies=1,
     delta_margin=90,
     quiescence_exchange=40,

@@ -5,7 +5,7 @@ import pytest
 
 from search.alphabeta import _vote
 from search.deepening import Line
-from search.scores import MATE
+from search.scores import MATE, WON
 from tests.chess_games import KIWIPETE, random_game
 from uci_engine import Control, Engine, Limits
 
@@ -47,6 +47,16 @@ def test_mates_have_their_length_and_a_line_that_ends_in_mate(fen, mate, threads
 def test_checks_are_not_pruned_after_a_queen_sacrifice(fen, move, mate):
     best, _ = search(fen, nodes=20_000)
     assert (best.move, best.mate) == (move, mate)
+
+
+def test_a_rook_mates_and_claims_no_mate_beyond_the_fifty_moves():
+    engine = Engine()
+    engine.set_position("8/K7/6R1/8/5k2/8/8/8 w - - 0 1")
+    while not engine.position.result:
+        best = engine.search(Limits(nodes=100_000))
+        assert abs(best.score) < WON or abs(best.mate) <= 50
+        engine.position = engine.position.play(best.move)
+    assert engine.position.result.winner == 0
 
 
 def test_a_search_for_mate_stops_on_finding_it_and_gives_up_without_one():
