@@ -88,7 +88,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="EPD, FEN, PGN, PDN or Polyglot; may be zipped",
     )
-    add("--book", metavar="NAME", help="built-in chess openings: level or unbalanced (level)")
+    add(
+        "--book",
+        metavar="NAME",
+        help="chess: level (default), unbalanced; checkers: three-move",
+    )
     add(
         "--plies",
         type=at_least(0),

@@ -18,6 +18,8 @@ class Customs:
 
     books: ClassVar[Mapping[str, Path]] = {}
     """The openings that come with the game, by name. The first is the default."""
+    opens_at_random: ClassVar[bool] = False
+    """Whether random moves are the default instead."""
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation

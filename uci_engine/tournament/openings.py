@@ -48,7 +48,7 @@ def choose_openings(
         openings = read_openings(path, game, chess960=chess960, plies=plies, on_skip=on_skip)
     elif customs.notation.is_shuffled:
         openings = customs.shuffled_starts()
-    elif book or customs.books:
+    elif book or (customs.books and not customs.opens_at_random):
         openings = _built_in(customs, book or next(iter(customs.books)), plies)
     else:
         openings = random_openings(game, RANDOM_PLIES if plies is None else plies, seed)
@@ -91,12 +91,12 @@ def random_openings(game: str, plies: int, seed: int) -> list[Opening]:
 
 
 def _built_in(customs: Customs, name: str, plies: int | None) -> list[Opening]:
-    """A book that `bench.openings` made. The tests check its moves, so a match need not."""
+    """A book of our own making. The tests check its moves, so a match need not."""
     if name not in customs.books:
         has = " and ".join(customs.books) or "none"
         raise InputError(f"{customs.notation.rules.name} has no book {quoted(name)}; it has {has}")
     text = read_text(customs.books[name])
-    lines = (tuple(line.split()[1:][:plies]) for line in text.split("\n") if line[0] != "#")
+    lines = (tuple(line.split()[1:][:plies]) for line in text.splitlines() if line[0] != "#")
     return [Opening(None, moves) for moves in dict.fromkeys(lines)]
 
 

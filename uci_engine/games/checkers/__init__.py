@@ -5,6 +5,7 @@ GAME = Manifest(
     "eval.games.checkers.knowledge:CheckersKnowledge",
     hints="eval.games.checkers.hints:CheckersHints",
     notation="uci_engine.games.checkers.notation:CheckersNotation",
+    customs="uci_engine.games.checkers.customs:CheckersCustoms",
     coaching="uci_engine.games.checkers.coaching:CheckersCoaching",
     place=2,
 )
