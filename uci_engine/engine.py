@@ -6,6 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from eval.knowledge import Knowledge
 from movegen.errors import InputError, MoveError
 from movegen.perft import divide
 from movegen.position import Position
@@ -172,7 +173,8 @@ class Engine:
                 listener(best)
             case Ranking() as ranking:
                 best = search_ranked(self._searcher, query, ranking, listener)
-            case _:
+            case other:
+                knowledge = other or knowledge
                 best = self._fallible.search(
                     level, self._searcher, knowledge, position, limits, settings, control, listener
                 )
@@ -201,21 +203,24 @@ class Engine:
             return level_for_elo(self._options["UCI_Elo"])
         return LEVELS[self._options["Level"]]
 
-    def _consult(self, query: Query) -> Info | Ranking | None:
+    def _consult(self, query: Query) -> Info | Ranking | Knowledge | None:
         """The first line that an oracle gives, unless an earlier one has ranked its move low."""
         oracles = list(self._oracles.values())
         if self._options["Search"] == "AlphaBeta":
             oracles += Proof(self._solver), KnownWin(), Plan()
         ranking: Ranking | None = None
+        knowledge: Knowledge | None = None
         for oracle in oracles:
             match oracle.consult(query):
                 case Ranking() as answer:
                     ranking = ranking or answer
+                case Knowledge() as offered:
+                    knowledge = knowledge or offered
                 case Info() as line if ranking is None:
                     return line
                 case Info() as line if ranking and line.move in ranking.leading(1):
                     return ranked_line(line, ranking)
-        return ranking
+        return ranking or knowledge
 
     def _forget(self) -> None:
         self._searcher.clear()

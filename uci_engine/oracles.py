@@ -80,8 +80,9 @@ class Ranking:
 
 
 class Oracle(Protocol):
-    def consult(self, query: Query) -> Info | Ranking | None:
-        """The line to play, a ranking of the moves for the search to keep to, or nothing."""
+    def consult(self, query: Query) -> Info | Ranking | Knowledge | None:
+        """The line to play, a ranking of the moves for the search to keep to, other knowledge for
+        it to use, or nothing."""
         ...
 
 

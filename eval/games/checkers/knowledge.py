@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eval.games.checkers.endings.tables import probe
 from eval.knowledge import Knowledge
 from eval.margins import Margins
 from movegen.contract import MoveList
@@ -200,6 +201,7 @@ class CheckersKnowledge(Knowledge):
     evaluate = evaluate
     noisy_moves = noisy_moves
     quiet_moves = quiet_moves
+    probe = probe  # The `Endings` oracle supplies the tables, to the searches that may use them.
 
     margins = Margins(
         aspiration_window=15,

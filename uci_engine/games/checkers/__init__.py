@@ -1,4 +1,4 @@
-from uci_engine.kit import Manifest
+from uci_engine.kit import Manifest, Option, WithOptions
 
 GAME = Manifest(
     "movegen.games.checkers:Checkers",
@@ -7,5 +7,10 @@ GAME = Manifest(
     notation="uci_engine.games.checkers.notation:CheckersNotation",
     customs="uci_engine.games.checkers.customs:CheckersCustoms",
     coaching="uci_engine.games.checkers.coaching:CheckersCoaching",
+    oracles=(
+        WithOptions(
+            "uci_engine.games.checkers.endings:Endings", Option("Checkers Tables", "check", True)
+        ),
+    ),
     place=2,
 )

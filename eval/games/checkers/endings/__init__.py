@@ -1,0 +1,1 @@
+"""Tables of the checkers endings of up to five pieces, worked out on the player's own machine."""
