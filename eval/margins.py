@@ -67,6 +67,14 @@ class Margins:
     probcut_margin: int = 200
     stored_probcut_margin: int = 0
     """A stored score this far above beta settles a node from ProbCut's depth; 0 never does."""
+    trial_depth: int = 0
+    """Multi-ProbCut: the least depth at which a much shallower search may settle a node."""
+    trial_share: int = 300
+    """In 1024ths: how much of the depth that search has."""
+    trial_margin: int = 50
+    """It must pass beta, or fall short of it, by this much."""
+    trial_margin_growth: int = 64
+    """Sixteenths of a unit more, for each ply that it leaves out."""
     unhashed_depth: int = 0
     """The least depth at which a node with no hash move loses a ply."""
 
@@ -93,6 +101,8 @@ class Margins:
     # Extensions
     threat_extension: int = 0
     """Extend moves that leave the opponent `threatened`, at depths up to this."""
+    forced_extension: int = 0
+    """Whether the only answer to a threat costs no depth, so that idle threats hide nothing."""
     singular_depth: int = 0
     """The least depth at which a hash move that alone holds the score is extended."""
     singular_margin: int = 16

@@ -23,6 +23,7 @@ from movegen.jit.intrinsics import call
 NO_MOVE = 0
 NOISY = 1 << 31
 MAX_MOVES = 512
+FORCED = 2
 
 
 class Header(Record):
@@ -41,7 +42,8 @@ class Header(Record):
     drawn: Annotated[int, np.int8]
     """Drawn by a move count or dead material. Such a position still has moves, for perft."""
     threatened: Annotated[int, np.int8]
-    """The mover has few real choices and cannot stand still: check, or a capture that is due."""
+    """The mover has few real choices and cannot stand still: check, or a capture that is due.
+    It may be `FORCED` in place of 1 where one move alone is worth playing."""
 
 
 class MoveList(Record):

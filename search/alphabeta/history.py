@@ -69,6 +69,8 @@ def _structure_row(worker: Worker, frame: Frame) -> Shorts:
 def lesser_history(worker: Worker, frame: Frame, move: int) -> int:
     """What is good enough to order quiet moves by, but not to prune them by."""
     margins = worker.margins
+    if not (margins.structure_weight or margins.distant_weight):
+        return 0
     structure = _structure_row(worker, frame)[arrival(move)] * margins.structure_weight
     return (
         structure + _continuations(worker, frame, 6)[arrival(move)] * margins.distant_weight >> 10

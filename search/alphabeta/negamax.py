@@ -4,7 +4,7 @@ Each technique is a bet that some part of the tree does not matter. `Margins` sa
 takes, and at what odds.
 """
 
-from movegen.contract import NO_MOVE, NOISY
+from movegen.contract import FORCED, NO_MOVE, NOISY
 from movegen.jit import inline, routine
 from movegen.jit.intrinsics import call, divide
 from search.alphabeta.history import (
@@ -55,6 +55,8 @@ from search.scores import (
 )
 
 _PROBCUT_REDUCTION = 4
+_TRIAL_PROMISE = 4
+"""A trial is made only if the evaluation is already this fraction of the way to its margin."""
 _NULL_LEAD_DEPTH = 12
 """The lead that a null move needs has shrunk to nothing by this depth."""
 _SINGULAR_DEPTH_SLACK = 3
@@ -146,6 +148,10 @@ def search(
         score = _prune_node(worker, frame, beta, depth, estimate, improving, expects_cut)
         if score != NO_SCORE:
             return score
+        if 0 < margins.trial_depth <= depth:
+            score = _trial(worker, frame, beta, depth, estimate, expects_cut)
+            if score != NO_SCORE:
+                return score
         raised = beta + margins.probcut_margin - margins.probcut_margin * improving // 4
         is_refuted = bound and stored_depth > depth - _PROBCUT_REDUCTION and stored < raised
         if 0 < margins.probcut_depth <= depth and not is_refuted:
@@ -173,11 +179,12 @@ def search(
         depth -= 1
 
     # 6. If every other move falls well short of the hash move, it deserves a deeper look.
-    extension = 0
+    is_forced = bool(margins.forced_extension) and position.threatened == FORCED
+    extension = int(is_forced)
     if (
         0 < margins.singular_depth <= depth
         and hash_move
-        and not (excluded or is_root)
+        and not (excluded or is_root or is_forced)
         and bound & LOWER
         and stored_depth >= depth - _SINGULAR_DEPTH_SLACK
         and not is_decisive(stored)
@@ -232,7 +239,7 @@ def search(
 
         make(worker, frame, move)
         reduction += node_reduction + margins.cutoffs_reduction * (child.cutoffs > _MANY_CUTOFFS)
-        new_depth = depth - 1 + (extension if move == hash_move else 0)
+        new_depth = depth - 1 + (extension if move == hash_move or is_forced else 0)
         if position_of(child).threatened:
             reduction += margins.threat_reduction
             is_extended = depth <= margins.threat_extension and frame.ply < 2 * worker.root_depth
@@ -419,6 +426,29 @@ def _prune_node(
         if score >= beta:
             return beta if is_decisive(score) else score
     return NO_SCORE
+
+
+@inline
+def _trial(
+    worker: Worker, frame: Frame, beta: int, depth: int, estimate: int, expects_cut: bool
+) -> int:
+    """Multi-ProbCut: a shallow search that lands far from beta foretells the deep one. Returns a
+    score that settles the node, or `NO_SCORE`."""
+    margins = worker.margins
+    # An evaluation favours whoever moved last, so the two depths are both odd or both even.
+    left_out = depth - (depth * margins.trial_share >> 10) + 1 & ~1
+    margin = margins.trial_margin + (margins.trial_margin_growth * left_out >> 4)
+    shallow, bar = max(depth - left_out, 2 - depth % 2), beta + margin
+    if estimate < beta:
+        bar = beta - margin
+    if shallow >= depth or abs(estimate - beta) < margin // _TRIAL_PROMISE:
+        return NO_SCORE
+    frame.is_verifying = True
+    score = search(worker, frame, bar - 1, bar, shallow, expects_cut)
+    frame.is_verifying = False
+    if (score >= bar) != (estimate >= beta):
+        return NO_SCORE
+    return beta if score >= bar else beta - 1
 
 
 @routine

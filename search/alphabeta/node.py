@@ -132,7 +132,7 @@ def look_up_ending(worker: Worker, frame: Frame, depth: int) -> tuple[int, int]:
     worker.table_hits += 1
     if abs(found) < TABLE_WIN:
         return found, found
-    won = WON + MAX_PLY - frame.ply
+    won = WON + (1 if worker.rules.scored else MAX_PLY - frame.ply)
     return (won, INFINITE) if found > 0 else (-INFINITE, -won)
 
 

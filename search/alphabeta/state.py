@@ -88,7 +88,7 @@ class Frame(Record):
     plies_since_null: int
     """How far back the positions were reached by real moves."""
     is_verifying: int
-    """Set while real moves check what the null move found."""
+    """Set during a shallower search of this same node, which must not take its short cuts."""
     cutoffs: int
     """How many nodes at this ply have failed high under the same grandparent."""
     killers: Annotated[Array, np.uint16, 2]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from movegen.contract import Header, MoveList
+from movegen.contract import FORCED, Header, MoveList
 from movegen.games.lines.geometry import (
     MAKES_FOUR,
     MAX_CELLS,
@@ -251,12 +251,12 @@ def give_turn(board: Board, player: int) -> None:
         board.mover = player
         board.key ^= TURN_KEY
     board.over = board.won or board.vacancies == 0
-    board.threatened = not board.over and (
-        winning_cell(board, 0) != NO_CELL
-        or winning_cell(board, 1) != NO_CELL
-        or fork_cell(board, 0) != NO_CELL
-        or fork_cell(board, 1) != NO_CELL
-    )
+    if board.over:
+        board.threatened = 0
+    elif winning_cell(board, 0) != NO_CELL or winning_cell(board, 1) != NO_CELL:
+        board.threatened = FORCED
+    else:
+        board.threatened = fork_cell(board, 0) != NO_CELL or fork_cell(board, 1) != NO_CELL
 
 
 @inline
