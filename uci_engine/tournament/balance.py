@@ -27,7 +27,7 @@ def balanced_openings(game: str, count: int, plies: int, seed: int) -> list[Open
     wanted = min(count * _CANDIDATES_FOR_EACH, _MOST_CANDIDATES)
     leads: dict[Position, tuple[int, Opening]] = {}
     for _ in range(wanted * _TRIES_FOR_EACH):
-        moves = random_line(engine.game, plies, dice)
+        moves = random_line(engine.game, plies, dice, free_plies=1)
         position = engine.game.position().play(*moves)
         if len(moves) == plies and position not in leads:
             engine.new_game()
@@ -44,13 +44,14 @@ def balanced_openings(game: str, count: int, plies: int, seed: int) -> list[Open
     return openings
 
 
-def random_line(game: Game, plies: int, dice: random.Random) -> list[str]:
-    """Among the moves that the game's knowledge would consider, and short of ending the game."""
+def random_line(game: Game, plies: int, dice: random.Random, free_plies: int = 0) -> list[str]:
+    """Short of ending the game, and after `free_plies` among the moves that its knowledge would
+    consider. In gomoku that is only the centre at first, from which Black nearly always wins."""
     position, line = game.position(), list[str]()
     listing, listed = game.knowledge.quiet_moves or game.rules.legal_moves, MoveList.new()
     while len(line) < plies and position.codes:
         choices = listed.moves[: listing(position.state, listed)].tolist() or position.codes
-        move = dice.choice(choices)
+        move = dice.choice(position.codes if len(line) < free_plies else choices)
         following = position.after(move)
         if following.result:
             break
