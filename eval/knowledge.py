@@ -109,6 +109,10 @@ class Knowledge:
         named = {name: getattr(self, name) for name in KnowledgeTable.dtype.names or ()}
         return {name: kernel for name, kernel in named.items() if kernel}
 
+    def reached_kernels(self) -> list[Kernel]:
+        """All that a search may call."""
+        return list(self.kernels().values())
+
     @cached_property
     def table(self) -> KnowledgeTable:
         table = KnowledgeTable.new()

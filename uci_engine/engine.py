@@ -237,7 +237,7 @@ class Engine:
 
     def _set_games_option(self, name: str, options: dict[str, Any]) -> None:
         manifest, game = self._plain_game.manifest, self._game
-        if manifest.configure and manifest.configure.reads(name):
+        if any(part.reads(name) for part in manifest.configurers):
             game = self._configured(self._plain_game, options)
         self._oracles |= {p: self._oracle(p, options) for p in manifest.oracles if p.reads(name)}
         if game is not self._game:
@@ -247,10 +247,10 @@ class Engine:
             self._forget()
 
     def _configured(self, plain: Game, options: dict[str, Any]) -> Game:
-        configure = plain.manifest.configure
-        if not configure or all(options[o.name] == o.default for o in configure.options):
-            return plain
-        game: Game = resolve(configure.part)(plain, options, self._notice)
+        game = plain
+        for configure in plain.manifest.configurers:
+            if any(options[option.name] != option.default for option in configure.options):
+                game = resolve(configure.part)(game, options, self._notice)
         return game
 
     def _oracle(self, maker: WithOptions, options: dict[str, Any]) -> Oracle:

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
     from eval.hints.contract import WIN, Hints, Method, Node, bound, settles
     from eval.knowledge import Knowledge
     from eval.margins import Margins
+    from eval.nnue.features import (
+        CELL_FEATURES,
+        Features,
+        Sight,
+        Symmetry,
+        cell_symmetry,
+        see_cells,
+    )
     from movegen.contract import NOISY, Header, MoveList
     from movegen.diagram import EMPTY, SIDES, mover_by_count, read_grid, split_mover, write_grid
     from movegen.errors import GameError, MoveError, PositionError, quoted
@@ -53,6 +61,7 @@ _OFFERED = {
     "eval.hints.contract": "WIN Hints Method Node bound settles",
     "eval.knowledge": "Knowledge",
     "eval.margins": "Margins",
+    "eval.nnue.features": "CELL_FEATURES Features Sight Symmetry cell_symmetry see_cells",
     "movegen.contract": "NOISY Header MoveList",
     "movegen.diagram": "EMPTY SIDES mover_by_count read_grid split_mover write_grid",
     "movegen.errors": "GameError MoveError PositionError quoted",

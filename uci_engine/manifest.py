@@ -25,6 +25,10 @@ class WithOptions:
         return any(option.name == name for option in self.options)
 
 
+NETWORK_OPTIONS = Option("Use NNUE", "check", True), Option("EvalFile", "string")
+_ANY_NETWORK = WithOptions("uci_engine.networks:configure", *NETWORK_OPTIONS)
+
+
 @dataclass(frozen=True)
 class Manifest:
     """A game's module offers one of these as `GAME`. The game's name is that of its rules."""
@@ -36,6 +40,8 @@ class Manifest:
     _: KW_ONLY
     hints: Part | None = None
     """`(rules) -> Hints`, for the solver."""
+    features: Part | None = None
+    """`(rules) -> Features`: what a network sees, and the one that the game plays with."""
     notation: Part | None = None
     """A subclass of `Notation`: how people write the moves, and the format of their files."""
     customs: Part | None = None
@@ -55,6 +61,16 @@ class Manifest:
     """Where it comes in a list of games."""
 
     @property
+    def has_own_networks(self) -> bool:
+        """Whether they are of a kind of its own, which the shared code leaves to it."""
+        return bool(self.configure and self.configure.reads("EvalFile"))
+
+    @property
+    def configurers(self) -> tuple[WithOptions, ...]:
+        own = (self.configure,) if self.configure else ()
+        return own if self.has_own_networks else (*own, _ANY_NETWORK)
+
+    @property
     def options(self) -> tuple[Option, ...]:
-        parts = filter(None, (self.configure, *self.oracles))
+        parts = (*self.configurers, *self.oracles)
         return tuple(dict.fromkeys(option for part in parts for option in part.options))

@@ -111,7 +111,14 @@ def load_game(spec: str | os.PathLike[str], *, files: bool = True) -> Game:
         rules = resolve(manifest.rules)(settings)
         if rules.name != name:
             raise GameError(f"the game {name} has rules that are named {rules.name}")
-        return Game(rules, resolve(manifest.knowledge)(rules))
+        game = Game(rules, resolve(manifest.knowledge)(rules))
+        if not manifest.features:
+            return game
+        from eval.nnue.learned import with_own_network
+        from uci_engine.vetting import vet_features
+
+        features = vet_features(resolve(manifest.features)(rules))
+        return Game(rules, with_own_network(game.knowledge, features))
 
 
 def portable_spec(spec: str) -> str:

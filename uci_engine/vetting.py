@@ -5,6 +5,7 @@ from typing import Any
 
 from eval.hints import Hints
 from eval.knowledge import Knowledge, KnowledgeTable
+from eval.nnue.features import MOST_SLOTS, MOST_TERMS, Features
 from movegen.contract import Header
 from movegen.errors import GameError
 from movegen.jit import U64, Kernel
@@ -15,6 +16,12 @@ from movegen.rules import Rules
 _OWN_PACKAGES = ("movegen", "eval", "search")
 """The tests vouch for these, and a start need not spend time on them."""
 _MOST_PARAMETERS = 3
+_FEATURE_SIZES = {
+    "count": range(2, 1 << 15),
+    "slots": range(1, MOST_SLOTS + 1),
+    "stages": range(1, 33),
+    "terms": range(MOST_TERMS + 1),
+}
 
 
 def vet_game(rules: Rules[Any], knowledge: Knowledge) -> None:
@@ -34,6 +41,17 @@ def vet_game(rules: Rules[Any], knowledge: Knowledge) -> None:
 def vet_hints(hints: Hints) -> Hints:
     _vet_kernels(hints, ("enter", "expand"), ("estimate",))
     return hints
+
+
+def vet_features(features: Features) -> Features:
+    owner = type(features).__name__
+    if not isinstance(features, Features):
+        raise GameError(f"{owner} must be a subclass of Features")
+    _vet_kernels(features, ("describe",), ())
+    for name, accepts in _FEATURE_SIZES.items():
+        if getattr(features, name, None) not in accepts:
+            raise GameError(f"{owner}.{name} must be a number from {accepts[0]} to {accepts[-1]}")
+    return features
 
 
 def _vet_kernels(part: object, needed: tuple[str, ...], optional: tuple[str, ...]) -> None:

@@ -39,7 +39,7 @@ def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
     tables, and the solver where it is never used unasked."""
     rules, knowledge = game.rules, game.knowledge
     needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root]
-    needed += [*knowledge.kernels().values(), *knowledge.casual().kernels().values()]
+    needed += [*knowledge.reached_kernels(), *knowledge.casual().reached_kernels()]
     if optional or hints_for(rules).has_small_positions:
         needed += solver.kernels(rules)
     if optional:

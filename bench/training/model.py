@@ -1,16 +1,23 @@
-"""The network in floating point, as it is trained, and its checkpoints."""
+"""The chess network in floating point, as it is trained, and its checkpoints."""
 
 import math
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from bench.training.adam import Parameters
-from bench.training.backprop import HeadFloats
+from bench.training.heads import (
+    float_heads,
+    head_floats,
+    rounded,
+    rounded_heads,
+    start_small_layers,
+    unround_heads,
+)
 from eval.games.chess.network import (
     FLAT_HIDDEN_SCALE,
     FLAT_OUTPUT_SCALE,
@@ -22,12 +29,7 @@ from eval.games.chess.network import (
 )
 from eval.nnue.heads import (
     FIRST,
-    LAST_WEIGHT_SCALE,
-    OUTPUT_SCALE,
-    SUM_SCALE,
     VALUE_SCALE,
-    WEIGHT_SCALE,
-    Heads,
 )
 from movegen.errors import InputError
 from movegen.files import replacing
@@ -36,9 +38,8 @@ from movegen.jit.vectors import SHORT_LANES
 
 _FLAT_VERSION, CHECKPOINT_VERSION = 1, 2
 
-INPUT_LIMIT, HEAD_LIMIT = 127 / VALUE_SCALE, 127 / WEIGHT_SCALE
+INPUT_LIMIT = 127 / VALUE_SCALE
 """What a byte can hold."""
-_HEAD_SCALES = WEIGHT_SCALE, SUM_SCALE, WEIGHT_SCALE, SUM_SCALE, LAST_WEIGHT_SCALE, OUTPUT_SCALE
 _PARTS = "inputs", "biases", "heads"
 _PARTING_NOISE = 0.03
 
@@ -74,35 +75,29 @@ class Model:
 
     @classmethod
     def untrained(cls, width: int, buckets: int, seed: int) -> "Model":
-        head_floats = _offset("first_weights") + 2 * width * FIRST
         model = cls(
             Parameters.zeros(buckets, INPUTS, 2 * width),
             Parameters.zeros(1, 2 * width),
-            Parameters.zeros(OUTPUT_BUCKETS, head_floats),
+            Parameters.zeros(OUTPUT_BUCKETS, head_floats(2 * width)),
         )
-        # Buckets and heads start alike, and part only as far as the data asks.
-        chance, heads = np.random.default_rng(seed), model.float_heads()
+        # Buckets start alike, and part only as far as the data asks.
+        chance, heads = np.random.default_rng(seed), float_heads(model.heads.weights)
         model.inputs.weights[:] = chance.normal(0, 0.04, (INPUTS, 2 * width))
         model.biases.weights[:] = 0.2
         own = chance.normal(0, 2 / math.sqrt(width), (width, FIRST))
         heads.first_weights[:] = np.vstack([own, -own])
-        heads.first_biases[:, 1:] = 0.4
-        heads.second_weights[:] = chance.normal(0, 0.2, heads.second_weights.shape[1:])
-        heads.second_biases[:] = 0.3
-        heads.last_weights[:] = chance.normal(0, 0.03, heads.last_weights.shape[1:])
+        start_small_layers(heads, chance)
         return model
 
     @classmethod
     def of_network(cls, network: Network | FlatNetwork, buckets: int) -> "Model":
         """The weights of a finished network, to be trained further, in as many buckets or more."""
         model = cls.untrained(network.width, buckets, 0)
-        inputs, heads = _split_buckets(network, buckets), model.float_heads()
+        inputs, heads = _split_buckets(network, buckets), float_heads(model.heads.weights)
         if isinstance(network, Network):
             model.inputs.weights[:] = inputs / VALUE_SCALE
             model.biases.weights[:] = network.hidden_biases / VALUE_SCALE
-            pairs = zip(vars(heads).values(), vars(network.heads).values(), strict=True)
-            for (ours, theirs), scale in zip(pairs, _HEAD_SCALES, strict=True):
-                ours[:] = theirs / scale
+            unround_heads(network.heads, model.heads.weights)
             return model
         # A square is the product of two equal sums. Opposite noise lets them grow apart.
         noise = np.random.default_rng(0).normal(0, _PARTING_NOISE, inputs.shape[1:])
@@ -122,29 +117,16 @@ class Model:
     def width(self) -> int:
         return int(self.biases.weights.size) // 2
 
-    def float_heads(self, table: Array | None = None) -> Heads:
-        """Views of the heads' weights, or of a table laid out like them."""
-        table = self.heads.weights if table is None else table
-        layout = zip(fields(Heads), Heads.layout(OUTPUT_BUCKETS, 2 * self.width), strict=True)
-        return Heads(
-            *(
-                table[:, _offset(field.name) :][:, : math.prod(shape[1:])].reshape(shape)
-                for field, (_, shape) in layout
-            )
-        )
-
-    def rounded_heads(self) -> Heads:
-        kinds = (kind for kind, _ in Heads.layout(OUTPUT_BUCKETS, 2 * self.width))
-        parts = zip(vars(self.float_heads()).values(), _HEAD_SCALES, kinds, strict=True)
-        return Heads(*(_rounded(*part) for part in parts))
-
     def rounded_biases(self) -> Array:
-        return _rounded(self.biases.weights[0], VALUE_SCALE, "i2")
+        return rounded(self.biases.weights[0], VALUE_SCALE, "i2")
 
     def quantised(self) -> Network:
-        inputs = _rounded(self.inputs.weights, VALUE_SCALE, "i1").reshape(-1, 2 * self.width)
+        inputs = rounded(self.inputs.weights, VALUE_SCALE, "i1").reshape(-1, 2 * self.width)
         return Network(
-            king_buckets(self.buckets), inputs, self.rounded_biases(), self.rounded_heads()
+            king_buckets(self.buckets),
+            inputs,
+            self.rounded_biases(),
+            rounded_heads(self.heads.weights),
         )
 
     def save(self, path: Path, **extras: Array) -> None:
@@ -207,14 +189,14 @@ def _flat_network(table: Array) -> FlatNetwork:
     rows, width = table.shape
     buckets = rows // INPUTS
     _check_shape(width, buckets)
-    hidden = _rounded(table[: buckets * INPUTS + 1], FLAT_HIDDEN_SCALE, "i2")
+    hidden = rounded(table[: buckets * INPUTS + 1], FLAT_HIDDEN_SCALE, "i2")
     outputs = table[buckets * INPUTS + 1 : -1].reshape(OUTPUT_BUCKETS, 2, width)
     return FlatNetwork(
         king_buckets(buckets),
         hidden[:-1],
         hidden[-1],
-        _rounded(outputs, FLAT_OUTPUT_SCALE, "i2"),
-        _rounded(table[-1, :OUTPUT_BUCKETS], FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE, "i4"),
+        rounded(outputs, FLAT_OUTPUT_SCALE, "i2"),
+        rounded(table[-1, :OUTPUT_BUCKETS], FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE, "i4"),
     )
 
 
@@ -225,13 +207,3 @@ def _split_buckets(network: Network | FlatNetwork, buckets: int) -> Array:
     if (parents[new] != network.king_buckets).any():
         raise InputError(f"the network's king buckets do not divide into this trainer's {buckets}")
     return network.input_weights.reshape(-1, INPUTS, len(network.hidden_biases))[parents]
-
-
-def _offset(name: str) -> int:
-    """In floats."""
-    assert HeadFloats.dtype.fields
-    return int(HeadFloats.dtype.fields[name][1]) // 4
-
-
-def _rounded(values: Array, scale: int, kind: str) -> Array:
-    return np.rint(values * scale).astype(kind)

@@ -7,11 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from bench.training.adam import Optimiser
-from bench.training.backprop import BLAME_ZERO, Pass, Shared, run_batch
-from bench.training.model import HEAD_LIMIT, INPUT_LIMIT, Model
+from bench.training.backprop import Pass, Shared, run_batch
+from bench.training.heads import HEAD_LIMIT, reverse, rounded_heads
+from bench.training.model import INPUT_LIMIT, Model
 from eval.games.chess.features import start_views
-from eval.games.chess.network import OUTPUT_BUCKETS
-from eval.nnue.heads import LAST_WEIGHT_SCALE, WEIGHT_SCALE, in_fours
 from movegen.jit import Array, address_of, aligned_zeros
 
 _Answer = TypeVar("_Answer")
@@ -37,7 +36,7 @@ class Trainer:
             work.bias_gradient = address_of(biases.gradients[thread])
             work.head_gradient = address_of(heads.gradients[thread])
             work.head_bytes, work.buckets = model.heads.weights[0].nbytes, model.buckets
-            work.result_weight, work.thinning = result_weight, thinning
+            work.result_weight, work.top.thinning = result_weight, thinning
         self._heads = network.packed_heads
         self._round_small_layers()
 
@@ -71,15 +70,10 @@ class Trainer:
             optimiser.step(thread)
 
     def _round_small_layers(self) -> None:
-        heads, sums = self._model.rounded_heads(), 2 * self._model.width
+        heads, sums = rounded_heads(self._model.heads.weights), 2 * self._model.width
         self._heads = heads.packed(self._heads)
         self._shared.hidden_biases[:sums] = self._model.rounded_biases()
-        backwards = self._shared.backwards
-        backwards["last_weights"] = heads.last_weights / LAST_WEIGHT_SCALE
-        backwards["second_weights"] = heads.second_weights.swapaxes(1, 2) / WEIGHT_SCALE
-        backwards["offsets"][:, :sums] = -BLAME_ZERO * heads.first_weights.sum(2, np.int32)
-        first = in_fours(heads.first_weights.swapaxes(1, 2)).reshape(OUTPUT_BUCKETS, -1)
-        backwards["first_weights"][:, : first.shape[1]] = first
+        reverse(heads, self._shared.backwards)
 
     def _share(self, job: Callable[[int], _Answer]) -> list[_Answer]:
         others = [self._pool.submit(job, thread) for thread in range(1, len(self._passes))]

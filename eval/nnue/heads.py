@@ -1,6 +1,6 @@
-"""From the two players' sums to a score. A network has several heads, for kinds of position.
+"""From the first layer's sums to a score. A network has several heads, for kinds of position.
 
-    products   each player's sums are clipped to 0..1, and the two halves multiplied; mover first
+    products   the sums are clipped to 0..1, and their two halves multiplied
     first      16 values. The first of them also goes straight to the output.
     second     32 values, from the first layer's, clipped to 0..1, and their squares
     output     from the second layer's, clipped to 0..1
@@ -22,6 +22,7 @@ from movegen.jit.layers import (
     all_ints,
     clip_ints,
     load_ints,
+    load_shorts_as_ints,
     shift_down,
     store_as_bytes,
     store_ints,
@@ -40,6 +41,7 @@ LAST_WEIGHT_SCALE = 1024
 OUTPUT_SCALE = SUM_SCALE * LAST_WEIGHT_SCALE
 
 _WEIGHT_BITS, _VALUE_BITS = 6, 7
+_HALF_VALUE = VALUE_SCALE // 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +116,21 @@ def multiply_halves(products: int, sums: int, length: int, limit: int, bias: int
 
 
 @inline
+def coarse_sums(address: int, fine_bits: int) -> Ints16:
+    return shift_down(load_shorts_as_ints(address), fine_bits)
+
+
+@inline
+def multiply_fine_halves(values: Values, sums: int, length: int, fine_bits: int) -> None:
+    """The same for a narrow layer, whose sums have more bits than are used."""
+    for lane in range(0, length >> 1, LANES):
+        low = clip_ints(coarse_sums(sums + 2 * lane, fine_bits), VALUE_SCALE)
+        high = clip_ints(coarse_sums(sums + length + 2 * lane, fine_bits), VALUE_SCALE)
+        products = shift_down(low * high + all_ints(_HALF_VALUE), _VALUE_BITS)
+        store_as_bytes(address_of(values.products) + lane, products)
+
+
+@inline
 def weigh(inputs: int, count: int, weights: int, biases: int) -> Ints16:
     """Sixteen outputs of a layer with `count` inputs, a multiple of 32."""
     # Separate totals, since each addition must otherwise wait for the last.
@@ -130,12 +147,18 @@ def weigh(inputs: int, count: int, weights: int, biases: int) -> Ints16:
 
 @inline
 def run_head(head: Head, values: Values, own_sums: int, other_sums: int, length: int) -> int:
-    """The score, in which 1.0 is `OUTPUT_SCALE`, of two sums that are each `length` long."""
-    products, clipped, half = address_of(values.products), address_of(values.clipped), 64
-    multiply_halves(products, own_sums, length, VALUE_SCALE, half)
-    multiply_halves(products + (length >> 1), other_sums, length, VALUE_SCALE, half)
+    """For a network that has sums for each player's view, each `length` long."""
+    products = address_of(values.products)
+    multiply_halves(products, own_sums, length, VALUE_SCALE, _HALF_VALUE)
+    multiply_halves(products + (length >> 1), other_sums, length, VALUE_SCALE, _HALF_VALUE)
+    return run_layers(head, values, length)
 
-    first = weigh(products, length, address_of(head.first_weights), address_of(head.first_biases))
+
+@inline
+def run_layers(head: Head, values: Values, count: int) -> int:
+    """The score, in which 1.0 is `OUTPUT_SCALE`, of so many products."""
+    products, clipped, half = address_of(values.products), address_of(values.clipped), _HALF_VALUE
+    first = weigh(products, count, address_of(head.first_weights), address_of(head.first_biases))
     store_ints(address_of(values.first), first)
     plain = clip_ints(shift_down(first + all_ints(WEIGHT_SCALE // 2), _WEIGHT_BITS), VALUE_SCALE)
     store_as_bytes(clipped, plain)

@@ -12,7 +12,7 @@ from movegen.jit.layers import load_signed_bytes
 from movegen.jit.vectors import SHORT_LANES, ShortVector, load_shorts, store_shorts
 
 MOST_SUMS = 4096
-MOST_CHANGES = 64
+MOST_CHANGES = 512
 
 
 class Rows(Record):

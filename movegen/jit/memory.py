@@ -121,6 +121,9 @@ class Record:
     def assign(self, other: Self) -> None:
         ctypes.memmove(self.address, other.address, self.dtype.itemsize)
 
+    def to_bytes(self) -> bytes:
+        return ctypes.string_at(self.address, self.dtype.itemsize)
+
     def clear(self) -> None:
         ctypes.memset(self.address, 0, self.dtype.itemsize)
 

@@ -15,7 +15,7 @@ LONGEST_LINE = 1000
 """Plies."""
 
 _STACK_NODES = 64 * MAX_MOVES
-_ABANDONED = 1 << 20
+ABANDONED = 1 << 20
 """Returned in place of a bound: the search was stopped, or needs more room."""
 _FIRST = (1 << 31) - 1
 _TRIED = -_FIRST
@@ -89,9 +89,9 @@ def prove(search: Search, node: Node, target: int, children: int, height: int) -
         return node.lower if node.lower >= target else node.upper
     if height >= LONGEST_LINE or children > search.stack_limit:
         search.too_deep = 1
-        return _ABANDONED
+        return ABANDONED
     if stored and (atomic_load(search.meter) or search.table.room < 0):
-        return _ABANDONED
+        return ABANDONED
 
     count = call(search.expand, address_of(node), children, search.data)
     if settles(node):
@@ -126,8 +126,8 @@ def prove(search: Search, node: Node, target: int, children: int, height: int) -
     for _ in range(untried):
         child = _take_next(search, children, end)
         value = prove(search, child, _for_child(search, child, target), end, height + 1)
-        if value == _ABANDONED:
-            return _ABANDONED
+        if value == ABANDONED:
+            return ABANDONED
         best = max(best, _for_parent(search, child, value))
         if best >= target:
             favourite = fingerprint(child.key, child.second_key)
@@ -193,8 +193,8 @@ class Prover:
     def __init__(self, hints: Hints, most_bytes: int) -> None:
         self._hints = hints
         self._data = hints.new_data()
-        self._stack = aligned_zeros(_STACK_NODES * hints.node_bytes, "u1")
-        self._search = search = Search.new()
+        self.stack = aligned_zeros(_STACK_NODES * hints.node_bytes, "u1")
+        self.search = search = Search.new()
         self._table = GrowingTable(search.table, most_bytes)
         search.expand = hints.expand.address
         search.estimate = hints.estimate.address if hints.estimate else 0
@@ -202,7 +202,7 @@ class Prover:
         search.decay = not hints.rules.scored
         search.stored_size, search.estimated_size = hints.stored_size, hints.estimated_size
         search.size_per_ply = hints.size_per_ply
-        search.stack_limit = address_of(self._stack) + (_STACK_NODES - MAX_MOVES) * hints.node_bytes
+        search.stack_limit = address_of(self.stack) + (_STACK_NODES - MAX_MOVES) * hints.node_bytes
 
     def enter(self, position: Position) -> Node:
         memory = aligned_zeros(self._hints.node_bytes, "u1")
@@ -213,17 +213,17 @@ class Prover:
 
     def weigh(self, node: Node, watch: Watch) -> int:
         """A guess at a node's value in `ESTIMATE_UNIT`ths, or 0 if the game makes none."""
-        search = self._search
+        search = self.search
         if not search.estimate or node.size < search.estimated_size:
             return 0
         search.meter = watch.meter.address
-        return int(guess_root(search, node, address_of(self._stack)))
+        return int(guess_root(search, node, address_of(self.stack)))
 
     def ask(self, node: Node, target: int, watch: Watch) -> None:
         """Tighten a node's bounds until they show whether it is worth `target`."""
-        search = self._search
+        search = self.search
         search.meter, search.too_deep = watch.meter.address, 0
-        while (value := prove(search, node, target, address_of(self._stack), 0)) == _ABANDONED:
+        while (value := prove(search, node, target, address_of(self.stack), 0)) == ABANDONED:
             watch.check()
             if search.too_deep:
                 raise GaveUp("A line of play was too long to follow.")

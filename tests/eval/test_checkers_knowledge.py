@@ -9,7 +9,7 @@ CHECKERS = game("checkers")
 
 
 def score(text):
-    return CHECKERS.knowledge.score(CHECKERS.position(text))
+    return CHECKERS.knowledge.casual().score(CHECKERS.position(text))
 
 
 def test_both_colours_are_judged_alike():

@@ -1,11 +1,9 @@
 import random
 
 import numpy as np
-import pytest
 
-from eval.games.reversi.features import load_weights, stable_discs
 from eval.games.reversi.knowledge import DISC
-from movegen.errors import InputError
+from eval.games.reversi.patterns import stable_discs
 from movegen.jit import U64, kernel
 from search.scores import WON
 from tests.playouts import game, random_game, random_games, sample, searched
@@ -24,13 +22,14 @@ def final_margin(position):
     return max(-final_margin(position.after(move)) for move in position.codes)
 
 
-def test_all_eight_images_of_a_position_score_alike():
+def test_the_terms_score_all_eight_images_of_a_position_alike():
+    terms = REVERSI.knowledge.casual()
     for position in sample("reversi", 30):
         marks, mover = str(position).split()
         board = np.array(list(marks)).reshape(8, 8)
         images = (np.rot90(side, turns) for side in (board, board.T) for turns in range(4))
         texts = (f"{''.join(image.flat)} {mover}" for image in images)
-        assert len({REVERSI.knowledge.score(REVERSI.position(text)) for text in texts}) == 1
+        assert len({terms.score(REVERSI.position(text)) for text in texts}) == 1
 
 
 def test_stable_discs_are_never_turned():
@@ -67,9 +66,3 @@ def test_the_search_plays_an_ending_exactly():
         info = searched(REVERSI.knowledge, position, depth=40)
         assert info.score == margin + WON * np.sign(margin)
         assert -final_margin(position.play(info.move)) == margin
-
-
-def test_weights_of_another_version_are_refused(tmp_path):
-    np.savez(tmp_path / "later.npz", version=2, weights=np.zeros(3, np.int8))
-    with pytest.raises(InputError, match="version 1"):
-        load_weights(tmp_path / "later.npz")

@@ -4,9 +4,11 @@ import ctypes
 import random
 
 from eval.knowledge import MAX_EVALUATION
+from eval.nnue.features import Sight
 from movegen.contract import NOISY
 from movegen.jit import aligned_zeros
 from uci_engine.checking.trial import Trial, candidates, listed, require, requirement
+from uci_engine.networks import features_of
 
 
 @requirement("Noisy and quiet moves divide legal ones between them")
@@ -59,3 +61,24 @@ def evaluation_is_kept(trial: Trial) -> None:
         kept = max(-MAX_EVALUATION, min(MAX_EVALUATION, knowledge.evaluate(*arguments)))
         fresh = knowledge.score(position)
         require(kept == fresh, f"it is {kept} at height {height}, but {fresh} at height 0")
+
+
+@requirement("A network's features stay within their sizes")
+def features_fit(trial: Trial) -> None:
+    if not trial.game.manifest.features:
+        return
+    features, sight = features_of(trial.game), Sight.new()
+    twins, data = features.term_twins(), features.data()
+    require(not len(twins) or 0 <= twins.min() <= twins.max() < len(twins), "a twin is no term")
+    for image, _ in features.symmetries():
+        is_whole = len(image) == features.count and 0 <= image.min() <= image.max() < len(image)
+        require(is_whole and not image[0], "a symmetry must map every feature to one, and 0 to 0")
+    for position in trial.each(p for p in trial.sample(150) if p.codes):
+        if features.describe(*(position.state, sight, data)[: len(features.describe.parameters)]):
+            require(sight.slots.max() < features.count, f"it has feature {sight.slots.max()}")
+            require(
+                not sight.slots[features.slots :].any(), f"it fills over {features.slots} slots"
+            )
+            require(0 <= sight.stage < features.stages, f"it has stage {sight.stage}")
+            terms = sight.terms[: features.terms]
+            require(all(terms < len(twins)), "it has a term that term_twins lacks")

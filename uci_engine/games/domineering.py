@@ -4,5 +4,6 @@ GAME = Manifest(
     "movegen.games.domineering:Domineering",
     "eval.games.domineering.knowledge:DomineeringKnowledge",
     hints="eval.games.domineering.hints:DomineeringHints",
+    features="eval.games.domineering.features:DomineeringFeatures",
     place=10,
 )

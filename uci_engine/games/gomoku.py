@@ -4,5 +4,6 @@ GAME = Manifest(
     "movegen.games.lines:Gomoku",
     "eval.games.lines.knowledge:LinesKnowledge",
     hints="eval.games.lines.hints:LargeBoardHints",
+    features="eval.games.lines.features:GomokuFeatures",
     place=6,
 )

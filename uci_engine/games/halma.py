@@ -4,5 +4,6 @@ GAME = Manifest(
     "movegen.games.halma:Halma",
     "eval.games.halma.knowledge:HalmaKnowledge",
     hints="eval.games.halma.hints:HalmaHints",
+    features="eval.games.halma.features:HalmaFeatures",
     place=14,
 )

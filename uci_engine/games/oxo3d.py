@@ -4,5 +4,6 @@ GAME = Manifest(
     "movegen.games.lines:Oxo3d",
     "eval.games.lines.knowledge:LinesKnowledge",
     hints="eval.games.lines.hints:CubeHints",
+    features="eval.games.lines.features:CubeFeatures",
     place=8,
 )

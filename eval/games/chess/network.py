@@ -25,8 +25,8 @@ from typing import BinaryIO
 import numpy as np
 
 from eval.nnue.heads import Heads
+from eval.nnue.network import ANY_GAME_VERSION, MAGIC, UNIT, NetworkError
 from eval.nnue.rows import MOST_SUMS
-from movegen.errors import InputError
 from movegen.files import write_file
 from movegen.jit import Array, aligned_zeros
 from movegen.jit.vectors import SHORT_LANES
@@ -35,7 +35,7 @@ INPUTS = 12 * 64
 OUTPUT_BUCKETS = 8
 MOST_KING_BUCKETS = 32
 MOST_WIDTH = MOST_SUMS // 2
-CENTIPAWNS = 200
+CENTIPAWNS = UNIT
 
 FLAT_HIDDEN_SCALE = 255
 FLAT_OUTPUT_SCALE = 64
@@ -44,16 +44,11 @@ _MOST_FLAT_OUTPUT_WEIGHT = 127
 """So that its product with a hidden value fits 16 bits."""
 
 _FLAT_VERSION, FORMAT_VERSION = 1, 2
-_MAGIC = b"ZERMNNUE"
 _HEADER = struct.Struct("<8sIII")
 """Magic, version, width, number of king buckets."""
 _CHECKSUM_BYTES = 32
 
 _BUILT_IN = Path(__file__).with_name("zermelo.nnue")
-
-
-class NetworkError(InputError):
-    """A file that is not a network that this version can use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +61,7 @@ class _FirstLayer:
     def _write(self, path: Path, version: int, width: int, rest: Iterable[Array]) -> None:
         buckets = len(self.input_weights) // INPUTS
         arrays = self.king_buckets, self.input_weights, self.hidden_biases, *rest
-        data = _HEADER.pack(_MAGIC, version, width, buckets)
+        data = _HEADER.pack(MAGIC, version, width, buckets)
         for array, (kind, _) in zip(arrays, _layout(version, width, buckets), strict=True):
             data += array.astype(kind).tobytes()
         write_file(path, data + hashlib.sha256(data).digest())
@@ -131,12 +126,14 @@ def _layout(version: int, width: int, buckets: int) -> list[tuple[str, tuple[int
 
 def _unpack(stream: BinaryIO, length: int) -> Network | FlatNetwork:
     header = stream.read(_HEADER.size)
-    if len(header) < _HEADER.size or not header.startswith(_MAGIC):
+    if len(header) < _HEADER.size or not header.startswith(MAGIC):
         raise ValueError("it is not a Zermelo network")
     _, version, width, buckets = _HEADER.unpack(header)
+    if version == ANY_GAME_VERSION:
+        raise ValueError("it is for another game than chess; set Game first")
     if not _FLAT_VERSION <= version <= FORMAT_VERSION:
         raise ValueError(
-            f"it has format version {version}, and this engine reads up to {FORMAT_VERSION}"
+            f"it has format version {version}, and this engine reads up to {ANY_GAME_VERSION}"
         )
     if width % SHORT_LANES or not (0 < width <= MOST_WIDTH and 0 < buckets <= MOST_KING_BUCKETS):
         raise ValueError(f"its shape is impossible: width {width}, {buckets} king buckets")

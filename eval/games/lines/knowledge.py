@@ -52,6 +52,9 @@ EXACT_CELLS = 16
 
 _THREES = MAKES_FOUR - MAKES_THREE
 _FOURS = (1 << PLAYER_BITS) - MAKES_FOUR
+_PROMISING = (1 << PLAYER_BITS) - 4
+"""Four windows with a stone, as beside a lone one, or anything better."""
+_CROWD = 8
 _MANY_THREES = MAKES_FOUR - 4 * MAKES_THREE
 """Two open threes need four windows."""
 
@@ -80,8 +83,9 @@ def _balance(board: Board, mover: int) -> int:
     return int(total)
 
 
-@kernel
-def evaluate(board: Board) -> int:
+@inline
+def verdict(board: Board) -> int:
+    """`DECIDED`, its opposite, or 0."""
     mover = board.mover
     if board.threatened:
         if winning_cell(board, mover) != NO_CELL:
@@ -93,8 +97,15 @@ def evaluate(board: Board) -> int:
             return -DECIDED
         if their_wins == 0 and fork_cell(board, mover) != NO_CELL:
             return DECIDED
+    return 0
+
+
+@kernel
+def evaluate(board: Board) -> int:
+    if decided := verdict(board):
+        return decided
     # With a constant for the mover, the shifts are constants too.
-    balance = _balance(board, 1) if mover else _balance(board, 0)
+    balance = _balance(board, 1) if board.mover else _balance(board, 0)
     return TEMPO + max(-DECIDED // 2, min(DECIDED // 2, divide(balance, SQUARES_PER_UNIT)))
 
 
@@ -160,13 +171,21 @@ def _answers(board: Board, moves: MoveList) -> int:
 
 @kernel
 def quiet_moves(board: Board, moves: MoveList) -> int:
-    """The answers to a threat, or else the cells that are near a stone or make a pattern."""
+    """The answers to a threat, or else the cells that make a pattern. While stones or such cells
+    are few, so do all that are near a stone."""
     if board.over:
         return 0
     if board.threatened:
         return _score_moves(board, moves, _answers(board, moves))
+    shape, count = Geometry(board.geometry), 0
+    if shape.words > 1 and shape.cell_count - board.vacancies >= _CROWD:
+        for word in range(shape.words):
+            cells = cells_with(board, 0, word, _PROMISING) | cells_with(board, 1, word, _PROMISING)
+            count = add_moves(board, word, cells, moves, count)
+        if count >= _CROWD:
+            return _score_moves(board, moves, count)
     count = 0
-    for word in range(Geometry(board.geometry).words):
+    for word in range(shape.words):
         cells = board.empty[word] & board.near[word]
         cells |= cells_with(board, 0, word, _THREES | _FOURS)
         cells |= cells_with(board, 1, word, _THREES | _FOURS)

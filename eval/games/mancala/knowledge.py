@@ -113,6 +113,7 @@ class MancalaKnowledge(Knowledge):
     quiet_moves = quiet_moves
     is_legal = is_legal
 
+    point = STONE
     margins = Margins(
         aspiration_window=STONE,
         quiescence_plies=8,

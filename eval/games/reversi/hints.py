@@ -3,8 +3,9 @@
 A node's keys are its whole position: the mover's discs and the opponent's.
 """
 
-from eval.games.reversi.features import CORNERS, odd_quadrants, stable_discs
-from eval.games.reversi.knowledge import DISC, ReversiKnowledge, Workspace, evaluate
+from eval.games.reversi.endings import last_square
+from eval.games.reversi.knowledge import DISC, CasualKnowledge, Workspace, evaluate
+from eval.games.reversi.patterns import CORNERS, odd_quadrants, stable_discs
 from eval.hints.contract import ESTIMATE_UNIT, Hints, Method, Node, bound, settles
 from movegen.games.reversi import Board, final_margin, flipped, playable, surroundings
 from movegen.jit import U64, Record, inline, kernel, u64
@@ -44,21 +45,12 @@ _NODE_BYTES = Discs.dtype.itemsize
 
 
 @inline
-def _last_square(own: U64, other: U64) -> int:
-    """The mover's final lead when one square is empty."""
-    square, lead = lowest(~(own | other)), 2 * popcount(own) - (_SQUARES - 1)
-    turned, lost = popcount(flipped(own, other, square)), popcount(flipped(other, own, square))
-    taker = 1 if turned else -1 if lost or lead < 0 else 1
-    return lead + taker + 2 * (turned if turned else -lost)
-
-
-@inline
 def _describe(node: Discs, own: U64, other: U64, empties: int) -> None:
     node.key, node.second_key = own, other
     node.size = empties
     node.gain = node.same_mover = 0
     if empties == 1:
-        value = _last_square(own, other)
+        value = last_square(own, other)
         bound(node, value, value)
         return
     bound(node, -_SQUARES, _SQUARES)
@@ -136,5 +128,5 @@ class ReversiHints(Hints):
 
     def new_data(self) -> Record:
         judge = Judge.new()
-        judge.weights = ReversiKnowledge(self.rules).workspace().weights
+        judge.weights = CasualKnowledge(self.rules).workspace().weights
         return judge

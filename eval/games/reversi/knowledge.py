@@ -1,28 +1,30 @@
-"""Reversi's knowledge: the final margin as predicted by weights that self-play has fitted."""
+"""Reversi's knowledge: the order of moves, and a quick evaluation from the network's terms."""
 
-from functools import cache
+from typing import Any
 
 import numpy as np
 
-from eval.games.reversi.features import (
+from eval.games.reversi.endings import Ending, probe
+from eval.games.reversi.features import ReversiFeatures
+from eval.games.reversi.margins import CASUAL_MARGINS, DISC
+from eval.games.reversi.patterns import (
     CORNERS,
-    FEATURES,
-    WEIGHT_PER_DISC,
-    Features,
-    describe,
-    load_weights,
+    TERMS,
+    WEIGHTS_PER_STAGE,
+    list_terms,
     odd_quadrants,
-    slot,
+    stable_discs,
 )
 from eval.knowledge import Knowledge
-from eval.margins import Margins
+from eval.nnue.features import Sight
+from eval.nnue.learned import total_of_terms
+from eval.nnue.network import built_in_network
 from movegen.contract import MoveList
 from movegen.games.reversi import PASS, Board, encode, flipped, legal_moves, playable, square_of
-from movegen.jit import Array, Bytes, address_of, kernel, u64
+from movegen.jit import Array, address_of, kernel, u64
 from movegen.jit.intrinsics import bit, popcount
-
-DISC = 16
-"""One disc of final margin."""
+from movegen.position import Position
+from movegen.rules import Rules
 
 _REPLY_ORDER = -2500
 """For each move that the opponent is left with. A corner counts three times."""
@@ -46,17 +48,16 @@ def _corner_tables() -> tuple[Array, Array]:
 _NEAREST_CORNER, _PLACE_ORDER = _corner_tables()
 
 
-class Workspace(Features):
+class Workspace(Sight):
     weights: int
 
 
 @kernel
 def evaluate(board: Board, workspace: Workspace) -> int:
-    stage = describe(board.own, board.other, board.playable, workspace)
-    weights, total = Bytes(workspace.weights + stage), 0
-    for index in range(FEATURES):
-        total += int(np.int8(weights[slot(workspace, index)]))
-    return total * (DISC // WEIGHT_PER_DISC)
+    own, other = board.own, board.other
+    replies, stable = playable(other, own), stable_discs(own, other)
+    list_terms(workspace, own, other, board.playable, replies, stable)
+    return total_of_terms(workspace, TERMS, workspace.weights, WEIGHTS_PER_STAGE)
 
 
 @kernel
@@ -89,31 +90,29 @@ def is_legal(board: Board, move: int) -> bool:
     return board.threatened != 0 if square == PASS else board.playable & bit(square) != 0
 
 
-_shared_weights = cache(load_weights)
-
-
-class ReversiKnowledge(Knowledge):
+class CasualKnowledge(Knowledge):
     evaluate = evaluate
     quiet_moves = quiet_moves
     is_legal = is_legal
 
     point = DISC
-    margins = Margins(
-        aspiration_window=2 * DISC,
-        reverse_futility_depth=8,
-        reverse_futility_margin=2 * DISC,
-        futility_depth=6,
-        futility_base=3 * DISC,
-        futility_margin=DISC,
-        unhashed_depth=6,
-        reduction_depth=3,
-        reduction_base=700,
-        reduction_scale=430,
-        cut_node_reduction=800,
-        not_improving_reduction=0,
-    )
+    margins = CASUAL_MARGINS
 
     def workspace(self) -> Workspace:
         workspace = Workspace.new()
-        workspace.weights = address_of(_shared_weights())
+        workspace.weights = address_of(built_in_network(ReversiFeatures(self.rules)).terms)
         return workspace
+
+
+class ReversiKnowledge(CasualKnowledge):
+    probe = probe
+
+    def __init__(self, rules: Rules[Any]) -> None:
+        super().__init__(rules)
+        self._casual = CasualKnowledge(rules)
+
+    def prober(self, root: Position) -> Ending:
+        return Ending.new()
+
+    def casual(self) -> Knowledge:
+        return self._casual

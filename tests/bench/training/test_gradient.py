@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bench.training.backprop import SCORE_SPREAD
+from bench.training.heads import SCORE_SPREAD, float_heads
 from bench.training.model import Model, king_buckets
 from bench.training.samples import fields_of
 from bench.training.trainer import Trainer
@@ -36,7 +36,7 @@ def smooth_loss(parts, features, samples):
 def test_the_gradient_is_the_slope_of_the_loss():
     samples, model = walked(2)[:150], Model.untrained(128, 2, 1)
     fields_of(samples)["score"] = np.random.default_rng(1).integers(-100, 400, len(samples))
-    model.float_heads().last_weights[:] *= 10
+    float_heads(model.heads.weights).last_weights[:] *= 10
     model = Model.of_network(model.quantised(), 2)
     trainer = Trainer(model, 2, 0, thinning=1)
     trainer.run(np.array_split(samples, 2).__getitem__, learn=True)
@@ -44,8 +44,12 @@ def test_the_gradient_is_the_slope_of_the_loss():
     in_order = brief.reshape(-1, 32, 2).swapaxes(1, 2).reshape(brief.shape)
     full = (in_order.astype(np.uint32) << 16).view(np.float32)
     inputs, biases, heads = (by_thread.sum(axis=0) for by_thread in (full, *others))
-    gradients = inputs, biases, *vars(model.float_heads(heads)).values()
-    parts = model.inputs.weights, model.biases.weights, *vars(model.float_heads()).values()
+    gradients = inputs, biases, *vars(float_heads(heads)).values()
+    parts = (
+        model.inputs.weights,
+        model.biases.weights,
+        *vars(float_heads(model.heads.weights)).values(),
+    )
     parts, features = [part.astype(float) for part in parts], features_of(samples, 2)
 
     for index, gradient in enumerate(gradients):

@@ -6,6 +6,7 @@ GAME = Manifest(
     hints="eval.games.checkers.hints:CheckersHints",
     notation="uci_engine.games.checkers.notation:CheckersNotation",
     customs="uci_engine.games.checkers.customs:CheckersCustoms",
+    features="eval.games.checkers.features:CheckersFeatures",
     coaching="uci_engine.games.checkers.coaching:CheckersCoaching",
     oracles=(
         WithOptions(

@@ -1,4 +1,5 @@
 from uci_engine.kit import Manifest, Option, WithOptions
+from uci_engine.manifest import NETWORK_OPTIONS
 
 _SYZYGY_PATH = Option("SyzygyPath", "string")
 
@@ -12,8 +13,7 @@ GAME = Manifest(
     configure=WithOptions(
         "uci_engine.games.chess.configure:configure",
         Option("UCI_Chess960", "check", False),
-        Option("Use NNUE", "check", True),
-        Option("EvalFile", "string"),
+        *NETWORK_OPTIONS,
         _SYZYGY_PATH,
         Option("SyzygyProbeDepth", "spin", 1, 1, 100),
         Option("SyzygyProbeLimit", "spin", 7, 0, 7),

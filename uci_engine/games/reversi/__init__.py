@@ -4,6 +4,7 @@ GAME = Manifest(
     "movegen.games.reversi:Reversi",
     "eval.games.reversi.knowledge:ReversiKnowledge",
     hints="eval.games.reversi.hints:ReversiHints",
+    features="eval.games.reversi.features:ReversiFeatures",
     coaching="uci_engine.games.reversi.coaching:ReversiCoaching",
     place=3,
 )

@@ -1,0 +1,5 @@
+import sys
+
+from bench.training.learning.command import main
+
+sys.exit(main())

@@ -1,0 +1,143 @@
+"""Learn a network for a game from self-play. The folder gets `best.nnue`, for the option EvalFile,
+and `progress.png`."""
+
+import argparse
+import math
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from itertools import accumulate
+from pathlib import Path
+
+from bench.support.cli import at_least, new_parser, run_command
+from bench.training._jobs import claim, progress_bar
+from bench.training.learning.course import BEST, Course, Plan, Report
+from bench.training.learning.student import Student
+from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.network import WIDEST, load_network
+from movegen.errors import InputError
+from movegen.jit.vectors import SHORT_LANES
+from uci_engine.checking.knowledge import features_fit
+from uci_engine.checking.trial import Breach, Trial
+from uci_engine.networks import features_of, plain_knowledge
+from uci_engine.registry import load_game
+from uci_engine.tournament.statistics import elo_difference
+
+_USUAL_MINUTES = 10
+_FIRST_GENERATIONS = 4
+"""So many are short, since the first players' games are worth little."""
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if not (0 < arguments.rate < 1 and 0 < arguments.reuse < math.inf):
+        raise InputError("--rate must lie between 0 and 1, and --reuse above 0")
+    if not (arguments.minutes or arguments.generations):
+        arguments.minutes = _USUAL_MINUTES
+    course, folder = _course(arguments), arguments.out
+    plan = {field.name: getattr(arguments, field.name) for field in fields(Plan)}
+    with progress_bar() as bar:
+        task = bar.add_task("starting", total=100)
+
+        def progress(doing: str, done: float) -> None:
+            description = f"generation {len(course.reports) + 1}: {doing}"
+            bar.update(task, description=description, completed=round(100 * done))
+
+        while not _is_over(course.reports, arguments):
+            halvings = 0 if arguments.start else max(0, _FIRST_GENERATIONS - len(course.reports))
+            plan["plies"] = math.ceil(arguments.plies / 2 ** (halvings / 2))
+            report = course.next_generation(Plan(**plan), progress)
+            print(f"generation {len(course.reports)}: {_described(report)}", flush=True)
+            _plot(course.reports, folder / "progress.png")
+    if not any(report.is_kept for report in course.reports):
+        print("No generation has won its match yet. Run it again with more --minutes.")
+    else:
+        print(f"The best network is {folder / BEST}.")
+    return 0
+
+
+def _course(arguments: argparse.Namespace) -> Course:
+    game = load_game(arguments.game)
+    if game.manifest.has_own_networks:
+        raise InputError(f"{game.rules.name} has a trainer of its own: see docs/chess-network.md")
+    if game.rules.is_solitaire:
+        raise InputError(f"{game.rules.spec} has one player, so it cannot learn by matches")
+    if game.position().result:
+        raise InputError(f"{game.rules.spec} is over before it begins")
+    try:
+        features_fit.check(Trial(game))
+    except Breach as breach:
+        raise InputError(
+            f"the features are wrong: {breach}; zermelo check-game says where"
+        ) from None
+    features, plain = features_of(game), plain_knowledge(game)
+    if arguments.start:
+        network = load_network(arguments.start, features)
+        student = Student.of_network(features, network)
+        first = LearnedKnowledge(plain, features, lambda: network)
+    else:
+        student = Student(features, arguments.sums or features.sums, arguments.seed)
+    sums = student.biases.weights.size
+    if arguments.sums not in (None, sums):
+        raise InputError(f"{arguments.start} has {sums} sums, not {arguments.sums}")
+    claim(arguments.out, {"job": "learn", "game": features.name, "sums": sums})
+    return Course(arguments.out, student, plain, first if arguments.start else plain)
+
+
+def _is_over(reports: Sequence[Report], arguments: argparse.Namespace) -> bool:
+    """No generation is begun that would run past the time, to judge by the last."""
+    seconds = sum(report.seconds for report in (*reports, *reports[-1:]))
+    is_late = seconds > 60 * (arguments.minutes or math.inf)
+    return is_late or len(reports) >= (arguments.generations or math.inf)
+
+
+def _described(report: Report) -> str:
+    return (
+        f"{report.positions:,} positions, loss {report.loss:.5f}, held out "
+        f"{report.held_out_loss:.5f}; scored {report.score:.1%} in {2 * sum(report.pentanomial)} "
+        f"games, {'kept' if report.is_kept else 'not kept'}; {report.seconds:.0f} s"
+    )
+
+
+def _plot(reports: Sequence[Report], path: Path) -> None:
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        if len(reports) == 1:
+            print("No plot: that needs matplotlib, the `plot` extra.", file=sys.stderr)
+        return
+    figure = Figure(figsize=(7, 6), layout="constrained")
+    strength, loss = figure.subplots(2, sharex=True)
+    numbers = range(1, len(reports) + 1)
+    gains = (elo_difference(min(report.score, 0.99)) if report.is_kept else 0 for report in reports)
+    strength.plot([0, *numbers], [0, *accumulate(gain or 0 for gain in gains)], ".-")
+    strength.set(ylabel="Elo of the matches won, added up")
+    loss.plot(numbers, [report.loss for report in reports], ".-", label="training")
+    loss.plot(numbers, [report.held_out_loss for report in reports], ".-", label="held out")
+    loss.set(xlabel="generation", ylabel="mean squared error")
+    loss.legend()
+    figure.savefig(path)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    epilog = "Run it again to resume. All but the game and --sums may then change."
+    parser = new_parser("bench.training", __doc__, epilog)
+    add = parser.add_argument
+    add("game", help="a name with any parameters, or a game's file")
+    add("--out", type=Path, required=True, help="a folder for this run")
+    add("--minutes", type=at_least(1), help=f"stop within this many in all ({_USUAL_MINUTES})")
+    add("--generations", type=at_least(1), help="or after this many in all")
+    add("--plies", type=at_least(1), default=1_000_000, help="in each generation (1000000)")
+    add("--nodes", type=at_least(1), default=40, help="after which a move deepens no more (40)")
+    add("--random-plies", type=at_least(0), default=12, help="games open with up to so many (12)")
+    add("--reuse", type=float, default=10, help="positions learned for each ply played (10)")
+    add("--window", type=at_least(1), default=8, help="generations whose games are learned (8)")
+    add("--rate", type=float, default=0.003, help="at the start of each generation (0.003)")
+    add("--pairs", type=at_least(1), default=300, help="of games in each match (300)")
+    widths = range(SHORT_LANES, WIDEST + 1, SHORT_LANES)
+    add("--sums", type=int, choices=widths, metavar="128|256|...", help="in the first layer")
+    add("--start", type=Path, metavar="FILE", help="begin from this network")
+    add("--seed", type=at_least(0), default=1)
+    add("--threads", type=at_least(1), default=os.cpu_count())
+    arguments = parser.parse_args(argv)
+    return run_command(parser.prog, lambda: _run(arguments))

@@ -1,0 +1,174 @@
+"""Generations: the student plays itself, learns from the games, and meets the best so far."""
+
+import math
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+
+from bench.training.learning.lessons import Lessons, play_pairs, self_play
+from bench.training.learning.student import Student, Tutor
+from eval.knowledge import Knowledge
+from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.network import Network, load_network
+from movegen.errors import InputError
+from movegen.files import replacing
+
+BEST = "best.nnue"
+CHECKPOINT_VERSION = 1
+_CHECKPOINT = "checkpoint.npz"
+_NODES_PER_JOB = 10_000_000
+"""A few seconds of work, after which Ctrl-C is heard."""
+_PLIES_PER_GAME = 50
+"""Only for sharing a match out."""
+_HELD_OUT_SHARE = 50
+
+_Answer = TypeVar("_Answer")
+Progress = Callable[[str, float], None]
+"""Hears what is being done, and how much of it."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One generation's work. All of it may change when a run is resumed."""
+
+    plies: int
+    nodes: int
+    random_plies: int
+    reuse: float
+    window: int
+    rate: float
+    pairs: int
+    seed: int
+    threads: int
+
+
+class Report(msgspec.Struct, frozen=True):
+    positions: int
+    loss: float
+    held_out_loss: float
+    pentanomial: tuple[int, ...]
+    """The student's, against the best player before it."""
+    seconds: float
+
+    @property
+    def score(self) -> float:
+        return float(np.average(np.linspace(0, 1, 5), weights=self.pentanomial))
+
+    @property
+    def is_kept(self) -> bool:
+        return self.score > 0.5
+
+
+class Course:
+    """Takes up where the folder's checkpoint left off. `first` makes the first games, and is the
+    best until the student beats it."""
+
+    def __init__(self, folder: Path, student: Student, plain: Knowledge, first: Knowledge) -> None:
+        self._folder, self._student, self._plain, self._best = folder, student, plain, first
+        self.reports: list[Report] = []
+        if (folder / _CHECKPOINT).exists():
+            self._resume(folder / _CHECKPOINT)
+        if kept := [number for number, report in enumerate(self.reports, 1) if report.is_kept]:
+            self._crown(load_network(self._network_path(kept[-1]), student.features))
+
+    def next_generation(self, plan: Plan, progress: Progress) -> Report:
+        began, number = time.perf_counter(), len(self.reports) + 1
+        seeds = np.random.default_rng([plan.seed, number]).integers(1 << 60, size=3).tolist()
+        if not self._games_path(number).exists():
+            self._play(plan, seeds[0], progress).save(self._games_path(number))
+        newest = Lessons.load(self._games_path(number))
+        held_out, rest = newest.split(len(newest.lengths) // _HELD_OUT_SHARE)
+        earlier = range(max(1, number - plan.window + 1), number)
+        lessons = Lessons.joined([*(Lessons.load(self._games_path(n)) for n in earlier), rest])
+        if not lessons.positions:
+            raise InputError("the games had no quiet position to learn; lower --random-plies")
+
+        tutor, samples = Tutor(self._student, plan.threads), math.ceil(plan.reuse * plan.plies)
+        loss = tutor.teach(lessons, samples, plan.rate, seeds[1], lambda x: progress("learning", x))
+        network = self._student.network()
+        counts = self._match(network, plan, seeds[2], progress)
+        report = Report(
+            newest.positions, loss, tutor.loss(held_out), counts, time.perf_counter() - began
+        )
+        if report.is_kept:
+            network.save(self._network_path(number))
+        self.reports.append(report)
+        self._save()
+        if report.is_kept:
+            self._crown(network)
+        return report
+
+    def _play(self, plan: Plan, seed: int, progress: Progress) -> Lessons:
+        def play(plies: int, job: int) -> Lessons:
+            return self_play(player, plies, plan.nodes, plan.random_plies, seed + job)
+
+        # A student that has lost its match plays too: only its own games show it its faults.
+        player = self._knowledge(self._student.network()) if self.reports else self._best
+        shares = _shares(plan.plies, _NODES_PER_JOB // plan.nodes)
+        return Lessons.joined([*_each(play, shares, plan.threads, "playing", progress)])
+
+    def _match(
+        self, network: Network, plan: Plan, seed: int, progress: Progress
+    ) -> tuple[int, ...]:
+        def play(pairs: int, job: int) -> np.ndarray:
+            return play_pairs(
+                challenger, self._best, pairs, plan.nodes, plan.random_plies, seed + job
+            )
+
+        challenger = self._knowledge(network)
+        shares = _shares(plan.pairs, _NODES_PER_JOB // (2 * _PLIES_PER_GAME * plan.nodes))
+        return tuple(np.sum([*_each(play, shares, plan.threads, "match", progress)], 0).tolist())
+
+    def _knowledge(self, network: Network) -> Knowledge:
+        return LearnedKnowledge(self._plain, self._student.features, lambda: network)
+
+    def _crown(self, network: Network) -> None:
+        self._best = self._knowledge(network)
+        network.save(self._folder / BEST)
+
+    def _games_path(self, number: int) -> Path:
+        return self._folder / f"games-{number:03}.npz"
+
+    def _network_path(self, number: int) -> Path:
+        return self._folder / f"generation-{number:03}.nnue"
+
+    def _save(self) -> None:
+        reports, tables = msgspec.json.encode(self.reports), self._student.tables()
+        with replacing(self._folder / _CHECKPOINT) as draft, draft.open("wb") as stream:
+            np.savez(stream, version=CHECKPOINT_VERSION, reports=reports, **tables)
+
+    def _resume(self, path: Path) -> None:
+        try:
+            with np.load(path) as stored:
+                if stored["version"] != CHECKPOINT_VERSION:
+                    raise ValueError(f"its format version is {stored['version']}")
+                self._student.restore(stored)
+                self.reports = msgspec.json.decode(stored["reports"].item(), type=list[Report])
+        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
+            raise InputError(f"{path} is not a usable checkpoint: {error}") from None
+
+
+def _shares(total: int, most: int) -> list[int]:
+    count = math.ceil(total / max(1, most))
+    return [(total + index) // count for index in range(count)]
+
+
+def _each(
+    job: Callable[[int, int], _Answer],
+    shares: list[int],
+    threads: int,
+    doing: str,
+    progress: Progress,
+) -> Iterator[_Answer]:
+    progress(doing, 0)
+    with ThreadPoolExecutor(threads) as pool:
+        for done, answer in enumerate(pool.map(job, shares, range(len(shares))), 1):
+            progress(doing, done / len(shares))
+            yield answer

@@ -1,0 +1,183 @@
+"""The trainer for any game."""
+
+import lzma
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bench.training import reversi
+from bench.training.heads import SCORE_SPREAD, float_heads
+from bench.training.learning.command import main
+from bench.training.learning.endings import EndSolver
+from bench.training.learning.lessons import NO_TARGET, play_pairs, self_play
+from bench.training.learning.play import Board, Opening, Player
+from bench.training.learning.student import Student, Tutor
+from eval.games.reversi.patterns import twins
+from eval.nnue.heads import Heads
+from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.network import load_network
+from search.scores import WON
+from search.solver import Solver
+from tests.eval.sights import sight_of
+from tests.playouts import game
+from uci_engine import Engine
+from uci_engine.networks import features_of
+
+EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "breakthrough.py"
+BREAKTHROUGH = f"{EXAMPLE}:rows=5,columns=4"
+SMALL = ["--plies=3000", "--nodes=20", "--pairs=20", "--threads=1", "--sums=128"]
+
+
+def positions_of(spec, lessons):
+    moves, targets = iter(lessons.moves.tolist()), iter(lessons.targets.tolist())
+    for length in lessons.lengths.tolist():
+        position = game(spec).position()
+        for _ in range(length):
+            move = next(moves)
+            assert move in position.codes and not position.result
+            yield position, next(targets)
+            position = position.after(move)
+
+
+@pytest.mark.parametrize("spec", ["checkers", "gomoku", "mancala", "dots:rows=2,cols=2", "nim"])
+def test_games_are_legal_and_only_quiet_positions_are_learned(spec):
+    lessons = self_play(game(spec).knowledge.casual(), 400, 30, 6, seed=1)
+    learned = [p for p, target in positions_of(spec, lessons) if target != NO_TARGET]
+    assert len(learned) == lessons.positions > 0
+    assert not any(position.state.threatened for position in learned)
+
+
+@pytest.mark.parametrize("spec", ["reversi", "mancala", "domineering:size=6"])
+def test_the_last_positions_have_the_solvers_values(spec):
+    player, solver = Player(game(spec).knowledge.casual()), Solver(16)
+    board = Board(player.start)
+    board.play((player, player), 1, Opening(4, 5))
+    first = EndSolver(player.start).solve(board.game, 3000)
+    assert first < board.game.length - 4
+    position = player.start
+    for ply in range(board.game.length):
+        if ply >= first:
+            exact, score = solver.solve(position), int(board.game.scores[ply])
+            assert np.sign(score) == {"win": 1, "draw": 0, "loss": -1}[exact.value]
+            assert not (position.rules.scored and score) or abs(score) - WON == abs(exact.margin)
+        position = position.after(int(board.game.moves[ply]))
+
+
+def test_targets_belong_to_the_mover_even_after_an_extra_turn():
+    spec = "mancala:pits=3,stones=2"
+    lessons, solver = self_play(game(spec).knowledge, 200, 500, 3, seed=2), Solver(16)
+    learned = [(p, target) for p, target in positions_of(spec, lessons) if target != NO_TARGET]
+    assert {position.mover for position, _ in learned} == {0, 1}
+    for position, target in learned:
+        exact = solver.solve(position)
+        assert target == 32 * abs(exact.margin or 0) * (-1 if exact.value == "loss" else 1)
+
+
+def test_both_games_of_a_pair_open_alike():
+    knowledge = game("domineering").knowledge.casual()
+    fresh, seasoned = Player(knowledge), Player(knowledge)
+    board, openings = Board(fresh.start), []
+    board.play((seasoned, seasoned), 500, Opening(2, 1))
+    for player in (fresh, seasoned):
+        board.play((player, player), 10, Opening(8, 7))
+        openings.append(board.game.moves[:8].tolist())
+    assert openings[0] == openings[1]
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    features = features_of(game(BREAKTHROUGH))
+    student = Student(features, 128, 1)
+    float_heads(student.heads.weights).last_weights[:] *= 10
+    student = Student.of_network(features, student.network())
+    # With one target in all the games, every sample that is drawn is the same position.
+    lessons = self_play(game(BREAKTHROUGH).knowledge, 1, 20, 0, seed=1)
+    lessons.targets[:], lessons.targets[3] = NO_TARGET, 250
+    position = list(positions_of(BREAKTHROUGH, lessons))[3][0]
+    tutor = Tutor(student, 1, thinning=1)
+    count = tutor.run(lessons, np.array([0, len(lessons.moves)]), 40, seed=1)[1]
+    rows, biases, heads = (optimiser.gradients[0] / count for optimiser in tutor.optimisers)
+    gradients = rows, biases, *vars(float_heads(heads)).values()
+    heads = vars(float_heads(student.heads.weights)).values()
+    parts = [part.astype(float) for part in (student.rows.weights, student.biases.weights, *heads)]
+    slots = sight_of(features, position).slots
+
+    def smooth_loss(rows, biases, *rest):
+        head = Heads(*(array[position.mover] for array in rest))
+        products = (rows[0, slots[slots > 0]].sum(0) + biases[0]).clip(0, 1).reshape(2, -1).prod(0)
+        first = products @ head.first_weights + head.first_biases
+        second = np.append(first.clip(0, 1), first.clip(0, 1) ** 2) @ head.second_weights
+        output = (second + head.second_biases).clip(0, 1) @ head.last_weights + first[0]
+        score = -200 * (output + head.last_biases)
+        return np.subtract(*(1 / (1 + np.exp(-x / SCORE_SPREAD)) for x in (score, 250))) ** 2
+
+    assert position.mover == 1
+    for index, gradient in enumerate(gradients):
+        direction = 1e-4 * gradient / abs(gradient).max()
+        up, down = (
+            smooth_loss(*parts[:index], parts[index] + sign * direction, *parts[index + 1 :])
+            for sign in (1, -1)
+        )
+        assert (up - down) / 2 == pytest.approx((gradient * direction).sum(), rel=0.06), index
+
+
+def test_a_game_from_outside_learns_to_beat_its_own_evaluation(tmp_path, capsys):
+    words = "--generations=5 --plies=40000 --nodes=10 --random-plies=4 --pairs=100 --threads=1"
+    assert main([BREAKTHROUGH, f"--out={tmp_path}", "--reuse=25", *words.split()]) == 0
+    assert "best.nnue" in capsys.readouterr().out and (tmp_path / "progress.png").exists()
+    engine = Engine(BREAKTHROUGH)
+    plain = engine.game.knowledge
+    engine.set_option("EvalFile", str(tmp_path / "best.nnue"))
+    assert isinstance(engine.game.knowledge, LearnedKnowledge)
+    counts = play_pairs(engine.game.knowledge, plain, 200, 10, 4, seed=99)
+    assert np.average(range(5), weights=counts) / 4 > 0.6
+
+
+def test_a_resumed_run_ends_as_a_whole_one_does(tmp_path):
+    for name, stops in (("whole", [2]), ("parts", [1, 2])):
+        for stop in stops:
+            assert not main(
+                [BREAKTHROUGH, f"--out={tmp_path / name}", f"--generations={stop}", *SMALL]
+            )
+    whole, parts = (np.load(tmp_path / name / "checkpoint.npz") for name in ("whole", "parts"))
+    for name in ("rows_weights", "heads_weights", "steps"):
+        assert np.array_equal(whole[name], parts[name])
+
+
+def test_a_generation_that_loses_is_not_kept(tmp_path, capsys):
+    assert not main(["connect4", f"--out={tmp_path}", "--generations=1", *SMALL, "--reuse=0.1"])
+    assert "not kept" in capsys.readouterr().out
+    assert not list(tmp_path.glob("*.nnue"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("chess", "a trainer of its own"),
+        ("halma:players=1", "one player"),
+        ("domineering", "was begun with game"),
+        ("tictactoe:size=15", "give its manifest some Features"),
+    ],
+)
+def test_what_cannot_be_learned_is_refused(tmp_path, capsys, spec, cause):
+    (tmp_path / "settings.json").write_text('{"version": 1, "job": "learn", "game": "mancala"}')
+    assert main([spec, f"--out={tmp_path}", "--generations=1", *SMALL])
+    assert cause in capsys.readouterr().err
+
+
+def test_reversis_first_checkpoints_are_carried_on_from(tmp_path):
+    released = Path(__file__).with_name("released") / "reversi-checkpoint.xz"
+    (checkpoint := tmp_path / "old").write_bytes(data := lzma.decompress(released.read_bytes()))
+    reversi.main([str(checkpoint), "--out", str(tmp_path / "new.nnue"), "--scale", "0.0002"])
+    features, discs = features_of(game("reversi")), np.load(checkpoint)["weights"]
+    start = load_network(tmp_path / "old.run" / "start.nnue", features)
+    assert discs.any() and abs(start.terms[0] - 8 * discs[0]).max() <= 0.51
+    terms = load_network(tmp_path / "new.nnue", features).terms
+    assert np.array_equal(terms, terms[:, twins()]) and checkpoint.read_bytes() == data
+
+
+def test_a_file_that_is_not_a_reversi_checkpoint_is_left_alone(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("keep me")
+    with pytest.raises(SystemExit, match="not a reversi checkpoint"):
+        reversi.main([str(notes), "--out", str(tmp_path / "new.nnue")])
+    assert notes.read_text() == "keep me"
