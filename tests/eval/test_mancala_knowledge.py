@@ -8,7 +8,7 @@ MANCALA = game("mancala")
 
 
 def score(text):
-    return MANCALA.knowledge.score(MANCALA.position(text))
+    return MANCALA.knowledge.casual().score(MANCALA.position(text))
 
 
 def test_both_players_are_judged_alike():

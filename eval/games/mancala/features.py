@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from eval.games.mancala.knowledge import STONE
+from eval.games.mancala.knowledge import STONE, evaluate
 from eval.nnue.features import Features, Sight, Symmetry
 from movegen.games.mancala import MAX_PITS, Board, row_total, stones_in
 from movegen.jit import kernel
@@ -18,11 +18,16 @@ _STAGES, _STONES_PER_STAGE = 6, 7
 
 @kernel
 def describe(board: Board, sight: Sight) -> bool:
+    lead = board.stores[board.mover] - board.stores[1 - board.mover]
+    in_play = row_total(board.rows[0] + board.rows[1])
+    if abs(lead) > in_play:
+        sight.base = evaluate(board)
+        return False
     for pit in range(2 * MAX_PITS):
         stones = min(stones_in(board.rows[pit // MAX_PITS], pit % MAX_PITS), _COUNTS - 1)
         sight.slots[pit] = _COUNTS * pit + stones if stones else 0
-    sight.stage = min(row_total(board.rows[0] + board.rows[1]) // _STONES_PER_STAGE, _STAGES - 1)
-    sight.base = STONE * (board.stores[board.mover] - board.stores[1 - board.mover])
+    sight.stage = min(in_play // _STONES_PER_STAGE, _STAGES - 1)
+    sight.base = STONE * lead
     return True
 
 
