@@ -136,6 +136,7 @@ def test_polyglot_books(tmp_path):
         control=Control(),
         level=LEVELS["Max"],
         is_analysis=False,
+        searcher=None,
     )
     for attempt in range(TRIES):
         chosen = (chance.choice(moves) ^ chance.randrange(2) << chance.randrange(16) for _ in "ab")

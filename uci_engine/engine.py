@@ -167,6 +167,8 @@ class Engine:
             control=control,
             level=level,
             is_analysis=is_analysis,
+            searcher=self._searcher,
+            solver=self._solver if self._options["Search"] == "AlphaBeta" else None,
         )
         match self._consult(query) if position.codes else info_at_end(position):
             case Info() as best:
@@ -206,8 +208,8 @@ class Engine:
     def _consult(self, query: Query) -> Info | Ranking | Knowledge | None:
         """The first line that an oracle gives, unless an earlier one has ranked its move low."""
         oracles = list(self._oracles.values())
-        if self._options["Search"] == "AlphaBeta":
-            oracles += Proof(self._solver), KnownWin(), Plan()
+        if query.solver:
+            oracles += Proof(query.solver), KnownWin(), Plan()
         ranking: Ranking | None = None
         knowledge: Knowledge | None = None
         for oracle in oracles:

@@ -9,7 +9,7 @@ from movegen.position import Position
 from search.clock import Budget
 from search.levels import Level, chance_in
 from search.limits import Control, Limits
-from search.report import Info, Settings
+from search.report import Info, Searcher, Settings
 from search.solver import Solution, Solver, is_small
 from search.verdicts import info_from_solution, info_from_win
 
@@ -39,6 +39,10 @@ class Query:
     level: Level
     is_analysis: bool
     """The caller set no limit, and will stop the search."""
+    searcher: Searcher
+    solver: Solver | None = None
+    """The engine's own, with all that they remember. A kind of search that plays unaided has no
+    solver."""
 
     @property
     def wants_one_move(self) -> bool:

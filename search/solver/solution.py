@@ -60,6 +60,8 @@ class Solution(MoveValue):
     method: Method | None = None
     moves: tuple[MoveValue, ...] = ()
     """Every move, best first, if that was asked for."""
+    candidates: tuple[str, ...] = ()
+    """If the value is unknown: the moves that might still win or, if none can, might still draw."""
     census: Census | None = None
     """Of a strong solution. It counts from where the analysis began, which is an earlier position
     if the solver had one that covers this one."""

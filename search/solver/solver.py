@@ -206,12 +206,14 @@ def _solution(task: _Task, hints: Hints) -> Solution:
     best = move_value(ranked[0].move, lower, upper, position.rules.scored)
     strength: Strength = "strong" if task.census else "weak" if lower == upper else "ultra-weak"
     moves = tuple(branch.value for branch in ranked) if task.every_move else ()
+    hopeful = tuple(branch.move for branch in ranked if branch.upper >= min(upper, 1))
     caveats = _caveats(position, hints) if any(each.is_proved for each in (best, *moves)) else ()
     return Solution(
         **asdict(best) if best.is_proved else {},
         strength=strength if best.is_proved else None,
         method=task.method,
         moves=moves,
+        candidates=() if best.is_proved else hopeful,
         census=task.census,
         nodes=task.watch.meter.nodes,
         seconds=task.watch.elapsed,

@@ -1,6 +1,11 @@
+from functools import cache
+from itertools import combinations_with_replacement
+
 import pytest
 
+from eval.games.dots.control import opener_value
 from eval.games.dots.knowledge import BOX
+from search.solver import Solver
 from tests.eval.exhaustive import Minimax, considered, late_positions
 from tests.playouts import game
 
@@ -53,3 +58,40 @@ def test_only_the_last_two_boxes_of_a_chain_may_be_declined():
 
 def test_a_chain_of_two_is_opened_in_the_middle():
     assert considered(*corridors(2, 2)) == {"b1b2", "b2b3"}
+
+
+@cache
+def by_trying_everything(parts):
+    """Each part is its length, and the price of declining it."""
+
+    def opening(index):
+        (length, price), rest = (
+            parts[index],
+            by_trying_everything(parts[:index] + parts[index + 1 :]),
+        )
+        return -length - max(rest, -rest - 2 * price)
+
+    return max(map(opening, range(len(parts))), default=0)
+
+
+def test_simple_endings_have_their_exact_values():
+    kinds = [(length, 2) for length in (3, 4, 5, 7)] + [(length, 4) for length in (4, 6, 8, 10)]
+    for count in range(8):
+        for parts in combinations_with_replacement(kinds, count):
+            if sum(length for length, _ in parts) <= 49:
+                chains, loops = (
+                    int(
+                        "0" + "".join(f"{'1':0<{n}}" for n, paid in parts[::-1] if paid == price), 2
+                    )
+                    for price in (2, 4)
+                )
+                assert opener_value(chains, loops) == by_trying_everything(parts), parts
+
+
+def test_the_evaluation_of_a_simple_ending_is_the_solvers_margin():
+    two_loops_and_a_chain = game("dots:rows=3,cols=4").position(
+        "hhhh/hhhh/4/hhhh 5/v1v1v/v1v1v 4/4/4 x"
+    )
+    for position in (two_loops_and_a_chain, corridors(3, 3)[1]):
+        margin = Solver().solve(position, method="retrograde").margin
+        assert game(position.rules.spec).knowledge.score(position) == margin * BOX

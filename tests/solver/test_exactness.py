@@ -119,6 +119,12 @@ def test_the_hints_for_large_boards_change_no_value_on_small_ones(monkeypatch):
     test_a_games_hints_change_no_value("tictactoe 5")
 
 
+def test_nor_do_the_keys_that_dots_keeps_up_on_large_boards(monkeypatch):
+    monkeypatch.setattr("eval.games.dots.hints._REFLECTED_BOXES", 0)
+    for name in ("dots 2x3", "dots in chains"):
+        test_a_games_hints_change_no_value(name)
+
+
 @pytest.mark.parametrize(
     ("spec", "summary"),
     [
