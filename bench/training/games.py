@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 from movegen.errors import InputError
 from movegen.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 had no `starts`."""
 NO_SCORE = -32768
 MATE_SCORE = 30000
 
@@ -29,6 +30,7 @@ _TYPES = {
     "branch_plies": np.int32,
     "branch_moves": np.uint16,
     "branch_scores": np.int16,
+    "starts": np.bytes_,
 }
 
 
@@ -67,7 +69,8 @@ class Shard:
     """Many games, end to end, and optionally their branches: positions one move off a game.
 
     `branch_plies` holds the index in `moves` at which each branch leaves its game, in rising order,
-    and `branch_scores` is for the player to move after the branch's move.
+    and `branch_scores` is for the player to move after the branch's move. `starts` has a FEN for
+    each game, with White to move, or is empty if all begin as usual.
     """
 
     lengths: NDArray[np.int32]
@@ -78,6 +81,7 @@ class Shard:
     branch_plies: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
     branch_moves: NDArray[np.uint16] = field(default_factory=lambda: np.zeros(0, np.uint16))
     branch_scores: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+    starts: NDArray[np.bytes_] = field(default_factory=lambda: np.zeros(0, np.bytes_))
 
     @classmethod
     def of(cls, games: Sequence[ScoredGame], labeller: str) -> "Shard":
@@ -104,13 +108,14 @@ class Shard:
                 shard = cls(labeller=str(stored["labeller"]), **arrays)
         except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
             raise ShardError(f"{path} is not a readable shard of games: {error}") from error
-        if version != FORMAT_VERSION:
-            raise ShardError(f"{path} has format version {version}, not {FORMAT_VERSION}")
+        if not 1 <= version <= FORMAT_VERSION:
+            raise ShardError(f"{path} has format version {version}, not 1 or {FORMAT_VERSION}")
         plies = (int(shard.lengths.sum()),)
         if (
             (shard.moves.shape, shard.scores.shape) != (plies, plies)
             or shard.lengths.ndim != 1
             or shard.results.shape != shard.lengths.shape
+            or shard.starts.shape not in ((0,), shard.lengths.shape)
             or (shard.lengths < 0).any()
             or shard.branch_plies.ndim != 1
             or not shard.branch_plies.shape == shard.branch_moves.shape == shard.branch_scores.shape

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, progress_bar
 from bench.training.games import Shard
 from bench.training.selfplay import RANDOM_PLIES, play_games
+from bench.training.starts import STARTS
 from bench.training.stockfish import Teacher
 from movegen.errors import InputError
 from uci_engine.registry import load_game
@@ -33,6 +35,7 @@ class Recipe:
     seed: int
     stockfish: str | None
     care: int = 0
+    start: str | None = None
 
     def make(self, number: int) -> Shard:
         chance = random.Random(f"{self.seed}/{number}")
@@ -43,7 +46,9 @@ class Recipe:
         knowledge = load_game("chess").knowledge
         if self.player == "classical":
             knowledge = knowledge.casual()
-        return play_games(knowledge, self.games, self.depth, chance.getrandbits(63), self.care)
+        fens = map(STARTS[self.start], repeat(chance)) if self.start else None
+        seed = chance.getrandbits(63)
+        return play_games(knowledge, self.games, self.depth, seed, self.care, fens)
 
 
 def _random_opening(chance: random.Random) -> chess.Board:
@@ -78,9 +83,11 @@ def _make_numbered(recipe: dict[str, Any], number: int) -> tuple[int, Shard]:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    settings = {name: getattr(arguments, name) for name in ("player", "depth", "games", "seed")}
-    if arguments.care and arguments.player == "stockfish":
-        raise InputError("--care is for Zermelo's own games")
+    settings = {
+        name: getattr(arguments, name) for name in ("player", "depth", "games", "seed", "start")
+    }
+    if (arguments.care or arguments.start) and arguments.player == "stockfish":
+        raise InputError("--care and --start are for Zermelo's own games")
     claim(arguments.out, {"job": "generate", **settings, "care": arguments.care or None})
     recipe = Recipe(**settings, stockfish=arguments.stockfish, care=arguments.care)
     paths = [arguments.out / f"{number:06}.npz" for number in range(arguments.shards)]
@@ -117,6 +124,7 @@ def main(argv: list[str] | None = None) -> int:
         metavar="CENTIPAWNS",
         help="open with 20 random plies that each lose at most this, in place of any 8",
     )
+    parser.add_argument("--start", choices=STARTS, help="begin from random positions of this kind")
     parser.add_argument("--stockfish", help="its path, if it is not on PATH")
     parser.add_argument("--seed", type=at_least(0), default=1)
     parser.add_argument("--workers", type=at_least(1), default=os.cpu_count())

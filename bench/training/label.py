@@ -19,6 +19,8 @@ from bench.training.stockfish import Teacher, TeacherError
 
 def label(shard: Shard, program: str, depth: int, branches: int, one_in: int, seed: int) -> Shard:
     """The same games, with Stockfish's scores of their branches in place of their own scores."""
+    if len(shard.starts):
+        raise TeacherError("only games from the usual start can be labelled; try train --teacher")
     searches, counts = branch_commands(shard, depth, branches, one_in, seed)
     with Teacher(program, depth) as teacher:
         scored = np.array(teacher.score_moves(searches, branches), np.int32).reshape(-1, 2)

@@ -1,5 +1,7 @@
 """Compiled help for walking through a shard's games."""
 
+import numpy as np
+
 from bench.training.games import Shard
 from movegen.contract import NO_MOVE, MoveList
 from movegen.games.chess.board import (
@@ -14,11 +16,13 @@ from movegen.games.chess.board import (
 from movegen.games.chess.exchange import wins_exchange
 from movegen.games.chess.kernels import legal_moves, noisy_moves, play
 from movegen.games.chess.rules import Chess
-from movegen.jit import Ints, Record, Shorts, address_of, inline, routine
+from movegen.jit import Ints, Record, Shorts, address_of, aligned_zeros, inline, routine
 from movegen.jit.intrinsics import copy_bytes
 
 WINNING_EXCHANGE = 20
 """Centipawns: more than a bishop for a knight."""
+_KINGS_FILE = 4
+_RULES = Chess({"chess960": "true"})
 _BOARD_BYTES = Board.dtype.itemsize
 
 
@@ -28,6 +32,9 @@ class Replay(Record):
     games: int
     lengths: int
     moves: int
+    starts: int
+    start_stride: int
+    """0 if all games begin alike."""
     game: int
     ply: int
     """The index in `moves` of the move to be made on `board`; -1 before the first."""
@@ -37,25 +44,30 @@ class Replay(Record):
     move_count: int
     legal: MoveList
     scratch: MoveList
-    start: Board
     board: Board
     child: Board
 
 
 def new_replay(shard: Shard) -> Replay:
     """The shard must outlive the replay."""
-    replay = Replay.new()
+    starts = [_RULES.parse(fen.decode()) for fen in shard.starts] or [_RULES.start()]
+    memory = aligned_zeros(Replay.dtype.itemsize + len(starts) * _BOARD_BYTES, np.uint8)
+    replay = Replay(address_of(memory), memory)
+    replay.starts = replay.address + Replay.dtype.itemsize
+    replay.start_stride = _BOARD_BYTES if len(shard.starts) else 0
+    for index, start in enumerate(starts):
+        Board(replay.starts + index * _BOARD_BYTES).assign(start)
     replay.games, replay.game, replay.ply = len(shard.lengths), -1, -1
     replay.lengths, replay.moves = address_of(shard.lengths), address_of(shard.moves)
-    replay.start.assign(Chess().start())
     return replay
 
 
 @inline
 def packed(move: int) -> int:
-    """As `games.pack_move` would give it."""
+    """As `games.pack_move` would give it. Where a king might step to the square that castling
+    takes it to, as in Chess960, it is written as taking its rook."""
     origin, target = origin_of(move), target_of(move)
-    if move & CASTLING:
+    if move & CASTLING and origin & 7 == _KINGS_FILE:
         target = castling_squares(origin, target)[0]
     return origin | target << 6 | (promotion_of(move) << 12 if move & PROMOTION else 0)
 
@@ -81,7 +93,7 @@ def advance(replay: Replay) -> bool:
         if replay.game == replay.games:
             return False
         replay.game_end += Ints(replay.lengths)[replay.game]
-        following = address_of(replay.start)
+        following = replay.starts + replay.game * replay.start_stride
     copy_bytes(address_of(replay.board), following, _BOARD_BYTES)
     replay.move_count = legal_moves(replay.board, replay.legal)
     replay.move = find_move(replay, Shorts(replay.moves)[replay.ply])

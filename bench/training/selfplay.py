@@ -1,5 +1,7 @@
 """Zermelo against itself at a small fixed depth, whole games at a time in compiled code."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from bench.training.games import NO_SCORE, Shard
@@ -7,6 +9,7 @@ from bench.training.replay import packed
 from eval.knowledge import Knowledge
 from movegen.contract import MoveList, legal_moves, play
 from movegen.games.chess.board import Board
+from movegen.games.chess.rules import Chess
 from movegen.jit import U64, Shorts, address_of, i64, inline, kernel, u64
 from movegen.jit.intrinsics import copy_bytes, scramble
 from movegen.position import Position
@@ -27,23 +30,35 @@ _DECISIVE_SCORE = 1300
 _STALLED_PLIES = 30
 _LONGEST_GAME = 300
 _TABLE_MEGABYTES = 1
+_CHESS960 = Chess({"chess960": "true"})
 _BOARD_BYTES = Board.dtype.itemsize
 
 
-def play_games(knowledge: Knowledge, games: int, depth: int, seed: int, care: int = 0) -> Shard:
-    """With `care`, an opening move may lose at most that many centipawns."""
+def play_games(
+    knowledge: Knowledge,
+    games: int,
+    depth: int,
+    seed: int,
+    care: int = 0,
+    fens: Iterator[str] | None = None,
+) -> Shard:
+    """With `care`, an opening move may lose at most that many centipawns. Games from `fens` differ
+    already, and have only a random move or two."""
     thread, table, stop_flag = SearchThread(), Table(_TABLE_MEGABYTES), np.zeros(1, np.int64)
     start = Position.start(knowledge.rules)
     thread.set_up(knowledge, start, table, stop_flag, 1 << 62, ())
     moves, scores = np.zeros((2, (games + 1) * _LONGEST_GAME), np.int16)
     lengths, results, end = list[int](), list[int](), 0
     seeds, legal = np.random.default_rng(seed), MoveList.new()
+    opening, starts = 1 if fens else _CAREFUL_PLIES if care else RANDOM_PLIES, list[str]()
     while len(lengths) < games:
-        game_seed = int(seeds.integers(1 << 63))
+        game_seed, fen = int(seeds.integers(1 << 63)), next(fens) if fens else None
+        first = _CHESS960.parse(fen) if fen else start.state
         length = _play_game(
-            thread.worker, start.state, legal, depth, care, game_seed, moves[end:], scores[end:]
+            thread.worker, first, legal, depth, opening, care, game_seed, moves[end:], scores[end:]
         )
         if length:
+            starts += [fen] if fen else []
             # The score after the last move is of the position at which play stopped.
             last = int(scores[end + length]) * (-1) ** length
             results.append(int(np.sign(last)) if abs(last) >= _DECISIVE_SCORE else 0)
@@ -55,6 +70,7 @@ def play_games(knowledge: Knowledge, games: int, depth: int, seed: int, care: in
         scores[:end],
         np.array(results, np.int8),
         f"Zermelo, depth {depth}",
+        starts=np.array(starts, np.bytes_),
     )
 
 
@@ -92,6 +108,7 @@ def _play_game(
     start: Board,
     legal: MoveList,
     depth: int,
+    opening: int,
     care: int,
     seed: U64,
     moves: Shorts,
@@ -101,7 +118,7 @@ def _play_game(
     root = position_of(worker.frames[FRAMES_BEFORE_ROOT])
     copy_bytes(address_of(root), address_of(start), _BOARD_BYTES)
     worker.earlier_plies = 0
-    opening_plies = (_CAREFUL_PLIES if care else RANDOM_PLIES) + i64(seed & u64(1))
+    opening_plies = opening + i64(seed & u64(1))
     for ply in range(opening_plies):
         count = legal_moves(worker.rules, root, legal)
         if not count:

@@ -1,4 +1,5 @@
 import tarfile
+from itertools import islice
 from pathlib import Path
 
 import chess
@@ -210,3 +211,21 @@ def test_a_made_book_is_a_polyglot_book(tmp_path):
     assert run(book, tmp_path / "book.bin", "--positions", 5, "--nodes", 3000) == 0
     with chess.polyglot.open_reader(tmp_path / "book.bin") as reader:
         assert chess.Board().is_legal(reader.find(chess.Board()).move)
+
+
+@pytest.mark.parametrize("kind", ["chess960", "endings"])
+def test_games_from_other_starts_are_the_ones_that_python_chess_replays(tmp_path, kind):
+    assert run(generate, tmp_path, "--shards", 1, "--games", 30, "--start", kind) == 0
+    shard, boards, castlings = Shard.load(tmp_path / "000000.npz"), set(), 0
+    moves = iter(shard.moves.tolist())
+    for fen, length in zip(shard.starts, shard.lengths, strict=True):
+        board = chess.Board(fen.decode(), chess960=True)
+        for move in map(unpack_move, islice(moves, length)):
+            boards.add(board.board_fen())
+            if not board.is_legal(move):  # A king on its usual file names where it lands.
+                move = board.parse_san("O-O" if move.to_square > move.from_square else "O-O-O")
+            castlings += board.is_castling(move)
+            board.push(move)
+    samples = fields_of(scored_samples(shard))
+    assert len(samples) > 200 and {board_of(sample).board_fen() for sample in samples} <= boards
+    assert len(set(shard.starts)) > 25 and (castlings > 0) == (kind == "chess960")
