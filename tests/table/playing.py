@@ -1,6 +1,5 @@
 """What a view of a table does."""
 
-import shlex
 import sys
 import time
 from contextlib import suppress
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import psutil
 
+from uci_engine.client.programs import join_command
 from uci_engine.table import HUMAN, Play, Seat
 
 # Seconds. With an empty cache, a wait may include compiling a game.
@@ -50,7 +50,7 @@ def on_board(snapshot):
 
 def scripted_engine(behaviour):
     script = Path(__file__).parent.parent / "tui" / "scripted_engine.py"
-    return shlex.join([sys.executable, str(script), behaviour])
+    return join_command([sys.executable, str(script), behaviour])
 
 
 def engines_running():

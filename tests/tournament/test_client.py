@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.tournament.mocks import mock
-from uci_engine.client.programs import resolve_command
+from uci_engine.client.programs import resolve_command, split_command
 from uci_engine.tournament import (
     Clock,
     EngineClient,
@@ -138,3 +138,8 @@ def test_a_path_with_spaces_is_one_program(tmp_path):
     program.touch(0o755)
     assert resolve_command(str(program)) == [str(program)]
     assert resolve_command("'./my engine' --fast", str(tmp_path)) == [str(program), "--fast"]
+
+
+def test_a_command_line_is_split_as_windows_splits_it():
+    line = r"""C:\O'Brien\a.exe --net="my nets\#1" "x y\z" ""\ """
+    assert split_command(line, "nt") == [r"C:\O'Brien\a.exe", r"--net=my nets\#1", r"x y\z", "\\"]

@@ -3,16 +3,19 @@
 import contextlib
 import errno
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import IO
 
-import psutil
-
 from movegen.errors import InputError, excerpt
-from uci_engine.client import reaper
 from uci_engine.client.errors import EngineFailure, Termination
+
+if sys.platform == "win32":
+    from uci_engine.client.job import START_OPTIONS, Family
+else:
+    from uci_engine.client.reaper import START_OPTIONS, Family
 
 # Output since the last command counts as a flood beyond this many bytes, plus so many a second.
 FLOOD_BYTES = 8_000_000
@@ -37,7 +40,7 @@ class LineProcess:
         pipe = subprocess.PIPE
         try:
             self._popen = subprocess.Popen(
-                arguments, 0, None, pipe, pipe, pipe, cwd=directory, **reaper.OWN_GROUP
+                arguments, 0, None, pipe, pipe, pipe, cwd=directory, **START_OPTIONS
             )
         except OSError as error:
             # Windows has no mode bit to tell this by beforehand, and its own words are baffling.
@@ -45,8 +48,7 @@ class LineProcess:
             cause = "it is not an executable file" if is_no_program else error.strerror
             raise InputError(f"cannot start {arguments[0]!r}: {cause}") from None
         self.pid = self._popen.pid
-        self._handle = psutil.Process(self.pid)
-        reaper.watch(self.pid)
+        self._family = Family(self._popen)
         self._on_failure = on_failure
         self._last_command_at = time.perf_counter()
         self._bytes_since_command = 0
@@ -93,10 +95,7 @@ class LineProcess:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._popen.wait(grace)
         finally:
-            # An engine that left by itself keeps what it detached, such as Zermelo's compiler.
-            reaper.kill(self.pid, [] if self.has_exited() else reaper.family(self._handle))
-            self._popen.wait()
-            reaper.forget(self.pid)
+            self._family.end()
             assert self._popen.stdin
             self._popen.stdin.close()
 

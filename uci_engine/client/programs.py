@@ -3,7 +3,9 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 
 from movegen.errors import InputError
@@ -27,6 +29,20 @@ def find_program(name: str, directory: str | None = None) -> str | None:
     return None
 
 
+def split_command(command: str, system: str = os.name) -> list[str]:
+    """Windows knows only double quotes: its paths are full of backslashes and apostrophes."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if system == "nt":
+        words.quotes, words.escape = '"', ""
+    return list(words)
+
+
+def join_command(words: Sequence[str]) -> str:
+    """A command line for this system's shell, or for `split_command`."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def resolve_command(command: str, directory: str | None = None) -> list[str]:
     """The argument list for a program's name, its path (spaces and all) or a command line."""
     if directory and not Path(directory).is_dir():
@@ -34,7 +50,7 @@ def resolve_command(command: str, directory: str | None = None) -> list[str]:
     if program := find_program(command, directory):
         return [program]
     try:
-        words = [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
+        words = split_command(command)
     except ValueError as error:
         raise InputError(f"cannot read the command {command!r}: {error}") from None
     if words and (program := find_program(words[0], directory)):

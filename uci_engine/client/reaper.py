@@ -3,6 +3,7 @@
 A healthy engine leaves when its input closes, but a hung one would run for ever. So the director
 reports each engine to this file, run as a small process of its own, which outlives it just long
 enough to kill whichever are left. It imports nothing of the package, so that it starts quickly.
+Windows has `job.py` in its place.
 """
 
 import atexit
@@ -18,17 +19,28 @@ import psutil
 
 # Ctrl-C goes to the terminal's whole process group. Engines have to be outside it, or the games
 # in progress would be scored as crashes.
-OWN_GROUP: dict[str, Any]
-if sys.platform == "win32":
-    OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-else:
-    OWN_GROUP = {"process_group": 0}
+START_OPTIONS: dict[str, Any] = {"process_group": 0}
 
 _lock = threading.Lock()
 _reaper: subprocess.Popen[bytes] | None = None
 
 
-def family(process: psutil.Process) -> list[psutil.Process]:
+class Family:
+    """A process that was started with `START_OPTIONS`, and its descendants."""
+
+    def __init__(self, leader: subprocess.Popen[bytes]) -> None:
+        self._leader, self._process = leader, psutil.Process(leader.pid)
+        _tell(f"+{leader.pid}\n")
+
+    def end(self) -> None:
+        """An engine that left by itself keeps what it detached, such as Zermelo's compiler."""
+        leader = self._leader
+        _kill(leader.pid, _members(self._process) if leader.poll() is None else [])
+        leader.wait()
+        _tell(f"-{leader.pid}\n")
+
+
+def _members(process: psutil.Process) -> list[psutil.Process]:
     """A process and its descendants, or nothing if it has ended."""
     try:
         return [process, *process.children(recursive=True)]
@@ -36,22 +48,13 @@ def family(process: psutil.Process) -> list[psutil.Process]:
         return []
 
 
-def kill(leader: int, members: list[psutil.Process]) -> None:
+def _kill(leader: int, members: list[psutil.Process]) -> None:
     """Kill `members`, and any orphan that is still in the process group of `leader`."""
     for member in members:
         with contextlib.suppress(psutil.Error):
             member.kill()
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)
-
-
-def watch(pid: int) -> None:
-    _tell(f"+{pid}\n")
-
-
-def forget(pid: int) -> None:
-    _tell(f"-{pid}\n")
+    with contextlib.suppress(OSError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def _tell(message: str) -> None:
@@ -65,7 +68,7 @@ def _tell(message: str) -> None:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 bufsize=0,
-                **OWN_GROUP,
+                **START_OPTIONS,
             )
             atexit.register(_dismiss, _reaper)
         assert _reaper.stdin
@@ -89,7 +92,7 @@ def _reap_at_end_of_input() -> None:
                 engines[pid] = psutil.Process(pid)
     for pid, engine in engines.items():
         if engine.is_running() or not psutil.pid_exists(pid):
-            kill(pid, family(engine))
+            _kill(pid, _members(engine))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """Telling the user how to get one of the optional dependencies in `pyproject.toml`."""
 
-import shlex
 import sys
 from pathlib import Path
+
+from uci_engine.client.programs import join_command
 
 _ROOT = Path(__file__).resolve().parents[2]
 
@@ -12,6 +13,8 @@ def install_command(extra: str) -> str:
 
     A checkout's `.venv` is seldom activated, so a plain `pip` would belong to another Python.
     """
+    if getattr(sys, "frozen", False):
+        return f"the download cannot have it; in a checkout, run ./engine.sh setup {extra}"
     if Path(sys.prefix).resolve() == (_ROOT / ".venv").resolve():
-        return shlex.join([str(_ROOT / "engine.sh"), "setup", extra])
-    return shlex.join([sys.executable, "-m", "pip", "install", f"zermelo-engine[{extra}]"])
+        return join_command([str(_ROOT / "engine.sh"), "setup", extra])
+    return join_command([sys.executable, "-m", "pip", "install", f"zermelo-engine[{extra}]"])
