@@ -1,12 +1,9 @@
 """Compiling ahead of need, in this process or in one that outlives it."""
 
-import os
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Protocol
 
 from eval.hints import hints_for
@@ -14,9 +11,11 @@ from movegen.errors import InputError
 from movegen.jit import Kernel, cache
 from movegen.perft import count_leaves
 from search import solver
+from search.alphabeta.mates import hunt
 from search.alphabeta.root import search_root
 from search.limits import Control, Limits
 from search.report import Info
+from uci_engine.detached import start_detached
 from uci_engine.registry import Game
 
 _POLL_SECONDS = 0.2
@@ -38,7 +37,7 @@ def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
     """One kernel from each module that playing the game needs; `optional` adds MCTS, endgame
     tables, and the solver where it is never used unasked."""
     rules, knowledge = game.rules, game.knowledge
-    needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root]
+    needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root, hunt]
     needed += [*knowledge.reached_kernels(), *knowledge.casual().reached_kernels()]
     if optional or hints_for(rules).has_small_positions:
         needed += solver.kernels(rules)
@@ -58,19 +57,22 @@ class Loader(threading.Thread):
 
     def __init__(self, game: Game, *, optional: bool = False) -> None:
         super().__init__(daemon=True)
-        self._spec, self._kernels = game.rules.spec, kernels(game, optional=optional)
+        self._kernels = kernels(game, optional=optional)
+        self._compiler: subprocess.Popen[bytes] | None = None
         if self._is_compiled():
             self._load()
-        else:
-            self.start()
-
-    def run(self) -> None:
+            return
+        # Not on the new thread, which an engine that quits would cut off: on Windows, that leaves
+        # a half-started process suspended for ever.
         if cache.is_writable():
             with suppress(OSError):
-                compiler = _start_compiler(self._spec)
-                # It goes on to compile what play does not need.
-                while compiler.poll() is None and not self._is_compiled():
-                    time.sleep(_POLL_SECONDS)
+                self._compiler = start_detached("uci_engine", "warmup", game.rules.spec)
+        self.start()
+
+    def run(self) -> None:
+        # It goes on to compile what play does not need.
+        while self._compiler and self._compiler.poll() is None and not self._is_compiled():
+            time.sleep(_POLL_SECONDS)
         with suppress(InputError):  # The first command to need a faulty game will say why.
             self._load()
 
@@ -81,18 +83,3 @@ class Loader(threading.Thread):
         """Compiles, for this process alone, whatever the cache still lacks."""
         for kernel in self._kernels:
             _ = kernel.address
-
-
-def _start_compiler(spec: str) -> subprocess.Popen[bytes]:
-    home = str(Path(__file__).resolve().parent.parent)
-    search_path = os.pathsep.join(filter(None, (home, os.environ.get("PYTHONPATH"))))
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "uci_engine", "warmup", spec],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": search_path},
-        start_new_session=True,
-        # A virtual environment's launcher would open a console for a detached process's child.
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )

@@ -8,7 +8,7 @@ import pytest
 from movegen.errors import MoveError
 from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
-from tests.engine.talking import pipe, starting
+from tests.engine.talking import Client, patched, pipe, starting
 from uci_engine.games.chess.standby import Standby
 
 
@@ -35,6 +35,36 @@ def test_a_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path)
         with contextlib.suppress(psutil.Error):
             if process.environ().get("ZERMELO_CACHE_DIR") == str(tmp_path):
                 process.kill()  # This test's compiler, now on to what chess does not need.
+
+
+def test_an_engine_that_quits_at_once_still_starts_its_compiler(tmp_path, monkeypatch):
+    monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path))
+    slow_start = """
+import os, time
+from uci_engine import warmup
+def start(module, command, spec):
+    time.sleep(1)
+    os.mkdir(os.path.join(os.environ["ZERMELO_CACHE_DIR"], spec))
+warmup.start_detached = start
+"""
+    with Client(command=patched(slow_start)) as engine:
+        engine.send("isready")
+    assert (tmp_path / "chess").exists()
+
+
+def test_warming_up_leaves_nothing_for_a_search_to_compile():
+    code = """
+from uci_engine import Engine, Limits, warmup
+engine = Engine()
+print(*{kernel.module for kernel in warmup.kernels(engine.game)})
+engine.search(Limits(depth=8))
+families = [vars(module).get("__kernels__", {}) for module in list(sys.modules.values())]
+print(*{k.module for family in families for k in family.values() if k._address})
+"""
+    with Client(command=patched(code)) as engine:
+        warmed, used = (set(engine.until("")[0].split()) for _ in range(2))
+    assert "search.alphabeta.root" in used
+    assert used <= warmed
 
 
 @pytest.mark.parametrize(

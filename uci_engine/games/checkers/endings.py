@@ -1,16 +1,12 @@
 """The endgame tables in play. Above five pieces the search probes them. From there on they rank the
 moves, and the search chooses among the best."""
 
-import os
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cache
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from eval.games.checkers.endings import store
@@ -20,6 +16,7 @@ from eval.knowledge import NOT_IN_TABLES, Knowledge
 from movegen.games.checkers import QUIET_PLIES_TO_DRAW
 from movegen.position import Position
 from search.scores import WON
+from uci_engine.detached import start_detached
 from uci_engine.oracles import Query, Rank, Ranking
 
 _Result = TypeVar("_Result")
@@ -56,24 +53,12 @@ class _Errand(Generic[_Result]):
                 return
 
 
-def _build_apart() -> None:
-    subprocess.run(
-        [sys.executable, "-P", "-m", "uci_engine.games.checkers.build", "--idle"],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).resolve().parents[3])},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-
-
 def _fetch() -> Tables | None:
     """Building and compiling are left to another process, which finishes even if this one quits."""
     tables = store.load() if solve_slice.is_compiled else None
     if not tables:
         with suppress(OSError):
-            _build_apart()
+            start_detached("uci_engine.games.checkers.build", "--idle").wait()
         tables = store.load()
     return tables if tables and solve_slice.address else None
 
