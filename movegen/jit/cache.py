@@ -2,7 +2,7 @@
 
 A file's name holds a hash of all that went into it, so it is never stale. It starts with a checksum
 and appears by renaming, so it is never trusted when damaged or half written. A cache that cannot be
-read or written costs a compile and nothing else.
+read or written costs a compile and nothing else. What was shipped is looked for first.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ import numpy as np
 
 from movegen.errors import FileError
 from movegen.files import write_file
-from movegen.jit import target
+from movegen.jit import shipped, target
 from movegen.jit.functions import Routine, reachable
 from movegen.jit.memory import Record
 from movegen.jit.refusals import explained
@@ -50,24 +50,37 @@ def is_writable() -> bool:
 
 
 def holds(module: str, kernels: Sequence[Routine]) -> bool:
-    return _read(_path(module, kernels)) is not None
+    return _find(file_name(module, kernels)) is not None
 
 
 def load(module: str, kernels: Sequence[Routine]) -> list[int]:
     """The addresses of one module's kernels, compiled now if they must be."""
-    path = _path(module, kernels)
-    object_code = _read(path)
-    if object_code is None:
-        with _one_compiler_at_a_time(path.with_name(f"{module}.lock")):
-            object_code = _read(path)
-            if object_code is None:
+    return target.link(object_code(module, kernels), [kernel.symbol for kernel in kernels])
+
+
+def object_code(module: str, kernels: Sequence[Routine]) -> bytes:
+    """Compiled now if it must be. It may be for a processor that this machine could not run."""
+    name = file_name(module, kernels)
+    code = _find(name)
+    if code is None:
+        with _one_compiler_at_a_time(folder() / f"{module}.lock"):
+            code = _find(name)
+            if code is None:
                 from movegen.jit.compiler import compile_object
 
                 with explained(kernels):
-                    object_code = compile_object(kernels)
-                _write(path, object_code)
+                    code = compile_object(kernels)
+                _write(folder() / name, code)
                 _forget_old_versions(module)
-    return target.link(object_code, [kernel.symbol for kernel in kernels])
+    return code
+
+
+def file_name(module: str, kernels: Sequence[Routine]) -> str:
+    return f"{module}-{_fingerprint(tuple(kernels), target.processor())}.object"
+
+
+def _find(name: str) -> bytes | None:
+    return _read(shipped.FOLDER / target.processor()[0] / name) or _read(folder() / name)
 
 
 def _read(path: Path) -> bytes | None:
@@ -75,17 +88,17 @@ def _read(path: Path) -> bytes | None:
         data = path.read_bytes()
     except OSError:
         return None
-    checksum, object_code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
-    return object_code if checksum == _checksum(path, object_code) else None
+    checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    return code if checksum == _checksum(path, code) else None
 
 
-def _checksum(path: Path, object_code: bytes) -> bytes:
-    return hashlib.sha256(path.name.encode() + object_code).digest()
+def _checksum(path: Path, code: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + code).digest()
 
 
-def _write(path: Path, object_code: bytes) -> None:
+def _write(path: Path, code: bytes) -> None:
     with suppress(FileError):
-        write_file(path, _checksum(path, object_code) + object_code)
+        write_file(path, _checksum(path, code) + code)
 
 
 def _forget_old_versions(module: str) -> None:
@@ -107,16 +120,13 @@ def _one_compiler_at_a_time(lock: Path) -> Iterator[None]:
         yield
 
 
-def _path(module: str, kernels: Sequence[Routine]) -> Path:
-    return folder() / f"{module}-{_fingerprint(tuple(kernels))}.object"
-
-
 @cache
-def _fingerprint(kernels: tuple[Routine, ...]) -> str:
+def _fingerprint(kernels: tuple[Routine, ...], processor: tuple[str, str]) -> str:
     digest = hashlib.sha256(_FORMAT)
     # Each numba release needs its own llvmlite, whose version costs no import of numba.
-    tools = sys.version, sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
-    digest.update(repr((tools, target.processor())).encode())
+    # The download is compiled by one build of Python and run by another, of the same version.
+    tools = sys.version_info[:3], sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
+    digest.update(repr((tools, processor)).encode())
     for name in ("compiler.py", "lowering.py", "target.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())
     digest.update(_describe(kernels))

@@ -7,6 +7,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from movegen.jit import shipped
+
 BOUNDS_CHECKS = os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 # Machine code lives as long as the engine that loaded it.
@@ -15,7 +17,8 @@ _engines: list[Any] = []
 
 @cache
 def processor() -> tuple[str, str]:
-    """The CPU's name and features: the host's, unless numba's variables name others."""
+    """The CPU's name and features: those that numba's variables name, or else the best for which
+    compiled code was shipped, or else the host's."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     features = os.environ.get("NUMBA_CPU_FEATURES")
@@ -26,7 +29,7 @@ def processor() -> tuple[str, str]:
             features = llvm.get_host_cpu_features().flatten()
         except RuntimeError:
             features = ""
-    return llvm.get_host_cpu_name(), features
+    return shipped.best_processor(features) or (llvm.get_host_cpu_name(), features)
 
 
 def machine() -> Any:

@@ -72,6 +72,19 @@ def test_a_cache_that_cannot_be_written_costs_only_a_compile(project):
     assert project.run() == "4 True"
 
 
+def test_shipped_code_is_used_and_the_cache_is_left_alone(project):
+    (project.folder / "download.py").write_text(
+        "import pathlib\nfrom movegen.jit import shipped\n"
+        "shipped.FOLDER, shipped.X86_64 = pathlib.Path('shipped'), {'generic': set()}\n"
+        "import program"
+    )
+    assert project.run("download.py", NUMBA_CPU_NAME="generic") == "4 True"
+    (project.folder / "shipped").mkdir()
+    project.cache.rename(project.folder / "shipped" / "generic")
+    assert project.run("download.py") == "4 False"
+    assert not project.cache.exists()
+
+
 def test_like_named_kernels_compiled_apart_load_together(project):
     for name, value in (("one", 1), ("two", 2)):
         source = (

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from movegen.jit import cache
+from movegen.jit import cache, shipped, target
 from uci_engine.registry import all_games, load_game
 from uci_engine.warmup import kernels
 
@@ -37,5 +37,12 @@ def main(argv: list[str]) -> int:
         print(f"zermelo: {cache.folder()} cannot be written to; {advice}", file=sys.stderr)
         return 1
     if not arguments.quiet:
-        console.print(f"Ready. The compiled code is in {cache.folder()}", soft_wrap=True)
+        console.print(f"Ready. {_whereabouts()}", soft_wrap=True)
     return 0
+
+
+def _whereabouts() -> str:
+    processor, _ = target.processor()
+    if (shipped.FOLDER / processor).is_dir():
+        return f"The games came compiled for {processor}; any others go in {cache.folder()}"
+    return f"The compiled code is in {cache.folder()}"
