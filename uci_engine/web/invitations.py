@@ -26,8 +26,8 @@ class Invitation(msgspec.Struct):
 class Invitations:
     """Kept in the host's library, so that they outlast the server. Any thread may use it."""
 
-    def __init__(self, library: Library, *, trusted: bool) -> None:
-        self._library, self._trusted = library, trusted
+    def __init__(self, library: Library, *, at_home: bool) -> None:
+        self._library, self._at_home = library, at_home
 
     def make(self, owner: str, game: int, side: int, guest: str | None = None) -> Invitation:
         """Or find the one that the game has."""
@@ -77,8 +77,8 @@ class Invitations:
         return self._library.recall(self._key(f"guest {guest}"), list[str], list[str]())
 
     def _game_key(self, owner: str, game: int) -> str:
-        return self._key(f"game {game}" if self._trusted else f"game {game} of {owner}")
+        return self._key(f"game {game}" if self._at_home else f"game {game} of {owner}")
 
     def _key(self, name: str) -> str:
-        """A game's number is one in the host's library if visitors are trusted, and else not."""
-        return f"invitation {_VERSION} {'host' if self._trusted else 'guests'} {name}"
+        """A game's number is one in the host's library if visitors are at home, and else not."""
+        return f"invitation {_VERSION} {'host' if self._at_home else 'guests'} {name}"

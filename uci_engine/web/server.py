@@ -7,7 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -65,19 +65,28 @@ def serve(spec: str | None, host: str | None, port: int | None, *, trusted: bool
     options = Options(folder=default_folder(), host=host, public=public, game=spec, trusted=trusted)
     query = {"game": spec} if spec else {}
 
-    def announce(_: str) -> None:
+    def announce() -> None:
         address = str(URL(own).with_path("/").with_query(query))
         print(f"Zermelo is at {address} until Ctrl+C is pressed.")
         if public:
             print_invitation(str(URL(public).with_path("/").with_query(query)))
-        sys.stdout.flush()
-        if _has_person_at_screen():
+        if has_screen() and sys.stdin.isatty() and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    run(make_app(options), listener, announce)
+    return 0
+
+
+def run(app: web.Application, listener: socket.socket, announce: Callable[[], None]) -> None:
+    """Until it is told to stop. `announce` is called once it answers."""
+
+    def ready(_: str) -> None:
+        announce()
+        sys.stdout.flush()
 
     sys.setswitchinterval(_THREAD_SLICE)
     _allow_open_files()
-    web.run_app(make_app(options), sock=listener, print=announce, shutdown_timeout=_SHUTDOWN_TIME)
-    return 0
+    web.run_app(app, sock=listener, print=ready, shutdown_timeout=_SHUTDOWN_TIME)
 
 
 def addresses(host: str, bound: str, port: int) -> tuple[str, str]:
@@ -116,11 +125,10 @@ def _network_address(version: int) -> str | None:
     return min(usable, key=lambda address: not address.startswith("192.168."), default=None)
 
 
-def _has_person_at_screen() -> bool:
+def has_screen() -> bool:
     """Without a screen, Python would open a text browser in the server's own terminal."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
-    has_screen = sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
-    return has_screen and sys.stdin.isatty() and sys.stdout.isatty()
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
 
 
 def _allow_open_files() -> None:

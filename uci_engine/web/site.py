@@ -30,15 +30,22 @@ class Options:
     game: str | None = None
     """Where a new visitor is taken."""
     trusted: bool = False
+    desktop: bool = False
+    """Started by a double-click, so perhaps with no window to close: the page can stop it."""
     limits: Limits = Limits()  # noqa: RUF009 (It is frozen.)
+
+    @property
+    def at_home(self) -> bool:
+        """Whether visitors use the host's library, free of a guest's limits."""
+        return self.trusted or self.desktop
 
 
 class Site:
     def __init__(self, options: Options) -> None:
-        self.options, limits, trusted = options, options.limits, options.trusted
-        self.shop = Workshop() if trusted else Workshop(longest_move=limits.move_seconds)
-        self.visitors = Visitors(options.folder, self.shop, limits, trusted=trusted)
-        self.invitations = Invitations(self.visitors.host.library, trusted=trusted)
+        self.options, limits, at_home = options, options.limits, options.at_home
+        self.shop = Workshop() if at_home else Workshop(longest_move=limits.move_seconds)
+        self.visitors = Visitors(options.folder, self.shop, limits, at_home=at_home)
+        self.invitations = Invitations(self.visitors.host.library, at_home=at_home)
         self.catalogue = Catalogue()
         self.sockets: set[web.WebSocketResponse] = set()
         self.boards = Places("open boards", limits.boards)

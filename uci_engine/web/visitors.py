@@ -43,10 +43,10 @@ class Visitor:
 
 
 class Visitors:
-    """Trusted visitors all share the host's club. For the server's own thread."""
+    """Visitors who are at home all share the host's club. For the server's own thread."""
 
-    def __init__(self, folder: Path, shop: Workshop, limits: Limits, *, trusted: bool) -> None:
-        self.host, self.trusted = Club(folder, shop), trusted
+    def __init__(self, folder: Path, shop: Workshop, limits: Limits, *, at_home: bool) -> None:
+        self.host, self.at_home = Club(folder, shop), at_home
         self._guests, self._shop, self._limits = folder / "guests", shop, limits
         self._kept = sum(1 for _ in self._guests.glob("*"))
         self._present: dict[str, Visitor] = {}
@@ -73,7 +73,7 @@ class Visitors:
         async with self._door:
             if name not in self._present:
                 self._make_room()
-                club = self.host if self.trusted else await asyncio.to_thread(self._open, name)
+                club = self.host if self.at_home else await asyncio.to_thread(self._open, name)
                 self._present[name] = Visitor(name, club, Pace(self._limits.requests_a_second))
             return self._present[name]
 
@@ -82,9 +82,9 @@ class Visitors:
         for visitor in sorted(self._present.values(), key=lambda each: each.seen):
             if visitor.seen > long_ago and len(self._present) < most:
                 break
-            if not visitor.users and (self.trusted or not visitor.club.running_tournaments()):
+            if not visitor.users and (self.at_home or not visitor.club.running_tournaments()):
                 del self._present[visitor.name]
-                if not self.trusted:
+                if not self.at_home:
                     visitor.club.close()
         if len(self._present) >= most:
             raise Busy(f"The server is full: it takes {most} visitors at once.")

@@ -100,6 +100,8 @@ interface Session {
   levels: string[];
   ratings: Pair<number>;
   trusted: boolean;
+  at_home: boolean;
+  desktop: boolean;
   public: string;
   limits: {
     upload_bytes: number;

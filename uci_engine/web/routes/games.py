@@ -62,7 +62,7 @@ async def in_progress(call: Call) -> object:
         with suppress(InputError):  # The friend has deleted it.
             async with site.visitors.visit(invitation.owner) as owner:
                 entry = await asyncio.to_thread(owner.club.library.entry, invitation.game)
-            if site.options.trusted:
+            if site.options.at_home:
                 found.pop(f"/game/{entry.id}", None)
             if entry.in_progress:
                 found[f"/invite/{invitation.token}"] = owner.club, entry

@@ -1,4 +1,4 @@
-"""A visitor's choices, and the host's list of engines."""
+"""A visitor's choices, the host's list of engines, and stopping the server."""
 
 import asyncio
 from typing import Any
@@ -58,6 +58,20 @@ async def remove_engine(call: Call) -> object:
     return _session(call)
 
 
+@routes.post("/api/quit")
+@answers
+async def quit_program(call: Call) -> object:
+    if not call.site.options.desktop:
+        raise web.HTTPForbidden(text="Only the host may stop this server.")
+    # Requests that have begun, as this one has, are answered before it stops.
+    asyncio.get_running_loop().call_soon(_stop)
+    return {}
+
+
+def _stop() -> None:
+    raise web.GracefulExit
+
+
 def _session(call: Call) -> Json:
     options, settings = call.site.options, call.club.settings
     return {
@@ -66,6 +80,8 @@ def _session(call: Call) -> Json:
         "levels": list(LEVELS),
         "ratings": (LOWEST_ELO, HIGHEST_ELO),
         "trusted": options.trusted,
+        "at_home": options.at_home,
+        "desktop": options.desktop,
         "public": options.public,
         "limits": options.limits,
     }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { ask, Refusal, session } from "./server.js";
-import { button, sentence, toast } from "./widgets.js";
+import { button, confirm, sentence, toast } from "./widgets.js";
 
 /** @typedef {(url: URL) => Promise<{open(url: URL): Promise<Page>}>} Loader */
 
@@ -107,4 +107,20 @@ async function open(url) {
 async function greet() {
   Object.assign(session, await ask("GET", "session"));
   if (session.warnings?.length) toast(session.warnings.join(" "));
+  if (session.desktop) {
+    const leave = () => confirm("Quit Zermelo?", "Quit", quit);
+    const item = button("Quit", leave, { icon: "power", class: "quiet", title: "Quit" });
+    document.querySelector(".top nav")?.append(item);
+  }
+}
+
+async function quit() {
+  await ask("POST", "quit");
+  visits++;
+  page?.close?.();
+  page = undefined;
+  document.querySelector(".top")?.remove();
+  entitle("");
+  const advice = "You can close this tab. To carry on where you left off, open Zermelo again.";
+  fill(main, h("div", { class: "empty" }, h("h1", {}, "Zermelo has stopped"), h("p", {}, advice)));
 }

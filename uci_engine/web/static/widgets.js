@@ -32,6 +32,7 @@ const ICONS = {
   help: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M9.5 9.5a2.5 2.5 0 1 1 4 2c-1 .7-1.5 1.2-1.5 2.2M12 17v.1",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
+  power: "M12 3v9M7.2 6.2a8 8 0 1 0 9.6 0",
   close: "M6 6l12 12M18 6 6 18",
 };
 const TOAST_MILLISECONDS = 4000;

@@ -112,7 +112,9 @@ function engines() {
       : h(
           "small",
           {},
-          "The host lists them in the terminal interface, or here after starting with --trust-visitors.",
+          session.desktop
+            ? "To add one, quit, and start Zermelo from a terminal as: zermelo play --web --trust-visitors"
+            : "The host lists them in the terminal interface, or here after starting with --trust-visitors.",
         ),
   );
 }
@@ -131,7 +133,7 @@ function limits() {
   const shared = (/** @type {Pair<number>} */ [own, all]) => `${own} for you, ${all} in all`;
   const rows = [
     ["An upload or paste", `${upload_bytes / 1e6} MB`],
-    ...(session.trusted
+    ...(session.at_home
       ? []
       : [
           ["Your library", `${storage_bytes / 1e6} MB`],
