@@ -3,6 +3,7 @@
 #
 #   ./engine.sh [ARGS]               zermelo ARGS
 #   ./engine.sh test [PYTEST ARGS]   install what the tests need, and run them
+#   ./engine.sh bundle [--windows]   build the download, in dist/
 #   ./engine.sh setup [EXTRA ...]    only set up, with extras from pyproject.toml
 set -e
 
@@ -49,6 +50,11 @@ test)
     cd "$root"
     "$python" -P -m uci_engine warmup --quiet || true
     exec "$python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
+    ;;
+bundle)
+    shift
+    set_up bundle
+    exec "$python" -P -m bench.bundle "$@"
     ;;
 *)
     is_set_up || set_up
