@@ -115,6 +115,10 @@ def test_the_big_sites_exports_keep_their_clocks_and_tags(export):
         "e2e4 g8f6 e4e5 d7d5 e5d6 e7e6 d6c7 f8b4 c7b8q e8g8",
         "e2-e4, Ng8-f6, e4-e5,d7-d5, e5xd6,\ne7-e6, d6xc7, Bf8-b4, c7xb8=Q, OO.",
         "The trap: 1. e4 1… Nf6 2. e5 2. ... d5 3. exd6 e6 4. dxc7 Bb4 5. cxb8Q O-O",
+        "1. e4 Nf6; 2. e5 d5; 3. exd6 e6;\n4. dxc7 Bb4; 5. cxb8=Q O-O",
+        "1) e4 Nf6 2) e5 d5 (=) 3) exd6(=) e6 4) dxc7 Bb4 5) cxb8=Q O-O",
+        "[pgn]1. e4 Nf6 2. e5 d5 3. exd6 e6 4. dxc7 Bb4 5. cxb8=Q O-O[/pgn]",
+        "1. e4 Nf6 2. e5 d5 3. exd6 e6 4. dxc7 Bb4 5. cxb8=Q O-O and White resigns. 0-1",
         "position startpos moves e2e4 g8f6 e4e5 d7d5 e5d6 e7e6 d6c7 f8b4 c7b8q e8g8",
     ],
 )
@@ -137,7 +141,19 @@ def test_capitals_that_hide_the_piece_are_ambiguous():
 
 
 @pytest.mark.parametrize(
-    "between", ["", "-----", "Round 2 (rapid", "2024 games", "1. Bundesliga", "% x", "* * *", "7"]
+    "between",
+    [
+        "",
+        "-----",
+        "Round 2 (rapid",
+        "2024 games",
+        "1. Bundesliga",
+        "% x",
+        "* * *",
+        "7",
+        "[pgn]",
+        "https://example.org/a1b2",
+    ],
 )
 def test_headings_and_rules_are_not_games(between):
     games = ['[White "A"]\n\n1. e4 e5 1-0', '[white "B"]\n\n1. d4 0-1']
@@ -162,6 +178,7 @@ def test_the_start_is_never_overlooked(tag):
     ("bad", "line", "cause"),
     [
         ('[Event "b"]\n1. d4 <resigns> 1-0', 5, "'<resigns>'"),
+        ('[Event "b"]\n1. d4 and d5 *', 5, "illegal move 'and'"),
         ('[Event "b"]\n1. d4 d5\n2. Ke3 *', 6, "at move 2, illegal move 'Ke3'"),
         ('[Event "b"]\n1. d4 {oops\nd5 *', 5, "a comment is never closed"),
         ('[Event "b"]\n1. d4\n(1. c4 *', 6, "a variation is never closed"),
@@ -186,6 +203,13 @@ def test_null_moves_and_faulty_variations_are_kept_as_words():
         Move("e2e4", variations=[[Move("d2d4", "d4 c4 x")]]),
         Move("e7e5", "(-- d4)"),
         Move("g1f3", "Z0 Nxe5"),
+    ]
+
+
+def test_last_words_and_a_tagged_games_semicolon_are_comments():
+    assert only("11-15 23-19 Drawn").moves[-1] == Move("23-19", "Drawn")
+    assert only('[Event "a"]\n1. e4 ; 1. d4 is as good\n*').moves == [
+        Move("e2e4", "1. d4 is as good")
     ]
 
 

@@ -43,7 +43,7 @@ _RECORD = re.compile(r"[\[{]|1\s*\.")
 def read_games(
     source: Source, game: str | None = None, *, largest: int = LARGEST_FILE
 ) -> Iterator[Record | Skipped]:
-    """Each game in a file, or why it was skipped. `FileError` means that the file is at fault.
+    """Each game in a file, or why it was skipped. `FileError` means that none could be found.
 
     `game` is assumed where a record does not name its own, unless the moves are plainly another's.
     """
@@ -58,12 +58,18 @@ def scan_games(
     source: Source, game: str | None = None, *, largest: int = LARGEST_FILE
 ) -> Iterator[Entry]:
     """As `read_games`, but many times quicker: moves are checked only by `Entry.read`."""
-    is_empty = True
-    for file in text_files(source, largest):
-        for entry in _entries(file, Recognizer(file.suffix, game)):
-            is_empty = False
-            yield entry
-    if is_empty:
+    last = None
+    try:
+        for file in text_files(source, largest):
+            for last in _entries(file, Recognizer(file.suffix, game)):
+                yield last
+    except FileError as error:
+        if last is None:
+            raise
+        # The games before the damage stand, and all that follows counts as one bad game.
+        fault = last.line, f"nothing after this game could be read: {error}"
+        yield Entry(last.file, GameText(last.line, fault=fault), last.recognizer)
+    if last is None:
         name = source.name if isinstance(source, Upload) else source
         raise FileError(f"there is no game or position in {name}")
 
@@ -87,17 +93,27 @@ def write_games(path: Path, records: Iterable[Record]) -> None:
 
 
 def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[Entry]:
-    ahead = list(islice(file.lines, _LINES_AHEAD))
+    ahead, rest = list[tuple[int, str]](), file.lines
+    try:
+        ahead += islice(rest, _LINES_AHEAD)
+    except FileError as error:
+        rest = _failing(error)
     header = ahead[0][1].strip() if ahead else ""
     if header.startswith(BOOK_HEADER.rstrip("0123456789")) and header != BOOK_HEADER:
         raise FileError(f"{file.name} is a book in a newer format than this Zermelo reads")
     first_lines = [line for _, line in TextFile(file.name, iter(ahead)).entries()]
-    file = file._replace(lines=chain(ahead, file.lines))
+    file = file._replace(lines=chain(ahead, rest))
     if file.suffix == ".json" or _SAVED_GAME.match(" ".join(first_lines[:2])):
         return iter([_saved_entry(file, recognizer)])
     has_positions = _has_positions(first_lines, file.suffix, recognizer)
     texts = position_lines(file) if has_positions else split_games(file.lines)
     return (Entry(file.name, text, recognizer) for text in texts)
+
+
+def _failing(error: FileError) -> Iterator[tuple[int, str]]:
+    """Puts off an error that was met in looking ahead until the reader gets there."""
+    yield from ()
+    raise error
 
 
 def _has_positions(lines: list[str], suffix: str, recognizer: Recognizer) -> bool:

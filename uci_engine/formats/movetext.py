@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import dropwhile
 
 from movegen.errors import MoveError, quoted
 from uci_engine.engine import LONGEST_GAME
@@ -21,6 +22,9 @@ _GLYPHS = {
 _MARKED = re.compile(r"(.*?)([!?‼⁇⁉⁈]{0,4})(\+/?[-=]|[-=]/?\+|[□=∞⩲⩱±∓])?[*,.]?")
 _FILLERS = ("", "+", "++", "#", "-", "e.p", "ep")
 _NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")
+_CLOSING_WORD = re.compile(
+    r"(?i)(white|black|red|and|resign(s|ed)?|drawn?|wins|(check|stale)?mate)\W?"
+)
 _LONGEST_WORD = 100
 _CLOCK = re.compile(r" ?\[%clk\s++(?:(\d{1,4}):)?(\d{1,3}):(\d\d?(?:\.\d{1,6})?)\s*\]")
 # Draughts players give two points for a game.
@@ -94,7 +98,7 @@ class MoveReader:
                 try:
                     self._add_word(line, token)
                 except MoveError as error:
-                    if is_main and not isinstance(error, NullMove):
+                    if is_main and not (isinstance(error, NullMove) or self._closes(token)):
                         raise self.fault(token, error) from None
                     # The game itself is sound, so it opens, and these words are kept as words.
                     remarks[len(line) - 1] += token.text, _rest_of_line(tokens)
@@ -177,6 +181,12 @@ class MoveReader:
             legal = board.legal_moves()
             board.undo()
         return max(filter(ahead.startswith, legal), key=len, default="") or text[start:]
+
+    def _closes(self, word: Token) -> bool:
+        """Whether it begins a last remark, such as `Black resigns`, that lacks its braces."""
+        rest = dropwhile(lambda token: token is not word, self._game.main_line())
+        is_last = not any(re.search(r"\d", token.text) for token in rest)
+        return is_last and bool(_CLOSING_WORD.fullmatch(word.text))
 
     def _is_move(self, text: str) -> bool:
         return text.isalpha() and text.lower() in self._board.legal_moves()

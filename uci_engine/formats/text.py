@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import charset_normalizer
 
@@ -121,8 +121,8 @@ def text_files(source: Source, largest: int = LARGEST_FILE) -> Iterator[TextFile
             with zipfile.ZipFile(stream) as archive:
                 for member in _members(archive):
                     with archive.open(member) as unpacked:
-                        inner = excerpt(member.filename, 200)
-                        yield TextFile(f"{name}/{inner}", reader.lines(unpacked))
+                        lines = reader.lines(cast(zipfile.ZipExtFile, unpacked))
+                        yield TextFile(f"{name}/{excerpt(member.filename, 200)}", lines)
         else:
             yield TextFile(name, reader.lines(stream))
 
@@ -146,20 +146,27 @@ class _Reader:
         if size > self._largest:
             raise ValueError(f"it holds more than {self._largest / 1e6:g} MB")
 
-    def lines(self, stream: IO[bytes] | gzip.GzipFile) -> Iterator[tuple[int, str]]:
+    def lines(self, stream: io.BufferedIOBase) -> Iterator[tuple[int, str]]:
+        """A packed file that is cut short gives its whole lines, and fails only then."""
         with self:
-            for number, line in enumerate(_LINE.finditer(_decode(self._read(stream))), 1):
+            text, is_whole = self._read(stream)
+            for number, line in enumerate(_LINE.finditer(text), 1):
                 if line.end(1) - line.start() > LONGEST_LINE:
                     raise ValueError(f"line {number} has more than {LONGEST_LINE} characters")
                 yield number, _INVISIBLE.sub("", line[1])
+            if not is_whole:
+                raise EOFError
 
-    def _read(self, stream: IO[bytes] | gzip.GzipFile) -> bytes:
+    def _read(self, stream: io.BufferedIOBase) -> tuple[str, bool]:
         """Neither a pipe nor a packed file tells its true size beforehand."""
         data = io.BytesIO()
-        while block := stream.read(1 << 20):
-            self._size += data.write(block)
-            self.check_size(self._size)
-        return data.getvalue()
+        try:
+            while block := stream.read1(1 << 20):
+                self._size += data.write(block)
+                self.check_size(self._size)
+        except EOFError:
+            return _decode(data.getvalue().rpartition(b"\n")[0]), False
+        return _decode(data.getvalue()), True
 
 
 def _decode(data: bytes) -> str:

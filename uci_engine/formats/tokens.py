@@ -26,6 +26,7 @@ _UNQUOTED_TAG_LINE = re.compile(r"\s*\[\s*(?P<tag>[A-Za-z][\w-]*+) ++(['‘]?)([
 _TOKEN = re.compile(
     _TAG
     + r"""
+    | (?P<forum> \[/?(?i:pgn)\] )
     | (?P<brace> \{ ) | ;(?P<remark> .* )
     | (?P<result> (?: 1\ ?-\ ?0 | 0\ ?-\ ?1 | (?:1/2|½|0[.,]5)(?:\ ?[-:]\ ?(?:1/2|½|0[.,]5))? | \* )
                   (?![\w/:*-]) )
@@ -34,7 +35,7 @@ _TOKEN = re.compile(
     | \$(?P<nag> [0-9]{1,3} ) (?!\d)
     | (?P<word> (?: \d\d?\ ?[-x]\ ?(?=\d) ){0,16}  # draughts moves may have spaces: 11 - 15
                 [^\s(){}\[\];$]+
-                (?: \([^\s()\d]{1,4}\)[+\#!?]* )?  # a promotion: a8(Q)
+                (?: \( (?!=\)) [^\s()\d]{1,4}\)[+\#!?]* )?  # a8(Q); but (=) offers a draw
       )
     | (?P<open> \( ) | (?P<close> \) )
     | (?P<stray> \S+ )
@@ -43,8 +44,9 @@ _TOKEN = re.compile(
 )
 _RULE = re.compile(r"\s*(?:[-=_*~+] ?){3,}\s*$")
 # Between games, text is a heading unless it starts as a game does: with a tag, a comment, or a word
-# that has a digit. A game may follow on the same line.
-_HEADING = re.compile(r"\s*+(?![\[{])[^\s\d]++(?!\S).*?(?=(?<!\S)1\.|\[\w+ \"|$)")
+# that has a digit and is no link. A game may follow on the same line.
+_HEADING = re.compile(r"\s*+(?![\[{])(?:https?://\S++|[^\s\d]++)(?!\S).*?(?=(?<!\S)1\.|\[\w+ \"|$)")
+_NEXT_NUMBER = re.compile(r"\s*\d+ ?\.")
 _USUAL_TAGS = {
     name.lower(): name
     for name in (
@@ -150,7 +152,9 @@ class _Splitter:
         indent = len(line) - len(line.lstrip())
         while token := _TOKEN.search(line, start):
             kind, start = token.lastgroup, token.end()
-            if kind == "word":
+            if line.startswith(")", start) and token[0].isdigit() and self._is_typed:
+                self._begin_moves().is_numbered, start = True, start + 1
+            elif kind == "word":
                 self._add("word", sys.intern(token[0].replace(" ", "")))
             elif kind == "number":
                 self._begin_moves().is_numbered = True
@@ -161,6 +165,9 @@ class _Splitter:
             elif kind == "brace":
                 self._comment, self._comment_line = [], self._line
                 start = self._read_comment(verbatim, start) or len(line)
+            elif kind == "remark" and self._is_typed and _NEXT_NUMBER.match(token["remark"]):
+                # As newspapers print it: `1. e4 e5; 2. Nf3`.
+                start = token.start("remark")
             elif kind == "remark":
                 self._add_comment(verbatim[token.start("remark") :])
             elif kind == "result":
@@ -175,7 +182,7 @@ class _Splitter:
             elif kind == "close" and self._open_variations:
                 self._open_variations.pop()
                 self._add("close", ")")
-            else:
+            elif kind != "forum":
                 is_tag = token[0][0] == "["
                 if is_tag and token.start() == indent and self._after_blank:
                     # A broken tag spoils the game that it begins, not the one before.
@@ -183,6 +190,11 @@ class _Splitter:
                 self._fail(f"{quoted(token[0])} is not a move, a tag or a comment")
                 if is_tag or not self._in_moves:
                     return
+
+    @property
+    def _is_typed(self) -> bool:
+        """Whether this is the main line of a game without tags, which need not keep to PGN."""
+        return not (self._open_variations or (self._game and self._game.tags))
 
     def _first_move(self, begins_line: bool) -> None:
         # Books often leave out results. Then a new move 1 begins the next game.
