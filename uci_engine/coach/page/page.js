@@ -1,40 +1,71 @@
 // Whatever came from the file of games is set as text. Only the drawings are markup.
 
+/**
+ * What output.py writes. A stamp is its layer, its picture, its place and its place when turned.
+ * @typedef {{text: string, changes: number[], caption: string}} Step
+ * @typedef {Step & {
+ *   label: string, mover: number, grade: string, verdict: string, swing: string, comment: string,
+ *   lines: Record<string, Step[]>,
+ * }} Move
+ * @typedef {{
+ *   title: string, about: string, players: string[], colours: string[], viewBox: string,
+ *   canTurn: boolean, isTurned: boolean, table: string[][], graph: number[],
+ *   turningPoints: number[], start: Step & {comment: string}, moves: Move[],
+ * }} Game
+ * @typedef {{
+ *   stamps: [number, number, number[], number[]][], pictures: string[], skipped: string[],
+ *   headline: string[], tables: string[][][],
+ * }} Shared
+ */
+
 const ERRORS = ["inaccuracy", "mistake", "blunder"];
 const UPRIGHT_LAYER = 2;
 const GRAPH = { width: 600, height: 130, inset: 8 };
 
-const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const chooser = /** @type {HTMLSelectElement} */ (byId("games"));
+/** @type {Shared} */
 const file = JSON.parse(byId("file").textContent);
 const sources = [...document.querySelectorAll("script.game")];
 
-let game, frames, isTurned;
+/** @type {Game} */
+let game;
+/** @type {Set<number>[]} The stamps on the board after each ply. */
+let frames = [];
+let isTurned = false;
 // The moves played so far, and how far the board has gone along one of the last move's lines.
-let cursor = { ply: 0, line: null, depth: 0 };
+let cursor = { ply: 0, line: "", depth: 0 };
 
+/** @param {string} tag @param {object} properties @param {(Node | string)[]} children */
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
+/** @param {string} tag @param {object} attributes */
 function shape(tag, attributes) {
   const made = document.createElementNS(byId("graph").namespaceURI, tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   return made;
 }
 
+/** @param {string[][]} cells */
 function table([heads, ...rows]) {
+  /** @param {string} tag @param {string[]} cells */
   const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   return element("table", {}, row("th", heads), ...rows.map((cells) => row("td", cells)));
 }
 
+/** @param {Set<number> | undefined} stamps @param {Step} step */
 function changed(stamps, step) {
   const next = new Set(stamps);
   for (const stamp of step.changes) if (!next.delete(stamp)) next.add(stamp);
   return next;
 }
 
+/** @param {number} index */
 function open(index) {
   game = JSON.parse(sources[index].textContent);
   isTurned = game.isTurned;
@@ -44,7 +75,7 @@ function open(index) {
   byId("about").textContent = game.about;
   byId("board").setAttribute("viewBox", game.viewBox);
   byId("turn").hidden = !game.canTurn;
-  byId("mistake").disabled = !game.moves.some((move) => ERRORS.includes(move.grade));
+  byId("mistake").toggleAttribute("disabled", !mistakes().length);
   byId("accuracy").replaceChildren(table(game.table));
   listTurningPoints();
   listMoves();
@@ -58,24 +89,26 @@ function listTurningPoints() {
     const onclick = () => reveal(index + 1);
     return element("button", { className: move.grade, onclick }, `${move.label} ${move.verdict}`);
   });
-  byId("turning").replaceChildren(...(points.length ? points : ["Neither player went wrong."]));
+  byId("turning").replaceChildren(...(points.length ? points : ["No mistake was found."]));
 }
 
 function listMoves() {
   const cells = [];
-  let number, mover;
-  game.moves.forEach((move, index) => {
-    const isNewRow = parseInt(move.label) !== number || move.mover === mover;
-    [number, mover] = [parseInt(move.label), move.mover];
-    if (isNewRow) cells.push(element("span", { className: "number" }, `${number}.`));
+  for (const [index, move] of game.moves.entries()) {
+    const isReply = move.mover === 1 && game.moves[index - 1]?.mover === 0;
+    const number = `${parseInt(move.label, 10)}.`;
+    if (!isReply) cells.push(element("span", { className: "number" }, number));
     const onclick = () => reveal(index + 1);
-    cells.push(element("button", { className: move.grade, onclick }, move.text));
-    cells.at(-1).style.gridColumn = move.mover + 2;
-  });
+    const button = element("button", { className: move.grade, onclick }, move.text);
+    button.style.gridColumn = `${move.mover + 2}`;
+    cells.push(button);
+  }
   byId("moves").replaceChildren(...cells);
 }
 
+/** @param {number} ply */
 const graphX = (ply) => GRAPH.inset + ((GRAPH.width - 2 * GRAPH.inset) * ply) / game.moves.length;
+/** @param {number} ply */
 const graphY = (ply) => GRAPH.inset + (GRAPH.height - 2 * GRAPH.inset) * (1 - game.graph[ply]);
 
 function drawGraph() {
@@ -84,18 +117,24 @@ function drawGraph() {
   const dots = game.moves.flatMap(({ grade }, index) => {
     const place = { cx: graphX(index + 1), cy: graphY(index + 1) };
     const r = grade === "inaccuracy" ? 4 : 6;
-    return [...ERRORS, "great"].includes(grade) ? shape("circle", { ...place, r, class: grade }) : [];
+    return [...ERRORS, "great"].includes(grade)
+      ? shape("circle", { ...place, r, class: grade })
+      : [];
   });
   byId("graph").ariaLabel = `The expected score of ${game.players[0]}, move by move`;
   byId("graph").replaceChildren(
     shape("rect", { width, height, fill: game.colours[1] }),
-    shape("path", { d: `M0 ${height} 0 ${graphY(0)} ${curve}H${width}V${height}`, fill: game.colours[0] }),
+    shape("path", {
+      d: `M0 ${height} 0 ${graphY(0)} ${curve}H${width}V${height}`,
+      fill: game.colours[0],
+    }),
     shape("path", { d: `M0 ${height / 2}H${width}`, class: "level" }),
     shape("path", { d: `M0 0V${height}`, class: "cursor", id: "cursor" }),
     ...dots,
   );
 }
 
+/** @param {Set<number>} stamps */
 function drawBoard(stamps) {
   const stacked = [...stamps].sort((a, b) => file.stamps[a][0] - file.stamps[b][0] || a - b);
   byId("board").innerHTML = stacked
@@ -108,6 +147,7 @@ function drawBoard(stamps) {
     .join("");
 }
 
+/** @param {Move | undefined} move */
 function showVerdict(move) {
   const parts = [];
   if (move) {
@@ -130,33 +170,39 @@ function showVerdict(move) {
   byId("verdict").replaceChildren(...parts);
 }
 
-function go(ply, line = null, depth = 0) {
-  ply = Math.max(0, Math.min(game.moves.length, ply));
+/** @param {number} wanted */
+function go(wanted, line = "", depth = 0) {
+  const ply = Math.max(0, Math.min(game.moves.length, wanted));
   const move = game.moves[ply - 1];
   const followed = line ? move.lines[line].slice(0, depth) : [];
-  cursor = { ply, line: followed.length ? line : null, depth: followed.length };
+  cursor = { ply, line: followed.length ? line : "", depth: followed.length };
   drawBoard(followed.reduce(changed, frames[ply]));
   showVerdict(move);
   byId("caption").textContent = (followed.at(-1) ?? move ?? game.start).caption;
   byId("cursor").setAttribute("transform", `translate(${graphX(ply)})`);
   for (const [index, button] of byId("moves").querySelectorAll("button").entries()) {
-    button.ariaCurrent = index + 1 === ply;
+    button.ariaCurrent = `${index + 1 === ply}`;
   }
 }
 
-// On a phone the lists lie below the board.
+/** On a phone the lists lie below the board. @param {number} ply */
 function reveal(ply) {
   go(ply);
   byId("stage").scrollIntoView({ block: "nearest" });
 }
 
+/** @param {number} by */
 function step(by) {
   if (cursor.line) go(cursor.ply, cursor.line, cursor.depth + by);
   else go(cursor.ply + by);
 }
 
+function mistakes() {
+  return game.moves.flatMap((move, index) => (ERRORS.includes(move.grade) ? index + 1 : []));
+}
+
 function nextMistake() {
-  const plies = game.moves.flatMap((move, index) => (ERRORS.includes(move.grade) ? index + 1 : []));
+  const plies = mistakes();
   if (plies.length) go(plies.find((ply) => ply > cursor.ply) ?? plies[0]);
 }
 
@@ -165,6 +211,7 @@ function turn() {
   go(cursor.ply, cursor.line, cursor.depth);
 }
 
+/** @param {PointerEvent} event */
 function followPointer(event) {
   if (!event.buttons) return;
   const { left, width } = byId("graph").getBoundingClientRect();
@@ -173,6 +220,7 @@ function followPointer(event) {
 }
 
 function listen() {
+  /** @type {[string, string, () => void][]} */
   const controls = [
     ["first", "Home", () => go(0)],
     ["back", "ArrowLeft", () => step(-1)],
@@ -189,18 +237,20 @@ function listen() {
     control[2]();
   };
   byId("graph").onpointerdown = byId("graph").onpointermove = followPointer;
-  byId("games").onchange = () => open(byId("games").selectedIndex);
+  chooser.onchange = () => open(chooser.selectedIndex);
 }
 
-document.querySelector("footer").append(
+byId("summary").append(
   ...file.headline.map((line, index) => element(index ? "p" : "h2", {}, line)),
   ...file.tables.map(table),
   ...file.skipped.map((cause) => element("p", {}, `Skipped at ${cause}`)),
 );
 if (sources.length) {
-  sources.forEach(({ dataset }, index) => byId("games").add(new Option(`${index + 1}. ${dataset.title}`)));
-  byId("games").hidden = sources.length === 1;
-  document.querySelector("main").hidden = false;
+  for (const [index, source] of sources.entries()) {
+    chooser.add(new Option(`${index + 1}. ${source.getAttribute("data-title")}`));
+  }
+  chooser.hidden = sources.length === 1;
+  byId("game").hidden = false;
   listen();
   open(0);
 }
