@@ -1,5 +1,6 @@
 """What is stored, and what becomes of it with two processes, a crash or a newer release."""
 
+import gzip
 import random
 import shutil
 import sqlite3
@@ -78,6 +79,26 @@ def test_an_import_skips_bad_games_and_adds_none_twice(club):
     imported = club.import_games(text, "club.pgn")
     assert len(imported.ids) == 2 and imported.skipped[0].startswith("club.pgn:7:")
     assert club.import_games(text).ids == imported.ids
+
+
+def test_an_import_takes_every_game_before_a_cut(club):
+    text = "".join(f'[Round "{number}"]\n\n1. e4 *\n\n' for number in range(30))
+    packed = gzip.compress(f'{text}[Round "30"]\n\n1. d4\nd5 *'.encode(), compresslevel=0)
+    imported = club.import_games(packed[:-10], "cut.pgn.gz")
+    assert len(imported.ids) == 30
+    assert [cause.rpartition(": ")[2] for cause in imported.skipped] == ["it is cut short"]
+
+
+def test_a_saved_game_says_how_it_ended(club):
+    view = sit(club, "chess", moves=["e2e4"])
+    view.send(Resign())
+    assert '[TerminationDetails "Black resigned"]' in club.export(view.snapshot().id)[1]
+
+
+def test_the_solution_that_is_entered_for_a_study_is_saved(club):
+    (id,) = club.import_games('[FEN "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1"]\n\n1-0').ids
+    play(join(club, id), "Qf8#")
+    assert club.export(id)[1].endswith("1. Qf8# 1-0\n\n")
 
 
 @pytest.mark.parametrize("suffix", [".json", None])

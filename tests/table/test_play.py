@@ -1,5 +1,7 @@
 """A game at the table, with no screen."""
 
+from itertools import count
+
 import msgspec
 import pytest
 
@@ -15,6 +17,7 @@ from tests.table.playing import (
     wait,
     when,
 )
+from uci_engine import Engine, Limits
 from uci_engine.table import (
     ADAPTIVE,
     HUMAN,
@@ -37,6 +40,7 @@ from uci_engine.table import (
     Seat,
     Step,
     TakeBack,
+    state,
 )
 
 ANNOTATED = """[Event "Paris Opera"]
@@ -257,3 +261,16 @@ def test_commands_and_snapshots_are_json(club):
 
 def test_a_name_cannot_command_the_terminal():
     assert Seat("human", "a\x1b[2J\n[b").title == "a [2J [b"
+
+
+def test_a_level_opens_as_freely_in_its_tenth_game_as_in_its_first(club, monkeypatch):
+    monkeypatch.setattr(state, "fresh_seed", count(1).__next__)
+    club.change_settings(pace=0, grades=False, evaluation=False)
+    for seed, move in enumerate(club.usual_game("chess").position().moves[:10], 1):
+        view = sit(club, "chess", (HUMAN, BISHOP))
+        play(view, move)
+        fresh = Engine()
+        for name, value in {**BISHOP.options, "Seed": seed, "Hash": 2}.items():
+            fresh.set_option(name, value)
+        fresh.set_position(None, [move])
+        assert on_board(when(view, lambda s: s.playable)) == [move, fresh.search(Limits()).move]

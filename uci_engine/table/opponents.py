@@ -156,6 +156,8 @@ class Turn:
         with borrow_engine(self._shop, self._game, large=is_long) as engine:
             for name, value in {**self.seat.options, "Seed": self._seed, "MultiPV": 1}.items():
                 engine.set_option(name, str(value))
+            if len(self._moves) < 2:  # A level varies its openings in an engine's first moves.
+                engine.new_game()
             engine.position = self.position
             best = engine.search(self._limits(), hear if is_long else None, job.control())
         if not is_long:

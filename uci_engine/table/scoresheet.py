@@ -119,9 +119,13 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
 
     def record(self) -> Record:
         root = self.nodes[START]
-        moves = self._line(root.children) if root.children and not root.concession else []
+        # A study may come with a result and no moves, and have its solution entered here.
+        moves = [] if root.concession and self.source == "played" else self._line(root.children)
         result = Outcome.win_for(self.outcome.winner) if self.outcome else None
-        return Record(self.game, self.start, moves, result, dict(self.tags), root.comment)
+        tags, conceded = dict(self.tags), self.nodes[self.last].concession
+        if self.outcome and conceded and conceded.reason != AS_RECORDED:
+            tags.setdefault("TerminationDetails", conceded.reason)
+        return Record(self.game, self.start, moves, result, tags, root.comment)
 
     def _graft(self, parent: int, line: Sequence[Move]) -> None:
         for move in line:
