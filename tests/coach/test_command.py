@@ -4,6 +4,7 @@ import doctest
 import gzip
 import io
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -192,19 +193,38 @@ def test_a_damaged_archive_gives_the_games_in_its_sound_files(tmp_path):
     assert first.players == ("Bob", "ann") and "could be read" in last.cause
 
 
-def test_a_packed_file_that_is_cut_short_is_refused_with_the_cause(run):
-    packed = gzip.compress((MISSED + LICHESS).encode())
-    assert "Compressed file ended" in run(packed[:-20], name="cut.pgn.gz", status=2).err
+@pytest.mark.parametrize("words", [(), ("--player", "Bob")])
+def test_a_packed_file_that_is_cut_short_gives_the_games_before_the_cut(run, words):
+    printed = run(gzip.compress((MISSED + LICHESS).encode())[:-20], *words, name="cut.pgn.gz")
+    assert "1 game reviewed, 1 skipped." in printed.out and "it is cut short" in printed.err
+
+
+def test_a_name_matches_in_either_order_and_a_near_miss_is_offered(run):
+    games = MISSED * 2 + LICHESS.replace("Ann", "Lee, Ann")
+    assert "1 game reviewed" in run(games, "--player", "ann lee").out
+    assert "try 'Lee, Ann', 'Bob', 'ann'" in run(games, "--player", "Lee", status=2).err
+
+
+def test_the_files_are_written_though_nobody_reads_the_summaries(tmp_path):
+    (tmp_path / "in.pgn").write_text(MISSED * 2)
+    command = [sys.executable, "-m", "uci_engine", "review", tmp_path / "in.pgn", "--nodes=100"]
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        command.append(f"--json={tmp_path / 'out.json'}")
+        subprocess.run(command, cwd=ROOT, stdout=pipe, stderr=pipe, check=False)
+    assert len(load(tmp_path / "out.json")["games"]) == 2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a test cannot send Ctrl-C there")
-def test_ctrl_c_keeps_the_games_that_are_done(tmp_path, ctrl_c):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_ctrl_c_or_a_shutdown_keeps_the_games_that_are_done(tmp_path, ctrl_c, name):
     (tmp_path / "in.pgn").write_text(LICHESS * 500)
     outputs = [f"--{kind}={tmp_path / f'out.{kind}'}" for kind in ("json", "pgn")]
     command = [sys.executable, "-m", "uci_engine", "review", tmp_path / "in.pgn", *outputs]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as it:
         it.stdout.readline()
-        it.send_signal(signal.SIGINT)
+        it.send_signal(signal.Signals[name])
         _, complaints = it.communicate()
     assert it.returncode == 130 and b"Traceback" not in complaints
     assert 0 < len(load(tmp_path / "out.json")["games"]) == len(games_in(tmp_path / "out.pgn"))

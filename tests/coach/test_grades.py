@@ -14,13 +14,12 @@ from uci_engine.coach import (
     GameReview,
     Reviewer,
     Stopped,
-    expected_score,
-    score_in_words,
     summarise,
 )
 from uci_engine.coach.analyst import Worth
 from uci_engine.coach.coaching import coaching_of, positions_along
 from uci_engine.coach.grades import grade_of
+from uci_engine.coach.reasons import score_in_words
 
 NODES = 10_000
 CORNER = "-XO-----" + "--O-----" + "--O-----" + "---OX---" + "---XO---" + "-" * 24 + " X"
@@ -52,7 +51,7 @@ def test_grades_go_by_points_of_expected_score(lost, grade):
         ("chess", None, "e2e4 e7e5 d1h5 b8c6 f1c4 g8f6", "blunder", "allows mate in 1"),
         ("chess", None, "e2e4 e7e5 d1h5 b8c6 h5e5", "blunder", "loses a queen for a pawn to Nxe5"),
         ("chess", None, "e2e4 e7e5 g1f3 d8h4 d2d3", "blunder", "misses Nxh4, which takes a queen"),
-        ("chess", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "blunder", "draws by stalemate"),
+        ("chess", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "blunder", "draws at once (stalemate)"),
         # Decided games, in which the expected score hardly moves.
         ("chess", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1e1", "inaccuracy", "misses mate in 1"),
         ("chess", "6k1/8/7K/8/8/8/8/R7 b - - 0 1", "g8h8", "inaccuracy", "allows mate in 1"),
@@ -126,6 +125,15 @@ def test_a_decided_game_is_not_marked_for_small_things():
         ),
         ("checkers", "B:W18,32:B1,10", "10-14 18x9 1-6", "1-5 32-28", "loses a piece after 18x9"),
         ("checkers", "B:W18,32:B5,10", "10-14 18x9 5x14 32-28", "5-9 32-28", None),
+        (
+            "checkers",
+            "W:WK4,19,24,29,30:B6,9,12,21,22,K28",
+            "24-20 6-10 20-16 28-24 16-11 24x15x8 4x11 9-14",
+            "4-8 28-32",
+            "loses a piece after 6-10 20-16 28-24 16-11 24x15x8 4x11",
+        ),
+        # The piece is won back after a quiet move.
+        ("checkers", "B:W18,32:B1,2,10", "10-14 18x9 1-5 32-28 5x14 28-24", "1-5 32-28", None),
         ("reversi", CORNER, "f5 a1", "d1", "gives away the corner a1"),
         ("mancala", None, "6 1", "3 6 1", None),
     ],
@@ -172,7 +180,6 @@ def test_a_whole_game():
     assert whole.accuracy[0] > 80 > whole.accuracy[1]
     assert whole.phases == {"opening": whole.accuracy}
     assert (len(whole.graph), whole.graph[-1]) == (8, 1)
-    assert [whole.next_error(index, 1) for index in (-1, 5)] == [5, 5]
     assert whole.counts[1]["blunder"] == 1
 
 
@@ -241,11 +248,27 @@ def test_a_hint_has_no_jargon():
     hint = Coach(game("chess")).hint(at("chess", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"), seconds=0.2)
     assert hint.text.startswith("Ra8#: wins in 1 move")
     assert hint.explanation == ()
-    assert [score_in_words(*it) for it in ((35, None), (-31996, -2))] == [
-        "+0.35",
-        "loses in 2 moves",
-    ]
-    assert expected_score(game("chess"), 0) == 0.5 < expected_score(game("chess"), 100)
+
+
+@pytest.mark.parametrize(
+    ("spec", "score", "mate", "short", "words"),
+    [
+        ("chess", 35, None, "+0.35", "+0.35"),
+        ("chess", -31996, -2, "-M2", "loses in 2 moves"),
+        ("checkers", 20000, None, "+win", "wins"),
+        ("reversi", -91, None, "-5.7", "about 6 discs behind"),
+        ("reversi", 3, None, "+0.2", "about level"),
+        ("reversi", -20012, None, "-12.0", "loses by 12 discs"),
+        ("mancala", 32, None, "+1.0", "about 1 stone ahead"),
+        ("mancala", -1320, None, "-10.0", "about 10 stones behind"),
+        ("dots", 20003, None, "+3.0", "wins by 3 boxes"),
+    ],
+)
+def test_scores_are_shown_in_what_the_game_counts(spec, score, mate, short, words):
+    coaching = coaching_of(game(spec))
+    assert coaching.score_text(score, mate) == short
+    assert score_in_words(coaching, score, mate) == words
+    assert (coaching.expected_score(score) > 0.5) == (score > 0)
 
 
 def test_bad_requests_and_a_stop():

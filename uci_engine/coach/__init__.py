@@ -4,9 +4,8 @@ from uci_engine.coach.advice import DEFAULT_SECONDS, Coach, Grade, Hint, Verdict
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.annotation import annotated
 from uci_engine.coach.batch import ReviewedGame, review_file
-from uci_engine.coach.coaching import Coaching, Reason, expected_score
+from uci_engine.coach.coaching import Coaching, Reason, coaching_of
 from uci_engine.coach.player import PlayerReview, PlayerTally
-from uci_engine.coach.reasons import score_in_words
 from uci_engine.coach.results import GRADES, MARKS, PHASES, GameReview, MoveReview, Puzzle
 from uci_engine.coach.reviewer import DEFAULT_NODES, Reviewer
 from uci_engine.coach.summary import summarise
@@ -34,9 +33,8 @@ __all__ = [
     "Stopped",
     "Verdict",
     "annotated",
-    "expected_score",
+    "coaching_of",
     "plays_perfectly",
     "review_file",
-    "score_in_words",
     "summarise",
 ]

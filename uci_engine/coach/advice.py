@@ -211,8 +211,8 @@ def _exact_hint(coaching: Coaching, position: Position, solution: Solution) -> H
 
 
 def _estimated_hint(coaching: Coaching, position: Position, info: Info) -> Hint:
-    move, worth = coaching.spell(position, info.pv[:1]), score_in_words(info.score, info.mate)
-    text = f"{move}: {worth} (estimated)"
+    worth = score_in_words(coaching, info.score, info.mate)
+    text = f"{coaching.spell(position, info.pv[:1])}: {worth} (estimated)"
     return Hint(move=info.pv[0], exact=False, text=text, line=info.pv, score=info.score)
 
 

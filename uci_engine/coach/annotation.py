@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from uci_engine import __version__
 from uci_engine.coach.batch import ReviewedGame
+from uci_engine.coach.coaching import Coaching, coaching_of
 from uci_engine.coach.results import GameReview, GradeName, MoveReview
 from uci_engine.formats.record import Move, Record, line_of
+from uci_engine.registry import load_game
 
 _NAGS: dict[GradeName, int] = {"great": 1, "mistake": 2, "blunder": 4, "inaccuracy": 6}
 _JUDGING_NAGS = range(1, 7)
@@ -17,7 +19,8 @@ def annotated(record: Record, review: GameReview) -> Record:
     """A copy that keeps all that the record had. Annotating it again adds nothing."""
     added = {"Opening": review.opening, "Annotator": f"Zermelo {__version__}"}
     tags = record.tags | {tag: it for tag, it in added.items() if it and tag not in record.tags}
-    moves = [_annotated(*pair) for pair in zip(record.moves, review.moves, strict=True)]
+    coaching = coaching_of(load_game(record.game))
+    moves = [_annotated(coaching, *pair) for pair in zip(record.moves, review.moves, strict=True)]
     return replace(record, tags=tags, moves=moves)
 
 
@@ -33,10 +36,10 @@ def puzzle_records(game: ReviewedGame) -> list[Record]:
     return records
 
 
-def _annotated(move: Move, review: MoveReview) -> Move:
+def _annotated(coaching: Coaching, move: Move, review: MoveReview) -> Move:
     nag = _NAGS.get(review.grade)
     is_judged = any(other in _JUDGING_NAGS for other in move.nags)
-    evaluation = "" if "[%eval" in move.comment else _evaluation(review)
+    evaluation = "" if "[%eval" in move.comment else _evaluation(coaching, review)
     verdict = review.text if nag and review.text not in move.comment else ""
     is_shown = any(line[0].move == review.best for line in move.variations if line)
     better = [line_of(review.line[:_BETTER_PLIES])] if review.is_error and not is_shown else []
@@ -48,12 +51,12 @@ def _annotated(move: Move, review: MoveReview) -> Move:
     )
 
 
-def _evaluation(review: MoveReview) -> str:
+def _evaluation(coaching: Coaching, review: MoveReview) -> str:
     """From player 1's side, in the position after the move."""
     sign = -1 if review.mover else 1
     if review.mate:
         is_over = review.mate == 1 or review.reason == "loses at once"
         return "" if is_over else f"[%eval #{sign * (review.mate - (review.mate > 0))}]"
     if review.score is not None:
-        return f"[%eval {sign * review.score / 100:.2f}]"
+        return f"[%eval {coaching.score_text(sign * review.score).removeprefix('+')}]"
     return "[%eval 0.00]" if review.after == 0.5 else ""

@@ -1,16 +1,18 @@
 """Reviewing a file of games on every core, in memory that does not grow with the file."""
 
 import os
+import re
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from movegen.errors import FileError
+from movegen.errors import InputError, quoted
 from movegen.position import Position
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.coaching import known, positions_along
@@ -18,7 +20,7 @@ from uci_engine.coach.results import GameReview, MoveReview, Puzzle
 from uci_engine.coach.reviewer import DEFAULT_NODES, Reviewer
 from uci_engine.coach.summary import summarise
 from uci_engine.formats.games import Entry, scan_games
-from uci_engine.formats.notation import notation_of
+from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry, Skipped, Source, Upload
 from uci_engine.registry import Game, load_game
@@ -26,6 +28,7 @@ from uci_engine.registry import Game, load_game
 _MOVES_AHEAD = 8
 """For each thread: the next game is begun while this one's last moves are in hand."""
 _POLL_SECONDS = 0.1
+_NAMES_OFFERED = 5
 
 _Finding: TypeAlias = tuple[MoveReview, Puzzle | None]
 
@@ -101,7 +104,7 @@ def review_file(
 
     try:
         for entry in _entries(path, game, player):
-            if begun := entry if isinstance(entry, Skipped) else workers.begin(entry, player):
+            if begun := workers.begin(entry, player):
                 waiting.append(begun)
             while is_full():
                 yield finish()
@@ -113,22 +116,32 @@ def review_file(
         workers.close()
 
 
-def count_games(source: Source, game: str | None, player: str | None) -> int:
-    """How many `review_file` will give, at most."""
-    return sum(1 for _ in _entries(source, game, player))
+def survey(source: Source, game: str | None, player: str | None) -> tuple[int, Game | None]:
+    """How many games `review_file` will give at most, and what the first of them is a game of."""
+    count, first = 0, None
+    for entry in _entries(source, game, player):
+        count += 1
+        with suppress(BadEntry):
+            first = first or load_game(entry.setup()[0].rules.spec)
+    if player is not None and not count:
+        raise InputError(f"nobody called {quoted(player)} plays{_others(source, game, player)}")
+    return count, first
 
 
-def _entries(source: Source, game: str | None, player: str | None) -> Iterator[Entry | Skipped]:
-    """A file that is damaged part of the way through still gives the games before that."""
-    last = None
-    try:
-        for last in scan_games(source, game):
-            if player is None or _plain(player) in map(_plain, last.tags.values()):
-                yield last
-    except FileError as error:
-        if last is None:
-            raise
-        yield Skipped(last.file, last.line, f"nothing after this game could be read: {error}")
+def _others(source: Source, game: str | None, player: str) -> str:
+    """The file's players: those who share a word of this name first, and then the busiest."""
+    tags = (entry.tags for entry in scan_games(source, game))
+    games = Counter(name for it in tags for tag in Notation.player_tags if (name := known(it, tag)))
+    names = sorted(games, key=lambda name: (not _words(name) & _words(player), -games[name]))
+    offered = ", ".join(map(quoted, names[:_NAMES_OFFERED]))
+    return f" in these games; try {offered}" if names else " in these games, which name nobody"
+
+
+def _entries(source: Source, game: str | None, player: str | None) -> Iterator[Entry]:
+    for entry in scan_games(source, game):
+        is_unreadable = entry.text.fault and not entry.tags
+        if player is None or is_unreadable or _words(player) in map(_words, entry.tags.values()):
+            yield entry
 
 
 class _Workers:
@@ -150,10 +163,10 @@ class _Workers:
             return Skipped(entry.file, entry.line, "the game has no moves")
         game, side = self._load(record.game), None
         if player is not None:
-            names = [_plain(record.tags.get(tag, "")) for tag in notation_of(game).player_tags]
-            if _plain(player) not in names:
+            names = [_words(record.tags.get(tag, "")) for tag in notation_of(game).player_tags]
+            if _words(player) not in names:
                 return None
-            side = names.index(_plain(player))
+            side = names.index(_words(player))
         moves = record.main_line
         steps = zip(positions_along(game.position(record.start), moves), moves, strict=False)
         findings = [self._pool.submit(self._review, game, side, *step) for step in steps]
@@ -200,8 +213,9 @@ def _finish(
     )
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
+def _words(name: str) -> set[str]:
+    """So that "Ann Lee" is "Lee, Ann"."""
+    return set(re.findall(r"[^\s,]+", name.casefold()))
 
 
 def _cores() -> int:

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import ClassVar, NamedTuple
 
+from eval.knowledge import MAX_EVALUATION
 from movegen.position import Position
+from search.scores import WON
 from uci_engine.coach.results import Phase
 from uci_engine.formats.notation import notation_of
 from uci_engine.manifest import resolve
@@ -35,7 +37,23 @@ class Coaching:
         self.notation = notation_of(game)
 
     def expected_score(self, score: int) -> float:
+        """What a person with this score of the engine's can expect against another, from 0 to 1."""
         return (1 + math.tanh(score / (2 * self.odds_score))) / 2
+
+    def lead(self, score: int) -> float:
+        """In a game that keeps a score, the final lead that the engine's score foresees."""
+        if abs(score) >= WON:
+            return math.copysign(abs(score) - WON, score)
+        return score / self.game.knowledge.point
+
+    def score_text(self, score: int, mate: int | None = None) -> str:
+        """Such as `+0.31` or `-M4`. In a game that keeps a score it counts points: `+2.5`."""
+        sign = "+" if (mate or score) > 0 else "-"
+        if mate is not None:
+            return f"{sign}M{abs(mate)}"
+        if self.game.rules.scored:
+            return f"{self.lead(score):+z.1f}"
+        return f"{score / 100:+.2f}" if abs(score) <= MAX_EVALUATION else f"{sign}win"
 
     def forced_win(self, moves: int | None) -> str:
         """What a player may allow or miss. `moves` is None if the length is not known."""
@@ -99,11 +117,6 @@ def _first_turns(position: Position, line: Sequence[str]) -> tuple[int, int]:
 def coaching_of(game: Game) -> Coaching:
     coaching: Coaching = resolve(game.manifest.coaching or Coaching)(game)
     return coaching
-
-
-def expected_score(game: Game, score: int) -> float:
-    """What a person with this score of the engine's can expect against another, from 0 to 1."""
-    return coaching_of(game).expected_score(score)
 
 
 def positions_along(start: Position, moves: Sequence[str]) -> list[Position]:

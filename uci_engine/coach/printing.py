@@ -23,9 +23,9 @@ def game_lines(game: ReviewedGame) -> Iterator[str]:
     if review.opening:
         yield excerpt(review.opening, _LINE_WIDTH)
     yield from _aligned(game_table(game))
-    yield "Turning points" if review.turning_points else "Neither player went wrong."
+    yield "Turning points" if review.turning_points else "No mistake was found."
     for move in (review.moves[index] for index in review.turning_points):
-        yield f"  {move.label} {move.text} ({move.swing})"
+        yield f"  {move.label} {move.text}" + (move.swing and f" ({move.swing})")
 
 
 def game_table(game: ReviewedGame) -> Table:

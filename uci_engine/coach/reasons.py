@@ -25,7 +25,7 @@ def fault_of(coaching: Coaching, position: Position, best: Worth, played: Worth)
     """What is wrong with a move: the plainest fact that holds, or else the line alone."""
     ending = position.play(played.move).result
     if ending and ending.winner is None:
-        return Reason(f"draws by {ending.reason}", "gives up a draw")
+        return Reason(f"draws at once ({ending.reason})", "settles for a draw")
     if ending and ending.winner != position.mover and not position.rules.scored:
         return Reason("loses at once", _ALLOWS)
     if allows_short_win(best, played):
@@ -75,12 +75,17 @@ def outcome_of(coaching: Coaching, proved: MoveValue) -> str:
     return f"{verb} by {coaching.points(abs(proved.margin))}" if proved.margin else verb
 
 
-def score_in_words(score: int, mate: int | None) -> str:
-    """A search's score for the player to move: "+0.35", "wins in 3 moves" or "loses"."""
-    if abs(score) <= MAX_EVALUATION:
-        return f"{score / 100:+.2f}"
-    verb = "wins" if score > 0 else "loses"
-    return f"{verb} in {counted(abs(mate), 'move')}" if mate else verb
+def score_in_words(coaching: Coaching, score: int, mate: int | None) -> str:
+    """A search's score for the mover: "+0.35", "about 6 discs behind" or "wins in 3 moves"."""
+    lead = round(coaching.lead(score)) if coaching.game.rules.scored else None
+    if abs(score) > MAX_EVALUATION:
+        verb = "wins" if score > 0 else "loses"
+        if lead:
+            return f"{verb} by {coaching.points(abs(lead))}"
+        return f"{verb} in {counted(abs(mate), 'move')}" if mate else verb
+    if lead:
+        return f"about {coaching.points(abs(lead))} {'ahead' if lead > 0 else 'behind'}"
+    return coaching.score_text(score) if lead is None else "about level"
 
 
 def _forced_win(coaching: Coaching, position: Position, worth: Worth) -> str:

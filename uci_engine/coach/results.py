@@ -58,7 +58,9 @@ class MoveReview(Struct, frozen=True, kw_only=True):
 
     @property
     def swing(self) -> str:
-        return f"{self.before:.0%} to {self.after:.0%}"
+        """Nothing in a decided game, where an error leaves the expected score as it was."""
+        before, after = f"{self.before:.0%}", f"{self.after:.0%}"
+        return "" if before == after else f"{before} to {after}"
 
     @property
     def outlook(self) -> float:
@@ -97,15 +99,6 @@ class GameReview(Struct, frozen=True, kw_only=True):
         """Player 1's expected score at the start and after each move."""
         start = [1 - first.before if first.mover else first.before for first in self.moves[:1]]
         return start + [move.outlook for move in self.moves]
-
-    def next_error(self, index: int, player: int | None = None) -> int | None:
-        """The index of the first error after that move, or else of the game's first."""
-        errors = [
-            at
-            for at, move in enumerate(self.moves)
-            if move.is_error and player in (None, move.mover)
-        ]
-        return min(errors, key=lambda at: at <= index, default=None)
 
 
 class Puzzle(Struct, frozen=True, kw_only=True):

@@ -9,14 +9,16 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from movegen.errors import InputError, quoted
-from uci_engine.coach.batch import ReviewedGame, count_games, review_file
+from uci_engine.coach.analyst import kernels
+from uci_engine.coach.batch import ReviewedGame, review_file, survey
 from uci_engine.coach.coaching import counted
 from uci_engine.coach.outputs import JsonOutput, Output, PgnOutput, PuzzleOutput, opened
 from uci_engine.coach.page.output import PageOutput
@@ -24,9 +26,9 @@ from uci_engine.coach.player import PlayerTally
 from uci_engine.coach.printing import game_line, game_lines, player_lines
 from uci_engine.coach.reviewer import DEFAULT_NODES
 from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, uploaded
-from uci_engine.registry import load_game
+from uci_engine.registry import Game, load_game
+from uci_engine.streams import INTERRUPTED_STATUS, complain
 
-_INTERRUPTED_STATUS = 130
 _OUTPUTS: dict[str, type[Output]] = {
     "pgn": PgnOutput,
     "json": JsonOutput,
@@ -41,16 +43,16 @@ def main(argv: list[str]) -> int:
     _check_distinct(arguments.file, paths)
     game = arguments.game and load_game(arguments.game).rules.spec
     source = _source(arguments.file)
-    total = count_games(source, game, arguments.player)
-    if not total:
-        raise InputError(f"nobody called {quoted(arguments.player)} plays in {arguments.file}")
+    total, first = survey(source, game, arguments.player)
+    if first:
+        _compile(first)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
 
     tally, skipped, done, puzzles = PlayerTally(), list[Skipped](), 0, 0
     with _stopping_on_interrupt() as stop, ExitStack() as stack:
         outputs = [stack.enter_context(opened(_OUTPUTS[name], paths[name])) for name in paths]
-        with _Display(total) as display:
+        with _Display(total, is_essential=not outputs) as display:
             for found in review_file(
                 source,
                 game,
@@ -81,7 +83,7 @@ def main(argv: list[str]) -> int:
     if not (done or stop.is_set()):
         whose = f" of {quoted(arguments.player)}" if arguments.player else ""
         raise InputError(f"no game{whose} in {arguments.file} could be reviewed")
-    return _INTERRUPTED_STATUS if stop.is_set() else 0
+    return INTERRUPTED_STATUS if stop.is_set() else 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -130,22 +132,35 @@ def _source(file: str) -> Source:
     return path
 
 
+def _compile(game: Game) -> None:
+    """Here Ctrl-C can break in, as it could not on a worker's thread."""
+    if missing := [kernel for kernel in kernels(game) if not kernel.is_compiled]:
+        complain(f"Compiling the engine for {game.rules.title}. This is needed only once.")
+    for kernel in missing:
+        _ = kernel.address
+
+
 @contextmanager
 def _stopping_on_interrupt() -> Iterator[threading.Event]:
-    """An exception could come in the middle of writing a game."""
-    stop = threading.Event()
-    previous = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
+    """An exception could come in the middle of writing a game. Closing the window, or shutting
+    down, keeps the finished games too."""
+    stop, numbers = threading.Event(), [signal.SIGINT, signal.SIGTERM]
+    # Under `nohup` the review is meant to outlive the window.
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    with ExitStack() as stack:
+        for number in numbers:
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
         yield stop
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 class _Display:
-    """Each game's summary on standard output, above a bar on standard error."""
+    """Each game's summary on standard output, above a bar on standard error. Unless it
+    `is_essential`, the review goes on when nobody reads it any more."""
 
-    def __init__(self, total: int) -> None:
+    def __init__(self, total: int, *, is_essential: bool) -> None:
         self._total, self._done = total, 0
+        self._borne = () if is_essential else (OSError,)
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._bar = Progress(
             TextColumn("{task.description}"),
@@ -164,19 +179,24 @@ class _Display:
 
     def __exit__(self, *_: object) -> None:
         if self._console.is_terminal:
-            self._bar.stop()
+            with suppress(*self._borne):
+                self._bar.stop()
 
     def show_move(self, done: int, moves: int) -> None:
         game = f"Game {self._done + 1} of {self._total}"
         self._bar.update(self._task, description=game, completed=self._done + done / moves)
         if not (done or self._console.is_terminal):
-            print(game, file=sys.stderr)
+            self._print(sys.stderr, game)
 
     def show(self, found: ReviewedGame | Skipped) -> None:
         self._done += 1
         if isinstance(found, Skipped):
-            print(f"Skipped {found}", file=sys.stderr)
+            self._print(sys.stderr, f"Skipped {found}")
         elif found.side is None:
-            print(*game_lines(found), "", sep="\n", flush=True)
+            self._print(sys.stdout, *game_lines(found), "")
         else:
-            print(game_line(found), flush=True)
+            self._print(sys.stdout, game_line(found))
+
+    def _print(self, stream: TextIO, *lines: str) -> None:
+        with suppress(*self._borne):
+            print(*lines, sep="\n", file=stream, flush=True)

@@ -5,9 +5,7 @@ import threading
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 
 from movegen.errors import InputError, excerpt
-from movegen.jit import Kernel
-from search import solver
-from uci_engine import warmup
+from uci_engine.coach.analyst import kernels
 from uci_engine.registry import Game
 
 OWN_ARGUMENTS = ("-P", "-m", "uci_engine")
@@ -18,7 +16,7 @@ _POLL_SECONDS = 0.1
 
 def is_ready(game: Game) -> bool:
     """Whether the engine and the coach can both start with no wait for the compiler."""
-    return all(kernel.is_compiled for kernel in _kernels(game))
+    return all(kernel.is_compiled for kernel in kernels(game))
 
 
 def prepare(game: Game, stop: threading.Event | None = None) -> None:
@@ -28,7 +26,7 @@ def prepare(game: Game, stop: threading.Event | None = None) -> None:
     """
     if not is_ready(game):
         run_python(*OWN_ARGUMENTS, "warmup", game.rules.spec, stop=stop)
-    for kernel in _kernels(game):
+    for kernel in kernels(game):
         _ = kernel.address
 
 
@@ -48,7 +46,3 @@ def run_python(*arguments: str, stop: threading.Event | None = None) -> None:
         lines = output.decode(errors="replace").strip().splitlines()
         cause = excerpt(lines[-1], 200) if lines else f"it exited with status {process.returncode}"
         raise InputError(f"The compiler failed: {cause}")
-
-
-def _kernels(game: Game) -> list[Kernel]:
-    return [*warmup.kernels(game), *solver.kernels(game.rules)]

@@ -4,7 +4,7 @@ import msgspec
 
 from movegen.errors import excerpt
 from movegen.scene import Gesture, Scene
-from uci_engine.coach import summarise
+from uci_engine.coach import coaching_of, summarise
 from uci_engine.table.lines import outlook_at_end, outlook_of
 from uci_engine.table.scoresheet import START
 from uci_engine.table.snapshot import Clocks, Ending, Mark, Move, Progress
@@ -15,12 +15,12 @@ _LONGEST_REASON = 200
 
 
 def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]:
-    described = []
+    described, coaching = [], coaching_of(state.game)
     for id, (node, place) in enumerate(zip(state.sheet.nodes, state.places, strict=True)):
         review, mark, outlook = node.review if graded else None, None, None
         if review:
             mark = Mark(review.grade, review.mark, review.text, review.best, review.proved)
-            outlook = outlook_of(review)
+            outlook = outlook_of(coaching, review)
         elif id in failures:
             mark = Mark("", "", f"The coach has no answer: {failures[id]}", "", False)
         if not node.children and (result := place.position.result):

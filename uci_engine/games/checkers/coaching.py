@@ -1,23 +1,27 @@
-"""Reviews of checkers count the pieces that are lost once the jumps have ended."""
+"""Reviews of checkers count the pieces that are lost once the jumps have ended, and stay lost."""
 
 from collections.abc import Sequence
 
 from movegen.position import Position
 from uci_engine.coach.coaching import Coaching, Reason, positions_along
 
-_PLIES = 9
+_FOLLOWED_PLIES = 12
+_PLAIN_PLIES = 7
+"""A piece that goes later than this is no longer the plain result of the first move."""
 
 
 class CheckersCoaching(Coaching):
     def explain(
         self, position: Position, played: Sequence[str], best: Sequence[str]
     ) -> Reason | None:
-        gain, best_gain = _gain(position, played), _gain(position, best)
-        if gain < min(0, best_gain):
-            reply = self.spell(position.play(played[0]), played[1:2])
-            return Reason(f"loses {_pieces(-gain)} after {reply}", "loses material")
-        if best_gain > max(0, gain):
-            move, pieces = self.spell(position, best[:1]), _pieces(best_gain)
+        mover = position.mover
+        lost, plies = _lasting_gain(position, played, 1 - mover)
+        if lost > _lasting_gain(position, best, 1 - mover)[0]:
+            shown = self.spell(position.play(played[0]), played[1:plies])
+            return Reason(f"loses {_pieces(lost)} after {shown}", "loses material")
+        to_be_won, _ = _lasting_gain(position, best, mover)
+        if to_be_won > _lasting_gain(position, played, mover)[0]:
+            move, pieces = self.spell(position, best[:1]), _pieces(to_be_won)
             return Reason(f"misses {move}, which wins {pieces}", "misses a gain of material")
         return None
 
@@ -26,11 +30,20 @@ def _pieces(count: int) -> str:
     return "a piece" if count == 1 else f"{count} pieces"
 
 
-def _gain(position: Position, line: Sequence[str]) -> int:
-    """The mover's, at the line's last position in which no jump is due."""
-    positions = positions_along(position, line[:_PLIES])
-    calm = next((at for at in reversed(positions) if not at.state.threatened), position)
-    return _lead(calm, position.mover) - _lead(position, position.mover)
+def _lasting_gain(position: Position, line: Sequence[str], player: int) -> tuple[int, int]:
+    """The pieces that a player soon gains along a line and keeps, and the ply by which it does."""
+    before = _lead(position, player)
+    calm = {
+        ply: _lead(reached, player) - before
+        for ply, reached in enumerate(positions_along(position, line[:_FOLLOWED_PLIES]))
+        if not reached.state.threatened
+    }
+    kept = (
+        (min(gain for later, gain in calm.items() if later >= ply), ply)
+        for ply in calm
+        if ply <= _PLAIN_PLIES
+    )
+    return max([(0, 0), *kept], key=lambda each: each[0])
 
 
 def _lead(position: Position, player: int) -> int:

@@ -10,6 +10,7 @@ _PLIES = 4
 
 
 class ReversiCoaching(Coaching):
+    odds_score = 170
     point = ("disc", "discs")
     large_margin = 12
 

@@ -5,5 +5,6 @@ GAME = Manifest(
     "eval.games.lines.knowledge:LinesKnowledge",
     hints="eval.games.lines.hints:LargeBoardHints",
     features="eval.games.lines.features:GomokuFeatures",
+    coaching="uci_engine.games.gomoku.coaching:GomokuCoaching",
     place=6,
 )
