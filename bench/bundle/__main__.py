@@ -12,7 +12,7 @@ from bench.bundle import licences
 from bench.bundle.pythons import Python, run
 from bench.bundle.trial import Trial
 from movegen.errors import InputError
-from movegen.jit import cache
+from movegen.jit import cache, shipped
 from uci_engine import __version__
 from uci_engine.streams import run_command
 
@@ -28,8 +28,8 @@ def main() -> int:
     parser.add_argument("--windows", action="store_true", help="build the Windows one, under wine")
     arguments = parser.parse_args()
     system = _SYSTEMS.get("win32" if arguments.windows else sys.platform)
-    if not system:
-        raise InputError(f"there is no download for {sys.platform}")
+    if not (system and shipped.builds()):
+        raise InputError(f"there is no download for {sys.platform} on {platform.machine()}")
     if not (_ROOT / "pyproject.toml").exists():
         raise InputError("the download is built from a checkout")
     python = Python(_ROOT / "build" / system, wine=arguments.windows and sys.platform != "win32")

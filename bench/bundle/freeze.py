@@ -9,7 +9,7 @@ import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
-from bench.bundle.precompile import precompile
+from bench.bundle.precompile import module_name, precompile
 from movegen.jit import shipped
 from uci_engine import frozen
 
@@ -34,7 +34,7 @@ def main(work: Path) -> None:
         *(f"--{kind}path={work}" for kind in ("dist", "spec")),
         f"--workpath={work / 'pyinstaller'}",
         "--name=zermelo",
-        "--log-level=WARN",
+        "--log-level=ERROR",
         "--noupx",
         f"--recursive-copy-metadata={_PROJECT}",
         *(f"--collect-submodules={name}" for name in _LAZY_IMPORTERS),
@@ -69,10 +69,8 @@ def _contents(compiled: Path) -> list[str]:
     for file in project.files or ():
         if (home / file.parts[0] / "__init__.py").exists() and file.suffix != ".pyc":
             options.append(f"--add-data={home / file}:{file.parent}")
-            if file.suffix == ".py":
-                module = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
-                if not module.startswith(_UNUSED):
-                    options.append(f"--hidden-import={module}")
+            if file.suffix == ".py" and not module_name(file).startswith(_UNUSED):
+                options.append(f"--hidden-import={module_name(file)}")
     return options
 
 

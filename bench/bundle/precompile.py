@@ -1,18 +1,22 @@
 """Compile every kernel of the games and the searches, for each processor that the download serves.
 
-It runs in the Python that is to be frozen, since object files are named after that Python.
+It runs in the Python that is to be frozen, whose version goes into the object files' names.
 """
 
+import hashlib
 import os
-import platform
+import pickle
 import shutil
+import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from movegen.errors import InputError
-from movegen.jit import Kernel, cache, shipped, target
+from movegen.jit import Kernel, cache, shipped
+from movegen.jit.functions import Routine
 from uci_engine.discovery import built_in
 from uci_engine.registry import load_game
 from uci_engine.warmup import kernels
@@ -22,24 +26,27 @@ _PACKAGES = ("movegen", "eval", "search")
 _ROOT = Path(__file__).resolve().parents[2]
 
 
-def processors() -> list[str]:
-    if platform.machine().lower() in ("x86_64", "amd64"):
-        return list(shipped.X86_64)
-    if sys.platform == "darwin":
-        return list(shipped.APPLE)
-    raise InputError(f"there is no download for {sys.platform} on {platform.machine()}")
-
-
-def _modules_of(package: str) -> Iterator[str]:
-    for path in sorted((_ROOT / package).rglob("*.py")):
-        yield ".".join(path.relative_to(_ROOT).with_suffix("").parts).removesuffix(".__init__")
+def precompile(folder: Path) -> None:
+    """Fill `folder` as `shipped.FOLDER`. Each processor gets a process, since a module may choose
+    its instructions as it is imported."""
+    folder.mkdir(parents=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # The plainest comes first, so that no instruction of a later one is shared with it.
+        for build in reversed(shipped.builds()):
+            print(f"Compiling for {build.title}", flush=True)
+            cpu, features = build.processor
+            subprocess.run(
+                [sys.executable, "-I", "-m", __name__, folder, Path(scratch, "lowered")],
+                env={**os.environ, "NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features},
+                check=True,
+            )
 
 
 def all_kernels() -> dict[str, list[Kernel]]:
     """By module."""
     for package in _PACKAGES:
-        for module in _modules_of(package):
-            import_module(module)
+        for path in sorted((_ROOT / package).rglob("*.py")):
+            import_module(module_name(path.relative_to(_ROOT)))
     for name in built_in():
         kernels(load_game(name), optional=True)  # A game may make its kernels as it is loaded.
     return {
@@ -50,23 +57,36 @@ def all_kernels() -> dict[str, list[Kernel]]:
     }
 
 
-def precompile(folder: Path) -> None:
-    """Fill `folder` as `shipped.FOLDER`. One process does it all, so that numba's share of the work
-    is done once."""
-    *_, plainest = names = processors()
-    os.environ.pop("NUMBA_CPU_FEATURES", None)
-    _aim_at(plainest)  # Importing a module may run its kernels.
-    families = all_kernels()
-    for name in reversed(names):
-        _aim_at(name)
-        (folder / name).mkdir(parents=True)
-        print(f"Compiling {len(families)} modules for {name}", flush=True)
-        for module, family in families.items():
-            cache.object_code(module, family)
-            file = cache.file_name(module, family)
-            shutil.copyfile(cache.folder() / file, folder / name / file)
+def module_name(source: os.PathLike[str]) -> str:
+    return ".".join(Path(source).with_suffix("").parts).removesuffix(".__init__")
 
 
-def _aim_at(processor: str) -> None:
-    os.environ["NUMBA_CPU_NAME"] = processor
-    target.processor.cache_clear()
+def _compile_into(folder: Path) -> None:
+    for module, family in all_kernels().items():
+        cache.object_code(module, family)
+        name = cache.file_name(module, family)
+        shutil.copyfile(cache.folder() / name, folder / name)
+
+
+@contextmanager
+def _sharing_lowered_code(file: Path) -> Iterator[None]:
+    """numba's step is most of the work, and its result serves any processor."""
+    from movegen.jit import compiler
+
+    known: dict[bytes, list[bytes]] = pickle.loads(file.read_bytes()) if file.exists() else {}
+    lower = compiler._bitcode
+
+    def recall(function: Routine) -> list[bytes]:
+        key = hashlib.sha256(cache.describe_routine(function)).digest()
+        if key not in known:
+            known[key] = lower(function)
+        return known[key]
+
+    vars(compiler)["_bitcode"] = recall
+    yield
+    file.write_bytes(pickle.dumps(known))
+
+
+if __name__ == "__main__":
+    with _sharing_lowered_code(Path(sys.argv[2])):
+        _compile_into(Path(sys.argv[1]))

@@ -11,6 +11,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from bench.bundle.pythons import Python
 from movegen.errors import InputError
+from movegen.jit import shipped, target
 from uci_engine.discovery import built_in
 
 _PATIENCE = 600
@@ -37,6 +38,7 @@ class Trial:
 
     def run(self) -> None:
         """Raises `InputError` at the first thing that is wrong."""
+        self._try_builds()
         self._try_protocols()
         self._try_commands()
         self._try_double_click()
@@ -52,10 +54,18 @@ class Trial:
         opening = "START 15\nINFO timeout_turn 100\nBEGIN\n"
         self._expect(r"(?ms)^OK.*^\d+,\d+", text=opening, program=self._pbrain)
 
-    def _try_commands(self) -> None:
+    def _try_builds(self) -> None:
+        """Each one that this machine can run, as if its processor had no more than that needs."""
         checkout = _output([sys.executable, "-P", "-m", "uci_engine", *_BENCH])
-        self._expect(f"(?m)^{checkout.splitlines()[-1].split()[0]} nodes", *_BENCH)
-        self._expect("came compiled", "warmup")
+        present = set(target.processor()[1].split(","))
+        for build in shipped.builds():
+            if all(f"+{feature}" in present for feature in build.needs):
+                self._variables["NUMBA_CPU_FEATURES"] = build.processor[1] or "+sse2"
+                self._expect(f"came compiled for {build.title};", "warmup")
+                self._expect(f"(?m)^{checkout.splitlines()[-1].split()[0]} nodes", *_BENCH)
+                del self._variables["NUMBA_CPU_FEATURES"]
+
+    def _try_commands(self) -> None:
         self._expect("(?i)draw", "solve", "tictactoe")
         games = self._path(self._scratch / "games.pgn")
         engines = ["--engine", "name=A", "--engine", "name=B"]

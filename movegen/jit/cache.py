@@ -36,7 +36,10 @@ def folder() -> Path:
         return Path(chosen)
     import platformdirs
 
-    return platformdirs.user_cache_path("zermelo", appauthor=False)
+    try:
+        return platformdirs.user_cache_path("zermelo", appauthor=False)
+    except RuntimeError:  # A container's user may have no home, and so has nowhere to write.
+        return Path(os.devnull)
 
 
 def is_writable() -> bool:
@@ -80,7 +83,7 @@ def file_name(module: str, kernels: Sequence[Routine]) -> str:
 
 
 def _find(name: str) -> bytes | None:
-    return _read(shipped.FOLDER / target.processor()[0] / name) or _read(folder() / name)
+    return _read(shipped.FOLDER / name) or _read(folder() / name)
 
 
 def _read(path: Path) -> bytes | None:
@@ -131,11 +134,11 @@ def _fingerprint(kernels: tuple[Routine, ...], processor: tuple[str, str]) -> st
         digest.update(Path(__file__).with_name(name).read_bytes())
     digest.update(_describe(kernels))
     for function in reachable(kernels):
-        digest.update(_describe_routine(function))
+        digest.update(describe_routine(function))
     return digest.hexdigest()[:20]
 
 
-def _describe_routine(function: Routine) -> bytes:
+def describe_routine(function: Routine) -> bytes:
     signature = (*function.parameters.values(), function.result)
     body = function.llvm or function.function.__code__
     references = tuple(function.references.items())

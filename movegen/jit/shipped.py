@@ -1,23 +1,44 @@
 """The compiled code that the download comes with. A checkout or a wheel has none."""
 
+import platform
 from pathlib import Path
+from typing import NamedTuple
 
 FOLDER = Path(__file__).with_name("compiled")
-"""It has a folder of object files for each processor."""
 
-_V2 = frozenset({"cx16", "sahf", "popcnt", "sse3", "ssse3", "sse4.1", "sse4.2"})
-_V3 = _V2 | {"avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"}
-_V4 = _V3 | {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
 
-X86_64 = {"x86-64-v4": _V4, "x86-64-v3": _V3, "x86-64": frozenset[str]()}
-"""LLVM's names for the processors, the fastest first, and the features that each one needs."""
-APPLE = {"apple-m1": frozenset[str]()}
+class Build(NamedTuple):
+    title: str
+    cpu: str
+    """LLVM's name for it."""
+    needs: tuple[str, ...] = ()
+
+    @property
+    def processor(self) -> tuple[str, str]:
+        """The features are spelled out, since `layers.py` chooses its instructions by them."""
+        return self.cpu, ",".join(f"+{feature}" for feature in self.needs)
+
+
+_V2 = "cx16", "sahf", "popcnt", "sse3", "ssse3", "sse4.1", "sse4.2"
+_V3 = *_V2, "avx", "avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave"
+_V4 = *_V3, "avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"
+
+X86_64 = (
+    Build("AVX-512", "x86-64-v4", (*_V4, "avx512vnni")),
+    Build("AVX2", "x86-64-v3", _V3),
+    Build("plain x86-64", "x86-64"),
+)
+_APPLE = (Build("Apple's processors", "apple-m1"),)
+
+
+def builds() -> tuple[Build, ...]:
+    """Those of the download for this kind of machine, the fastest first."""
+    return {"x86_64": X86_64, "AMD64": X86_64, "arm64": _APPLE}.get(platform.machine(), ())
 
 
 def best_processor(features: str) -> tuple[str, str] | None:
     """As `target.processor`, for a host with these features, which are listed as `+avx,-sha`."""
+    if not FOLDER.is_dir():
+        return None
     present = {feature[1:] for feature in features.split(",") if feature.startswith("+")}
-    for name, needed in (X86_64 | APPLE).items():
-        if needed <= present and (FOLDER / name).is_dir():
-            return name, ""
-    return None
+    return next((build.processor for build in builds() if present >= {*build.needs}), None)

@@ -8,12 +8,15 @@ import pytest
 from bench.bundle import licences
 from bench.bundle.precompile import all_kernels
 from bench.bundle.pythons import Python
-from movegen.jit import shipped
+from movegen.errors import InputError
+from movegen.jit import cache, shipped
 from tests.engine.talking import Client
 from uci_engine.registry import all_games
+from uci_engine.table import default_folder
 from uci_engine.warmup import kernels
 
 HASWELL = "cx16 sahf popcnt sse3 ssse3 sse4.1 sse4.2 avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"
+SKYLAKE_X = f"{HASWELL} avx512f avx512cd avx512bw avx512dq avx512vl"
 
 
 def frozen(name="zermelo"):
@@ -22,23 +25,24 @@ def frozen(name="zermelo"):
 
 
 @pytest.mark.parametrize(
-    ("present", "best"),
+    ("present", "best", "spelled_out"),
     [
-        ("", "x86-64"),
-        (HASWELL.replace("bmi2", ""), "x86-64"),
-        (HASWELL, "x86-64-v3"),
-        (f"{HASWELL} avx512f avx512cd", "x86-64-v3"),
-        (f"{HASWELL} avx512f avx512cd avx512bw avx512dq avx512vl gfni", "x86-64-v4"),
+        ("", "x86-64", ""),
+        (HASWELL.replace("bmi2", ""), "x86-64", ""),
+        (HASWELL, "x86-64-v3", "+avx2"),
+        (SKYLAKE_X, "x86-64-v3", "+avx2"),
+        (f"{SKYLAKE_X} avx512vnni gfni", "x86-64-v4", "+avx512vnni"),
     ],
 )
-def test_the_best_code_that_the_processor_can_run_is_chosen(tmp_path, monkeypatch, present, best):
-    monkeypatch.setattr(shipped, "FOLDER", tmp_path)
-    known = {*shipped.X86_64["x86-64-v4"], *present.split()}
+def test_the_best_code_that_can_run_is_chosen(tmp_path, monkeypatch, present, best, spelled_out):
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    known = {*shipped.X86_64[0].needs, *present.split()}
     features = ",".join("-+"[name in present.split()] + name for name in known)
     assert shipped.best_processor(features) is None
-    for name in shipped.X86_64:
-        (tmp_path / name).mkdir()
-    assert shipped.best_processor(features) == (best, "")
+    monkeypatch.setattr(shipped, "FOLDER", tmp_path)
+    cpu, used = shipped.best_processor(features)
+    assert cpu == best
+    assert spelled_out in used.split(",")
 
 
 def test_all_that_warming_up_compiles_is_shipped():
@@ -88,3 +92,15 @@ def test_every_part_has_its_licence(tmp_path):
     assert (folder / "README.txt").read_text().splitlines()[2:] == ["a 2: MIT", "zlib 1: Zlib"]
     assert (folder / "a/LICENSE").read_text() == "of A"
     assert (folder / "zlib/COPYING").read_text() == "of zlib"
+
+
+def test_a_user_with_no_home_has_no_cache_and_is_told_where_games_can_go(monkeypatch):
+    def homeless(*_, **__):
+        raise RuntimeError("could not determine the home directory")
+
+    for kind in ("cache", "data"):
+        monkeypatch.delenv(f"ZERMELO_{kind.upper()}_DIR", raising=False)
+        monkeypatch.setattr(f"platformdirs.user_{kind}_path", homeless)
+    assert not cache.is_writable()
+    with pytest.raises(InputError, match="ZERMELO_DATA_DIR"):
+        default_folder()

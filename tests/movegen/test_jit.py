@@ -75,12 +75,12 @@ def test_a_cache_that_cannot_be_written_costs_only_a_compile(project):
 def test_shipped_code_is_used_and_the_cache_is_left_alone(project):
     (project.folder / "download.py").write_text(
         "import pathlib\nfrom movegen.jit import shipped\n"
-        "shipped.FOLDER, shipped.X86_64 = pathlib.Path('shipped'), {'generic': set()}\n"
+        "shipped.FOLDER = pathlib.Path('shipped')\n"
+        "shipped.builds = lambda: [shipped.Build('any', 'generic')]\n"
         "import program"
     )
     assert project.run("download.py", NUMBA_CPU_NAME="generic") == "4 True"
-    (project.folder / "shipped").mkdir()
-    project.cache.rename(project.folder / "shipped" / "generic")
+    project.cache.rename(project.folder / "shipped")
     assert project.run("download.py") == "4 False"
     assert not project.cache.exists()
 

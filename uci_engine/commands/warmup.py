@@ -42,7 +42,7 @@ def main(argv: list[str]) -> int:
 
 
 def _whereabouts() -> str:
-    processor, _ = target.processor()
-    if (shipped.FOLDER / processor).is_dir():
-        return f"The games came compiled for {processor}; any others go in {cache.folder()}"
+    for build in shipped.builds():
+        if shipped.FOLDER.is_dir() and build.processor == target.processor():
+            return f"The games came compiled for {build.title}; any others go in {cache.folder()}"
     return f"The compiled code is in {cache.folder()}"

@@ -34,8 +34,12 @@ LIBRARY_FILE = "library.sqlite"
 
 
 def default_folder() -> Path:
-    chosen = os.environ.get("ZERMELO_DATA_DIR")
-    return Path(chosen) if chosen else platformdirs.user_data_path("zermelo", appauthor=False)
+    if chosen := os.environ.get("ZERMELO_DATA_DIR"):
+        return Path(chosen)
+    try:
+        return platformdirs.user_data_path("zermelo", appauthor=False)
+    except RuntimeError:
+        raise InputError("this user has no home folder; name one in ZERMELO_DATA_DIR") from None
 
 
 class Club:
