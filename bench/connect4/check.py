@@ -1,8 +1,9 @@
 """Check Connect 4 against BitBully, which is perfect with its book.
 
 First every line of the opening table is looked up. Then Zermelo plays, and BitBully judges each of
-its moves. In turn BitBully chooses at random among its best moves, among all that keep its result,
-and among all its moves. The exit status is 1 if a line is wrong or a move gives a result away.
+its moves. BitBully chooses at random, in four styles that take turns: among its best moves; among
+the sound ones, which keep its result; among any; and shakily, with its first move and a fifth of
+the others left to chance. The exit status is 1 if a line is wrong or a move gives a result away.
 """
 
 import argparse
@@ -25,7 +26,8 @@ from uci_engine.tournament.extras import install_command
 
 _VALUES = ("draw", "win", "loss")
 """By the sign of a score."""
-_STYLES = ("best", "sound", "any")
+_STYLES = ("best", "sound", "any", "shaky")
+_SLIP_CHANCE = 0.2
 _COLOURS = ("first", "second")
 
 
@@ -60,7 +62,7 @@ def _value(score: int) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = new_parser("bench.connect4.check", __doc__, "")
     add = parser.add_argument
-    add("--games", type=at_least(0), default=102, metavar="N", help="with each colour (102)")
+    add("--games", type=at_least(0), default=100, metavar="N", help="with each colour (100)")
     add("--seconds", default="1", metavar="S", help="for each move (1)")
     add("--seed", type=int, default=0, metavar="N", help="for BitBully's choices (0)")
     add("--table", type=Path, default=BUILT_IN_TABLE, metavar="FILE", help="the one to look up")
@@ -105,6 +107,9 @@ def _play(
             move = engine.search(limits).pv[0]
             if move not in sound:
                 faults.append(f"after {line}, {move} gives away a {_value(best)}")
+        elif style == "shaky":
+            slips = len(line) < 2 or chance.random() < _SLIP_CHANCE
+            move = chance.choice(sorted(scores if slips else sound))
         elif style == "best":
             move = chance.choice(sorted(move for move in scores if scores[move] == best))
         else:
