@@ -20,13 +20,25 @@ def shared():
     return folder
 
 
+def start_with_no_outside_games(monkeypatch):
+    monkeypatch.setenv("ZERMELO_GAMES", "")
+    monkeypatch.setattr("uci_engine.registry._registered", {})
+    monkeypatch.setattr("uci_engine.registry._files", {})
+
+
+@pytest.fixture(scope="module", autouse=True)
+def own_registry():
+    """A game that one module loads from a file would otherwise be listed in the next."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        start_with_no_outside_games(monkeypatch)
+        yield
+
+
 @pytest.fixture
 def example_game(monkeypatch):
     """The path of the manual's game. Whatever the test registers is forgotten after it."""
-    monkeypatch.setenv("ZERMELO_GAMES", "")
+    start_with_no_outside_games(monkeypatch)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    monkeypatch.setattr("uci_engine.registry._registered", {})
-    monkeypatch.setattr("uci_engine.registry._files", {})
     return ROOT / "docs" / "examples" / "breakthrough.py"
 
 

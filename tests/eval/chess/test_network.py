@@ -77,7 +77,8 @@ def stored(tmp_path):
         (lambda data: data + b"\n", "bytes, not"),
         (lambda data: b"", "not a Zermelo network"),
         (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "checksum"),
-        (lambda data: data[:8] + struct.pack("<I", 3) + data[12:], "version 3"),
+        (lambda data: data[:8] + struct.pack("<I", 3) + data[12:], "another game than chess"),
+        (lambda data: data[:8] + struct.pack("<I", 4) + data[12:], "version 4"),
         (lambda data: data[:12] + struct.pack("<I", 2**31) + data[16:], "shape"),
     ],
 )
