@@ -31,12 +31,15 @@ from bench.tune.runs import Match, Request, Run, Tuning, load, save
 from movegen.errors import InputError
 from uci_engine.registry import DEFAULT_GAME, portable_spec
 from uci_engine.tournament import DrawRule, Opening, ResignRule, Sprt, TimeControl, choose_openings
+from uci_engine.tournament.balance import balanced_openings
+from uci_engine.tournament.openings import RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot
 from uci_engine.tournament.storage import check_writable
 
 _DEFAULT_NODES = 10_000
 _TUNING_PAIRS, _MATCH_PAIRS, _SPRT_PAIRS = 10_000, 500, 100_000
 _SECONDS_BETWEEN_SAVES = 30
+_BALANCED_OPENINGS = 400
 
 _MARGIN_WORDS = """\
 margins to tune (by default, all that are not 0 and that change a few sample searches):
@@ -75,6 +78,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--hash", type=at_least(1), default=16, metavar="MB", help="for each player (16)")
     add("--pairs", type=at_least(1), metavar="N", help=f"({_TUNING_PAIRS}; a match {_MATCH_PAIRS})")
     add("--openings", type=Path, metavar="FILE", help="as in bench.match")
+    add("--balanced", action="store_true", help=f"{_BALANCED_OPENINGS} level openings instead")
     add("--plies", type=at_least(0), metavar="N", help="of a book at most, or of random moves")
     add("--seed", type=int, default=0, metavar="N", help="for the openings and the steps (0)")
     for flag in ("--draw", "--resign"):
@@ -96,9 +100,7 @@ def _command(arguments: argparse.Namespace) -> int:
     if game.rules.is_solitaire:
         raise InputError(f"{game.rules.spec} has one player, so no two can meet in it")
     margins = asdict(game.knowledge.margins)
-    openings = choose_openings(
-        arguments.openings, game.rules.spec, plies=request.plies, seed=request.seed
-    )
+    openings = _openings(arguments, game.rules.spec)
     if request.match:
         openings.reverse()  # As far as there are enough, not those that the margins were tuned on.
     if arguments.resume:
@@ -157,6 +159,7 @@ def _request(arguments: argparse.Namespace) -> Request:
         excluded=tuple(arguments.excluded),
         match=tuple(arguments.match),
         rate=rate,
+        balanced=arguments.balanced,
         sprt=parse_rule(Sprt, "--sprt", arguments.sprt),
     )
 
@@ -173,6 +176,16 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             raise InputError(f"{path} already exists: add --resume, or name another file")
     if arguments.plot:
         check_plot(arguments.plot)
+
+
+def _openings(arguments: argparse.Namespace, game: str) -> list[Opening]:
+    plies, seed = arguments.plies, arguments.seed
+    if not arguments.balanced:
+        return choose_openings(arguments.openings, game, plies=plies, seed=seed)
+    if arguments.openings:
+        raise InputError("--balanced makes its own openings; choose no others beside it")
+    plies = RANDOM_PLIES if plies is None else plies
+    return balanced_openings(game, _BALANCED_OPENINGS, plies, seed)
 
 
 def _new_run(

@@ -33,6 +33,7 @@ class Request(msgspec.Struct, frozen=True):
     match: tuple[str, ...]
     rate: float
     sprt: Sprt | None
+    balanced: bool = False
 
 
 class _Run(msgspec.Struct, kw_only=True, tag_field="kind"):

@@ -67,6 +67,11 @@ def test_a_match_finds_the_stronger_set_and_an_sprt_ends_it(capsys, tmp_path):
     assert (tmp_path / "match.svg").stat().st_size
 
 
+def test_balanced_openings_are_the_ones_played(capsys, monkeypatch):
+    monkeypatch.setattr(command, "_BALANCED_OPENINGS", 3)
+    assert "after its 3 openings" in tune(capsys, "--balanced", "--match", "default", "default")
+
+
 def test_the_default_margins_are_those_that_matter_and_the_result_can_be_pasted(capsys, tmp_path):
     text = tune(capsys, "--pairs", 2, "--checkpoint", tmp_path / "run.json", "--except", "hist*")
     margins, tuned = load_game("connect4").knowledge.margins, load(tmp_path / "run.json").tuned
