@@ -2,11 +2,15 @@ import random
 
 import numpy as np
 
+from eval.games.reversi.endings import Ending, probe
 from eval.games.reversi.knowledge import DISC
 from eval.games.reversi.patterns import stable_discs
+from eval.knowledge import NOT_IN_TABLES
 from movegen.jit import U64, kernel
 from search.scores import WON
+from search.solver import Solver
 from tests.playouts import game, random_game, random_games, sample, searched
+from uci_engine import Engine, Limits
 
 REVERSI = game("reversi")
 
@@ -66,3 +70,22 @@ def test_the_search_plays_an_ending_exactly():
         info = searched(REVERSI.knowledge, position, depth=40)
         assert info.score == margin + WON * np.sign(margin)
         assert -final_margin(position.play(info.move)) == margin
+
+
+def test_the_search_is_told_who_wins_the_last_squares():
+    chance, solver, found = random.Random(2), Solver(16), set()
+    for _ in range(60):
+        position = random_game(REVERSI.position(), chance)[-chance.randint(3, 11)]
+        if str(position).count("-") > 1 and (result := probe(position.state, Ending.new(), 9)) < 3:
+            found.add(result)
+            assert result == {"win": 2, "draw": 0, "loss": -2}[solver.solve(position).value]
+    assert found == {2, 0, -2}
+    assert probe(REVERSI.position().state, Ending.new(), 60) == NOT_IN_TABLES
+
+
+def test_more_time_brings_an_exact_ending_sooner():
+    engine = Engine("reversi")
+    engine.position = random_game(REVERSI.position(), random.Random(4), 39)[-1]
+    assert str(engine.position).count("-") == 21
+    info, exact = engine.search(Limits(movetime=1000)), engine.solve()
+    assert abs(info.score) == WON + abs(exact.margin)

@@ -1,4 +1,4 @@
-from uci_engine.kit import Manifest
+from uci_engine.kit import Manifest, WithOptions
 
 GAME = Manifest(
     "movegen.games.reversi:Reversi",
@@ -6,5 +6,6 @@ GAME = Manifest(
     hints="eval.games.reversi.hints:ReversiHints",
     features="eval.games.reversi.features:ReversiFeatures",
     coaching="uci_engine.games.reversi.coaching:ReversiCoaching",
+    oracles=(WithOptions("uci_engine.games.reversi.endgame:Endgame"),),
     place=3,
 )
