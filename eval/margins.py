@@ -166,4 +166,5 @@ class Margins:
     tempo: int = 0
     """What being on the move adds to the evaluations before and after a move, together."""
     correction_weight: int = 0
-    """In 1024ths: how much of each learned bias is added to the evaluation."""
+    """In 1024ths: how much of each learned bias is added to the evaluation. It needs the
+    position's `structure_keys`: without them it cost gomoku 70 Elo, and checkers more."""

@@ -1,11 +1,12 @@
 """What checkers' network sees: the pieces. It corrects the hand-written evaluation, which still
 leads the way where a win is too plain for results to tell good moves from bad."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from eval.games.checkers.knowledge import evaluate
+from eval.games.checkers.knowledge import CheckersKnowledge, evaluate
 from eval.nnue.features import CELL_FEATURES, Features, Sight, Symmetry, cell_symmetry, see_cells
 from movegen.games.checkers import BOARD, Board
 from movegen.jit import kernel, u64
@@ -33,6 +34,9 @@ class CheckersFeatures(Features):
     describe = describe
     count, slots, stages = CELL_FEATURES, 64, _STAGES
     network = Path(__file__).with_name("checkers.nnue")
+    margins = replace(
+        CheckersKnowledge.margins, singular_depth=5, singular_margin=24, double_extension_margin=20
+    )
 
     def symmetries(self) -> list[Symmetry]:
         turned = (BOARD.bit_length() - 1 - np.arange(64)) % 64

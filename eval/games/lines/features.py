@@ -30,6 +30,30 @@ _REACH = 4
 """How far along a line a stone can matter."""
 
 
+_MARGINS = replace(
+    LinesKnowledge.margins,
+    aspiration_window=60,
+    quiescence_plies=16,
+    forcing_plies=7,
+    evasions_tried=1,
+    reverse_futility_margin=65,
+    razoring_depth=3,
+    razoring_margin=150,
+    unhashed_depth=4,
+    late_move_base=3,
+    forcing_exchange_margin=1,
+    forced_extension=1,
+    singular_depth=5,
+    singular_margin=64,
+    double_extension_margin=80,
+    triple_extension_margin=300,
+    reduction_base=1400,
+    reduction_scale=520,
+    cut_node_reduction=1800,
+    history_reduction_divisor=14,
+)
+
+
 def _line_patterns() -> Array:
     """What a stone makes in one line: by the blocked cells among the four on each side of it, and
     by those with its player's stones."""
@@ -129,24 +153,13 @@ class GomokuFeatures(Features):
     count, sums = _PROMISES**2, 128
     network = Path(__file__).with_name("gomoku.nnue")
     margins = replace(
-        LinesKnowledge.margins,
-        aspiration_window=60,
-        quiescence_plies=16,
-        forcing_plies=7,
-        evasions_tried=1,
-        reverse_futility_margin=65,
-        razoring_depth=3,
-        razoring_margin=150,
-        unhashed_depth=4,
-        late_move_base=3,
-        forced_extension=1,
-        singular_depth=5,
-        singular_margin=64,
-        double_extension_margin=80,
-        triple_extension_margin=300,
-        reduction_base=1400,
-        reduction_scale=520,
-        correction_weight=100,
+        _MARGINS,
+        razoring_margin=64,
+        singular_margin=40,
+        double_extension_margin=59,
+        cut_node_reduction=2000,
+        not_improving_reduction=950,
+        penalty_share=1700,
     )
 
     def __init__(self, rules: Rules[Any]) -> None:
@@ -164,6 +177,8 @@ class GomokuFeatures(Features):
 class CubeFeatures(Features):
     describe = describe_cube
     count, slots, sums = _CUBE_PROMISES**2, 64, 128
+    network = Path(__file__).with_name("oxo3d.nnue")
+    margins = _MARGINS
 
     def symmetries(self) -> list[Symmetry]:
         return _players_swapped(_CUBE_PROMISES)

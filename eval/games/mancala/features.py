@@ -1,11 +1,12 @@
 """What mancala's network sees: the stones in each pit. It foretells how those will be shared."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from eval.games.mancala.knowledge import STONE, evaluate
+from eval.games.mancala.knowledge import STONE, MancalaKnowledge, evaluate
 from eval.nnue.features import Features, Sight, Symmetry
 from movegen.games.mancala import MAX_PITS, Board, row_total, stones_in
 from movegen.jit import kernel
@@ -35,6 +36,17 @@ class MancalaFeatures(Features):
     describe = describe
     count, slots, stages = 2 * MAX_PITS * _COUNTS, 2 * MAX_PITS, _STAGES
     sums = 128
+    margins = replace(
+        MancalaKnowledge.margins,
+        aspiration_window=34,
+        reverse_futility_depth=7,
+        reverse_futility_margin=60,
+        unhashed_depth=5,
+        singular_depth=5,
+        singular_margin=32,
+        reduction_scale=384,
+        history_bonus_limit=1950,
+    )
 
     def __init__(self, rules: Rules[Any]) -> None:
         super().__init__(rules)
