@@ -3,17 +3,11 @@ drawn and the confirmed move, and many visitors playing at once. It starts a ser
 
 import argparse
 import asyncio
-import os
 import random
-import re
-import secrets
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import aiohttp
@@ -21,10 +15,10 @@ import numpy as np
 import psutil
 
 from bench.support.cli import at_least, new_parser, run_command
+from bench.support.serving import hear, new_visitor, running_server
 from movegen.errors import InputError
 from uci_engine.registry import DEFAULT_GAME, load_game
 from uci_engine.table import prepare
-from uci_engine.web.visitors import COOKIE
 
 _PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 _SETTLING_MILLISECONDS = 400
@@ -48,23 +42,6 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
-
-
-@contextmanager
-def _server() -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-P", "-m", "uci_engine", "play", "--web", "--port", "0"]
-    with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, "ZERMELO_DATA_DIR": folder}
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, env=environment
-        ) as server:
-            try:
-                assert server.stdout
-                if not (address := re.search(r"http://[\d.:]+", server.stdout.readline())):
-                    raise InputError("the server did not start")
-                yield address[0], psutil.Process(server.pid)
-            finally:
-                server.terminate()
 
 
 def _report(name: str, milliseconds: list[float]) -> None:
@@ -144,12 +121,9 @@ class _Crowd:
 
     async def _visit(self, number: int) -> None:
         arguments, chance = self._arguments, random.Random(number)
-        headers = {"Cookie": f"{COOKIE}={secrets.token_hex(16)}"}
         wish = {"game": arguments.game, "seats": [{}, {"kind": "level", "name": arguments.level}]}
         turns: list[float] | None = None
-        async with aiohttp.ClientSession(
-            self._address, headers=headers, raise_for_status=True
-        ) as web:
+        async with new_visitor(self._address) as web:
             if arguments.at_once:
                 await web.patch("/api/settings", json={"pace": 0})
             while turns is None or turns:
@@ -157,7 +131,7 @@ class _Crowd:
                 async with web.ws_connect(f"/ws/game/{made['id']}") as socket:
                     table: dict[str, Any] = {}
                     while not table:
-                        await _hear(socket, table)
+                        await hear(socket, table)
                     if turns is None:
                         await self._seated.wait()
                         first = time.monotonic() + chance.uniform(0, arguments.every)
@@ -172,23 +146,16 @@ class _Crowd:
         cursor, began = table["cursor"], time.monotonic()
         await socket.send_json({"type": "play", "move": move})
         while table["cursor"] == cursor:
-            await _hear(socket, table)
+            await hear(socket, table)
         self.confirmations.append(1000 * (time.monotonic() - began))
         while not (table["playable"] or table["outcome"]):
-            await _hear(socket, table)
+            await hear(socket, table)
         self.replies.append(1000 * (time.monotonic() - began))
-
-
-async def _hear(socket: Any, table: dict[str, Any]) -> None:
-    message = await socket.receive_json()
-    table.update(message.get("changes", {}))
-    if cause := message.get("refused") or message.get("closed") or table.get("trouble"):
-        raise InputError(cause)
 
 
 def _run(arguments: argparse.Namespace) -> int:
     prepare(load_game(arguments.game))
-    with _server() as (address, server):
+    with tempfile.TemporaryDirectory() as folder, running_server(folder) as (address, server):
         if arguments.taps:
             _in_browser(address, arguments.game, arguments.taps)
         else:

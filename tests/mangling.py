@@ -1,11 +1,13 @@
 """Seeded damage to good input, for the fuzz tests."""
 
+import os
+
 from uci_engine.checking.mangling import ODD_TEXT, is_fit_to_show, mangle
 
 __all__ = ["ODD_TEXT", "TRIES", "check_message", "mangle", "mangle_bytes"]
 
-TRIES = 100
-"""For each kind of file. Raise it for a longer hunt."""
+TRIES = int(os.environ.get("ZERMELO_FUZZ_TRIES", "100"))
+"""For each kind of input."""
 
 
 def mangle_bytes(data, chance):

@@ -20,7 +20,8 @@ def patched(code):
 
 
 class Client:
-    """An engine whose input stays open. It must exit cleanly, and with only the `errors` named."""
+    """An engine whose input stays open. It must exit cleanly, and with only the `errors` named.
+    With None it may write any, and they are left in `complaints`."""
 
     def __init__(self, *arguments, command=COMMAND, errors=""):
         self._process = subprocess.Popen(
@@ -32,6 +33,8 @@ class Client:
         )
         self._errors, self._lines = errors, queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
+        self._error_reader = threading.Thread(target=self._read_errors, daemon=True)
+        self._error_reader.start()
 
     def __enter__(self):
         return self
@@ -42,9 +45,10 @@ class Client:
                 process.kill()
                 return
             process.stdin.close()
-            errors = process.stderr.read()
             assert process.wait(PATIENCE) == 0
-            assert self._errors in errors if self._errors else errors == ""
+            self._error_reader.join()
+            if self._errors is not None:
+                assert self._errors in self.complaints if self._errors else self.complaints == ""
 
     @property
     def megabytes(self):
@@ -71,6 +75,9 @@ class Client:
         for line in self._process.stdout:
             self._lines.put(line.rstrip("\n"))
         self._lines.put(None)
+
+    def _read_errors(self):
+        self.complaints = self._process.stderr.read()
 
 
 def pipe(text, *arguments, cwd=None, **variables):

@@ -11,13 +11,14 @@ from typing import TypeAlias, TypeVar
 import msgspec
 from aiohttp import web
 
-from movegen.errors import InputError, quoted
+from movegen.errors import InputError, excerpt, quoted
 from uci_engine.table import Club, Workshop
 from uci_engine.web.catalogue import Catalogue
 from uci_engine.web.invitations import Invitations
 from uci_engine.web.limits import Limits, Places
 from uci_engine.web.visitors import Visitor, Visitors, name_in
 
+_LONGEST_CAUSE = 200
 _Body = TypeVar("_Body")
 
 
@@ -122,7 +123,8 @@ def decode(data: bytes | str, kind: type[_Body]) -> _Body:
     try:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise InputError(f"That request cannot be understood: {error}") from None
+        cause = excerpt(str(error), _LONGEST_CAUSE)
+        raise InputError(f"That request cannot be understood: {cause}") from None
 
 
 def download(name: str, text: str) -> web.Response:
