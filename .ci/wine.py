@@ -27,6 +27,8 @@ FULL_TESTS = [
     "tests/tui",
 ]
 
+_REPORT_HANGS = "-o", "faulthandler_timeout=300"
+
 # Dask spins until it has read the same time five times running. The clock of Windows ticks 64 times
 # a second, but wine's is too fine for that.
 _COARSE_CLOCK = """\
@@ -48,7 +50,9 @@ def main() -> int:
     if arguments.set_up:
         return 0
     run(zermelo, "warmup", *(["chess"] if arguments.short else []))
-    python.run("-m", "pytest", "-q", *(SHORT_TESTS if arguments.short else FULL_TESTS))
+    python.run(
+        "-m", "pytest", "-q", *_REPORT_HANGS, *(SHORT_TESTS if arguments.short else FULL_TESTS)
+    )
     if not arguments.short and CHECKS.is_dir():
         for check in ("uci_conformance.py", "ugi_conformance.py"):
             run(sys.executable, "-B", CHECKS / check, zermelo)

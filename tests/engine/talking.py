@@ -77,7 +77,7 @@ class Client:
         self._lines.put(None)
 
     def _read_errors(self):
-        self.complaints = self._process.stderr.read()
+        self.complaints = self._process.stderr.buffer.read().decode(errors="replace")
 
 
 def pipe(text, *arguments, cwd=None, **variables):

@@ -129,7 +129,8 @@ async def test_engines_are_checked_added_and_removed(club, open_club):
         await pilot.press("enter")
         await shows(pilot, "[bold]Script[/x]")
         assert open_club().settings.engines == {"[bold]Script[/x]": scripted_engine("plays")}
-        await pilot.click("#remove")
+        await pilot.pause()  # A long command wraps, which moves the buttons.
+        assert await pilot.click("#remove")
         assert open_club().settings.engines == {}
 
 

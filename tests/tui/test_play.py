@@ -199,6 +199,7 @@ async def test_a_large_window_shows_more_and_any_size_is_survived(club):
 async def test_a_board_that_is_too_large_scrolls_to_the_cursor(club):
     async with running(club, "nim:piles=40") as pilot:
         screen = pilot.app.screen
+        await until(lambda: screen.board.max_scroll_x > 0)
         screen.board.pointer.cursor = "1.39"
         await pilot.press("right")
         await until(lambda: screen.board.scroll_offset.x > 0)
