@@ -178,7 +178,21 @@ class CubeFeatures(Features):
     describe = describe_cube
     count, slots, sums = _CUBE_PROMISES**2, 64, 128
     network = Path(__file__).with_name("oxo3d.nnue")
-    margins = _MARGINS
+    margins = replace(
+        _MARGINS,
+        aspiration_window=59,
+        quiescence_plies=17,
+        evasions_tried=2,
+        reverse_futility_margin=69,
+        razoring_margin=144,
+        singular_margin=63,
+        reduction_base=1267,
+        reduction_scale=547,
+        principal_reduction=-973,
+        threat_reduction=-1043,
+        history_bonus=79,
+        penalty_share=943,
+    )
 
     def symmetries(self) -> list[Symmetry]:
         return _players_swapped(_CUBE_PROMISES)
