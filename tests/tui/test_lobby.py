@@ -153,6 +153,17 @@ async def test_preferences_are_checked_and_help_opens(club, open_club):
         assert "Ernst Zermelo" in (await reach(pilot, Notice)).content.plain
 
 
+async def test_a_game_is_recorded_under_the_name_in_the_preferences(club):
+    async with running(club) as pilot:
+        await pilot.press("f9")
+        pilot.app.screen.query_one("#name").focus()
+        await pilot.press(*"Ann", "enter")
+        pilot.app.post_message(BeginGame("nim", (HUMAN, Seat("level", "Pawn")), ""))
+        await reach(pilot, PlayScreen)
+        await type_moves(pilot, "4:1")
+        await until(lambda: club.library.page("Ann").entries)
+
+
 async def test_compiling_shows_progress_and_can_be_cancelled_or_fail(club, monkeypatch):
     for module in (application, compiling):
         monkeypatch.setattr(module, "is_ready", lambda game: False)

@@ -179,6 +179,12 @@ class Club:
         )
         return opponent, rival
 
+    def with_own_name(self, seats: Seats) -> Seats:
+        """Of two nameless people, there is no telling which is the owner of the settings."""
+        person = HUMAN if seats == (HUMAN, HUMAN) else Seat(name=self.settings.name)
+        first, second = (person if seat == HUMAN else seat for seat in seats)
+        return first, second
+
     def usual_seats(self, game: Game) -> Seats:
         opponent, rival = self.usual_opponents(game)
         is_second = self.settings.side and not game.rules.is_solitaire

@@ -146,7 +146,8 @@ class ZermeloApp(Shell):
 
     async def _begin(self, request: BeginGame) -> None:
         await self._prepare(load_game(request.spec, files=False))
-        id = self.club.new_game(request.spec, request.seats, request.clock, request.start)
+        seats = self.club.with_own_name(request.seats)
+        id = self.club.new_game(request.spec, seats, request.clock, request.start)
         name = request.spec.partition(":")[0]
         is_from_lobby = isinstance(self.page, Lobby)
         self._turn_to(PlayScreen(self.club.table(id)))

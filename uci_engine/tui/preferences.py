@@ -81,10 +81,12 @@ class Preferences(Dialog[bool]):
             yield Checkbox(label, getattr(settings, name), id=name, compact=True)
         yield row("Seconds a move, at Max", entry(f"{settings.move_time:g}", "move_time"))
         yield row("Least seconds a move", entry(f"{settings.pace:g}", "pace"))
+        yield row("Your name, in records", entry(settings.name, "name"))
 
     def answer(self) -> bool:
         values: dict[str, object] = {str(box.id): box.value for box in self.query(Checkbox)}
-        move_time, pace = (field.value for field in self.query(Input))
+        move_time, pace, name = (field.value for field in self.query(Input))
+        values["name"] = name.strip()
         values["move_time"] = read_move_time(move_time)
         values["pace"] = read_seconds(pace, "The least time", 0, LONGEST_PACE)
         keep_changes(self._club, values)

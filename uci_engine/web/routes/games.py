@@ -105,10 +105,7 @@ def _seats(club: Club, game: Game, wish: _Wish) -> Seats:
     for seat in seats:
         if seat.kind == "engine" and seat not in club.opponents(game):
             raise InputError(f"{seat.title} is not listed, or cannot play {game.rules.title}.")
-    first, second = (
-        person if seat == HUMAN and seats != (HUMAN, HUMAN) else seat for seat in seats
-    )
-    return first, second
+    return club.with_own_name(seats)
 
 
 def _unfinished(call: Call, game: Game) -> int | None:
