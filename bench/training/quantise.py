@@ -5,12 +5,16 @@ import sys
 from pathlib import Path
 
 from bench.support.cli import new_parser, run_command
+from bench.training.grouping import regrouped
 from bench.training.model import checkpoint_network
 from bench.training.train import CHECKPOINT
+from eval.games.chess.network import Network
 
 
 def _run(arguments: argparse.Namespace) -> int:
     network, steps = checkpoint_network(arguments.run / CHECKPOINT)
+    if isinstance(network, Network):
+        network = regrouped(network)
     network.save(arguments.out)
     size = arguments.out.stat().st_size
     print(f"{arguments.out}: width {network.width}, after {steps} steps, {size:,} bytes")

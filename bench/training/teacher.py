@@ -19,7 +19,7 @@ from bench.training.samples import SAMPLE_BYTES, Sample
 from bench.training.stockfish import TeacherError
 from eval.games.chess.features import Views, bring, output_bucket, slot_of, start_views, view_of
 from eval.games.chess.network import INPUTS, MOST_KING_BUCKETS, OUTPUT_BUCKETS
-from eval.nnue.heads import HEAD_BYTES, Head, Heads, Values, multiply_halves, weigh
+from eval.nnue.heads import HEAD_BYTES, Head, Heads, Values, multiply_halves, weigh, weigh_active
 from movegen.games.chess.board import KING
 from movegen.jit import Array, Ints, Record, address_of, aligned_zeros, inline, kernel
 from movegen.jit.intrinsics import divide
@@ -129,7 +129,7 @@ def network_output(desk: _Desk, sample: Sample) -> int:
     head, products = Head(desk.heads + bucket * HEAD_BYTES), address_of(values.products)
     multiply_halves(products, address_of(latest[own].sums), _SUMS, _ONE, 0)
     multiply_halves(products + _SUMS // 2, address_of(latest[other].sums), _SUMS, _ONE, 0)
-    first = weigh(products, _SUMS, address_of(head.first_weights), address_of(head.first_biases))
+    first = weigh_active(head, values, _SUMS)
     store_ints(address_of(values.first), first)
     for index in range(_HIDDEN):
         value = values.first[index]

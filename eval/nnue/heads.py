@@ -14,15 +14,18 @@ from typing import Annotated
 import numpy as np
 
 from eval.nnue.rows import MOST_SUMS
-from movegen.jit import Array, Record, address_of, aligned_zeros, inline
+from movegen.jit import Array, Record, Shorts, address_of, aligned_zeros, constant, inline
+from movegen.jit.intrinsics import popcount
 from movegen.jit.layers import (
     LANES,
     Ints16,
     add_dots,
     all_ints,
     clip_ints,
+    copy_8_shorts_plus,
     load_ints,
     load_shorts_as_ints,
+    nonzero_ints,
     shift_down,
     store_as_bytes,
     store_ints,
@@ -42,6 +45,13 @@ OUTPUT_SCALE = SUM_SCALE * LAST_WEIGHT_SCALE
 
 _WEIGHT_BITS, _VALUE_BITS = 6, 7
 _HALF_VALUE = VALUE_SCALE // 2
+
+GROUP = 4
+"""Products are weighed this many at a time."""
+_PLACES_OF_BITS = constant(
+    [np.resize(GROUP * np.flatnonzero(byte >> np.arange(8) & 1), 8) for byte in range(256)],
+    np.int16,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +114,11 @@ class Values(Record):
     first: Annotated[Array, np.int32, FIRST]
     second: Annotated[Array, np.int32, SECOND]
     clipped: Annotated[Array, np.uint8, 2 * FIRST]
+    zeros: Annotated[Array, np.uint8, 32]
+    """For the places that fill out the last step through `active`."""
     products: Annotated[Array, np.uint8, MOST_SUMS]
+    active: Annotated[Array, np.int16, MOST_SUMS // GROUP + 8]
+    """Where each group of products begins that is not all zeros."""
 
 
 @inline
@@ -146,19 +160,55 @@ def weigh(inputs: int, count: int, weights: int, biases: int) -> Ints16:
 
 
 @inline
+def _list_active(values: Values, count: int) -> int:
+    """By a table, since a branch for each group would be mispredicted half the time."""
+    active, found = address_of(values.active), 0
+    for start in range(0, count, GROUP * LANES):
+        bits = nonzero_ints(address_of(values.products) + start)
+        for half in range(2):
+            byte = bits >> 8 * half & 255
+            places = address_of(_PLACES_OF_BITS[byte])
+            copy_8_shorts_plus(active + 2 * found, places, start + 8 * GROUP * half)
+            found += popcount(byte)
+    copy_8_shorts_plus(active + 2 * found, address_of(_PLACES_OF_BITS[0]), -GROUP)
+    return found
+
+
+@inline
+def weigh_active(head: Head, values: Values, count: int) -> Ints16:
+    """What `weigh` gives for the first layer, sooner where most of a wide one's products are 0."""
+    at, by = address_of(values.products), address_of(head.first_weights)
+    a, b = load_ints(address_of(head.first_biases)), all_ints(0)
+    c = d = b
+    active = Shorts(address_of(values.active))
+    for index in range(0, _list_active(values, count), 4):
+        a = add_dots(a, at + active[index], by + LANES * active[index])
+        b = add_dots(b, at + active[index + 1], by + LANES * active[index + 1])
+        c = add_dots(c, at + active[index + 2], by + LANES * active[index + 2])
+        d = add_dots(d, at + active[index + 3], by + LANES * active[index + 3])
+    return (a + b) + (c + d)
+
+
+@inline
 def run_head(head: Head, values: Values, own_sums: int, other_sums: int, length: int) -> int:
     """For a network that has sums for each player's view, each `length` long."""
     products = address_of(values.products)
     multiply_halves(products, own_sums, length, VALUE_SCALE, _HALF_VALUE)
     multiply_halves(products + (length >> 1), other_sums, length, VALUE_SCALE, _HALF_VALUE)
-    return run_layers(head, values, length)
+    return _run_small_layers(head, values, weigh_active(head, values, length))
 
 
 @inline
 def run_layers(head: Head, values: Values, count: int) -> int:
     """The score, in which 1.0 is `OUTPUT_SCALE`, of so many products."""
-    products, clipped, half = address_of(values.products), address_of(values.clipped), _HALF_VALUE
-    first = weigh(products, count, address_of(head.first_weights), address_of(head.first_biases))
+    weights, biases = address_of(head.first_weights), address_of(head.first_biases)
+    first = weigh(address_of(values.products), count, weights, biases)
+    return _run_small_layers(head, values, first)
+
+
+@inline
+def _run_small_layers(head: Head, values: Values, first: Ints16) -> int:
+    clipped, half = address_of(values.clipped), _HALF_VALUE
     store_ints(address_of(values.first), first)
     plain = clip_ints(shift_down(first + all_ints(WEIGHT_SCALE // 2), _WEIGHT_BITS), VALUE_SCALE)
     store_as_bytes(clipped, plain)

@@ -107,6 +107,28 @@ def nonzero_bytes(address: int) -> U64:
     """A bit for each of 64 bytes."""
 
 
+@intrinsic(f"""
+    %p = inttoptr i64 %address to ptr
+    %lanes = load {_INTS}, ptr %p, align 1
+    %found = icmp ne {_INTS} %lanes, zeroinitializer
+    %bits = bitcast <16 x i1> %found to i16
+    %r = zext i16 %bits to i64
+    ret i64 %r""")
+def nonzero_ints(address: int) -> U64:
+    """A bit for each of 16 groups of four bytes."""
+
+
+@intrinsic(f"""
+    %item = trunc i64 %amount to i16 {spread_ir("<8 x i16>", "i16", 8)}
+    %from = inttoptr i64 %source to ptr
+    %lanes = load <8 x i16>, ptr %from, align 2
+    %raised = add <8 x i16> %lanes, %all
+    %to = inttoptr i64 %address to ptr
+    store <8 x i16> %raised, ptr %to, align 2
+    ret void""")
+def copy_8_shorts_plus(address: int, source: int, amount: int) -> None: ...
+
+
 @intrinsic(load_ir(_INTS))
 def load_ints(address: int) -> Ints16: ...
 
