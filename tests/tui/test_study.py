@@ -35,8 +35,8 @@ def move_list(app):
 async def test_variations_are_listed_entered_promoted_and_deleted(club):
     async with running(club) as pilot:
         screen = await open_game(pilot, *club.import_games(BRANCHING).ids)
-        assert move_list(pilot.app) == [
-            "  1. e4           e5",
+        await until(lambda: move_list(pilot.app)[0] == "  1. e4           e5")
+        assert move_list(pilot.app)[1:] == [
             " └ 1…c5¶ 2.Nf3",
             "  └ 2.c3 d5",
             "   2…d6 3.d4 cxd4 4.Nxd4 Nf6",
