@@ -1,39 +1,14 @@
 """For a game whose solver sees further than its search: trying it before the position is small."""
 
-import math
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
 
-from movegen.position import Position
 from search.report import Info
 from search.solver import Solution
 from search.verdicts import info_from_solution
 from uci_engine.oracles import Query, Rank, Ranking
 
-_PROVING_SHARE, _REFINING_SHARE = 0.6, 0.5
+_REFINING_SHARE = 0.5
 _START_SECONDS = 0.001
-
-
-class EarlyProof(ABC):
-    """Tries the solver once a position is small enough for the time that there is."""
-
-    size_in_a_second: ClassVar[float]
-    """About the largest at which the solver says who wins within a second."""
-    work_per_step: ClassVar[float]
-    """One more in size takes this many times as long."""
-
-    def __init__(self, options: Mapping[str, Any], notice: Callable[[str], None]) -> None:  # noqa: B027
-        """It has no options."""
-
-    @abstractmethod
-    def size(self, position: Position) -> int: ...
-
-    def consult(self, query: Query) -> Info | Ranking | None:
-        if not plays_its_best(query) or (seconds := query.seconds(_PROVING_SHARE)) <= 0:
-            return None
-        reach = self.size_in_a_second + math.log(seconds, self.work_per_step)
-        return prove_early(query, _PROVING_SHARE) if self.size(query.position) <= reach else None
 
 
 def plays_its_best(query: Query) -> bool:

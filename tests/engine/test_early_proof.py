@@ -1,4 +1,4 @@
-"""Connect 4's opening table, and the solver's early tries there and in other games."""
+"""Connect 4's opening table, and the solver's early tries there and in dots and boxes."""
 
 import gzip
 import random
@@ -7,7 +7,7 @@ import pytest
 
 from bench.connect4 import build, check
 from search.scores import WON
-from search.solver import Solution, Solver, is_small
+from search.solver import Solution, Solver
 from tests.playouts import game
 from uci_engine import Engine, Limits
 from uci_engine.games.connect4 import perfect
@@ -155,13 +155,3 @@ def test_out_of_time_the_first_proposal_that_was_not_refuted_is_played(monkeypat
 
     monkeypatch.setattr(outlook, "solve_within", refute_two)
     assert answer("dots", safe_moves(25, 0)[1]).move == tried[2] and len(set(tried)) == 3
-
-
-def test_domineering_is_proved_before_it_is_small():
-    moves = ["b1b2", "a7b7", "g7g8", "g2h2", "d5d6", "a4b4"]
-    position = game("domineering").position().play(*moves)
-    assert not is_small(position)
-    best = answer("domineering", moves, Limits(movetime=5))
-    exact = Solver(64).solve(position, moves=[best.move], value_only=True)
-    assert abs(best.score) >= WON and exact.value == ("win" if best.score > 0 else "loss")
-    assert exact.value == Solver(64).solve(position, value_only=True).value
