@@ -189,6 +189,7 @@ def test_the_start_is_never_overlooked(tag):
         ('[GameType "20"]\n1. 32-28 *', 4, "not English draughts"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - -"]\n*', 4, "no king"),
         pytest.param("1. d4 " + "(1. d4 " * 300 + ")" * 300 + "*", 4, "nested", id="deep"),
+        pytest.param(f'[Event "{"b" * 4097}"]\n1. d4 *', 4, "more than 4096", id="long tag"),
     ],
 )
 def test_a_bad_game_is_named_and_the_rest_opens(bad, line, cause):

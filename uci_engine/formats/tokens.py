@@ -187,7 +187,10 @@ class _Splitter:
                 if is_tag and token.start() == indent and self._after_blank:
                     # A broken tag spoils the game that it begins, not the one before.
                     self._finish_before_tag()
-                self._fail(f"{quoted(token[0])} is not a move, a tag or a comment")
+                if is_tag and len(line) - start > LONGEST_TAG:
+                    self._fail(f"a tag is broken, or has more than {LONGEST_TAG} characters")
+                else:
+                    self._fail(f"{quoted(token[0])} is not a move, a tag or a comment")
                 if is_tag or not self._in_moves:
                     return
 
