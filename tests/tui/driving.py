@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from tests.table.playing import PATIENCE, on_board
 from uci_engine.tui.app import ZermeloApp
+from uci_engine.tui.menus import DropDown
 from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.shell import OpenGame
 
@@ -71,7 +72,7 @@ async def type_moves(pilot, *moves):
 
 async def choose_from_menu(pilot, title, action):
     await pilot.click(f"#menu-{title}")
-    menu = pilot.app.screen.query_one("OptionList")
+    menu = (await reach(pilot, DropDown)).query_one("OptionList")
     await pilot.click(menu, offset=(3, 1 + menu.get_option_index(action)))
     await pilot.pause()
 
