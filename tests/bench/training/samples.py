@@ -3,7 +3,7 @@ import chess
 from bench.training.samples import Habits, new_samples, starting_points
 from bench.training.selfplay import play_games
 from bench.training.walks import WALK_LENGTH, Walker, adopt, walk
-from eval.games.chess.knowledge import ChessKnowledge
+from eval.games.chess.knowledge import ClassicalKnowledge
 from movegen.games.chess.rules import Chess
 from movegen.jit import address_of
 
@@ -18,8 +18,9 @@ def board_of(sample):
 
 
 def walked(games, seed=1):
+    """From the hand-written evaluation's games, so that a new network changes no test's data."""
     habits, walker = Habits.new(), Walker.new()
-    starts = starting_points(play_games(ChessKnowledge(Chess()), games, 1, 1), 3, 1, habits)
+    starts = starting_points(play_games(ClassicalKnowledge(Chess()), games, 1, 1), 3, 1, habits)
     adopt(walker, habits)
     samples = new_samples(WALK_LENGTH * len(starts))
     return samples[: walk(walker, address_of(starts), len(starts), seed, address_of(samples))]
