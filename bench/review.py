@@ -28,8 +28,9 @@ from bench.support.shares import Share
 from movegen.errors import InputError
 from movegen.files import write_file
 from search.solver import is_small
-from uci_engine import Engine, Limits, Position, game_names, load_game
+from uci_engine import Position, game_names, load_game
 from uci_engine.coach import DEFAULT_NODES, GRADES, MoveReview, Reviewer
+from uci_engine.coach.analyst import Analyst
 from uci_engine.formats.games import write_games
 from uci_engine.formats.record import Record, line_of
 
@@ -176,17 +177,18 @@ def _label(arguments: argparse.Namespace, moves: list[str]) -> _Labelled:
 
 def _odds(arguments: argparse.Namespace) -> int:
     for spec in arguments.game or game_names():
-        player, judge = Player(spec, _CLUB_RATING), Engine(spec)
+        player, coaching = Player(spec, _CLUB_RATING), Reviewer(load_game(spec)).coaching
+        judge = Analyst(coaching, proof_nodes=0, megabytes=1)
         samples: list[tuple[int, float]] = []
         for number in range(1, arguments.games + 1):
             player.new_game(number)
             positions: list[Position] = []
-            result = play(judge.game.position(), [player.move] * 2, positions.append)
-            for judge.position in positions[number % _SAMPLED_PLIES :: _SAMPLED_PLIES]:
-                if not is_small(judge.position):
-                    score = judge.search(Limits(nodes=_JUDGING_NODES)).score
-                    samples.append((score, abs(judge.position.mover - result)))
-        now = Reviewer(judge.game).coaching.odds_score
+            result = play(coaching.game.position(), [player.move] * 2, positions.append)
+            for position in positions[number % _SAMPLED_PLIES :: _SAMPLED_PLIES]:
+                if not is_small(position):
+                    score = judge.search(position, _JUDGING_NODES).score
+                    samples.append((score, abs(position.mover - result)))
+        now = coaching.odds_score
         fitted = min(range(20, 2000, 10), key=partial(_surprise, samples)) if samples else "none"
         print(f"{spec:12} odds_score is {now:g}; fitted to {len(samples)} positions: {fitted}")
     return 0

@@ -91,6 +91,10 @@ class Knowledge:
         """The mover's chances of a win, a draw and a loss in thousandths, if the game knows."""
         return None
 
+    def reported(self, position: Position, score: int) -> int:
+        """An evaluation, on the scale that the game's players know."""
+        return score
+
     def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:
         """The best move and the plies to a win, in an ending that the game can work out exactly."""
         return None

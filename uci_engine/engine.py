@@ -15,6 +15,7 @@ from search.fallible import Fallible
 from search.levels import LEVELS, Level, level_for_elo
 from search.limits import Control, Limits
 from search.report import Info, Listener, Searcher, Settings
+from search.scores import WON
 from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.manifest import WithOptions, resolve
@@ -152,8 +153,10 @@ class Engine:
 
         def complete(info: Info) -> Info:
             if self._options["UCI_ShowWDL"]:
-                return replace(info, wdl=knowledge.chances(position, info.score))
-            return info
+                info = replace(info, wdl=knowledge.chances(position, info.score))
+            if abs(info.score) >= WON:
+                return info
+            return replace(info, score=knowledge.reported(position, info.score))
 
         def listener(info: Info) -> None:
             if on_info:
@@ -197,7 +200,7 @@ class Engine:
         return divide(self.position, depth, self._options["Threads"], self._control.stopped)
 
     def evaluate(self) -> int:
-        """The static evaluation, for the player to move."""
+        """The static evaluation, for the player to move, on the search's own scale."""
         return self._game.knowledge.score(self.position)
 
     def _level(self) -> Level:

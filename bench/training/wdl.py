@@ -10,7 +10,7 @@ import chess.pgn
 import numpy as np
 
 from bench.support.cli import new_parser, run_command
-from eval.games.chess.chances import FITTED, win_chance
+from eval.games.chess.chances import FITTED, reported_unit, win_chance
 from movegen.errors import InputError
 from movegen.jit import Array
 
@@ -21,7 +21,8 @@ _FIRST_STEP, _LAST_STEP, _LEAST_VALUE = 32.0, 0.25, 1.0
 
 
 def observations(path: Path, player: str) -> Iterator[tuple[int, int, int]]:
-    """The score, the number of pieces and the result, at each move of a player so named."""
+    """The search's score, the number of pieces and the result, at each move of a player so named,
+    who is taken to have reported by today's `FITTED`."""
     with path.open(encoding="utf-8-sig", errors="replace") as stream:
         while game := chess.pgn.read_game(stream):
             result, board = _RESULTS.get(game.headers["Result"]), game.board()
@@ -29,9 +30,10 @@ def observations(path: Path, player: str) -> Iterator[tuple[int, int, int]]:
                 name, sign = ("White", 1) if board.turn else ("Black", -1)
                 found = _SCORE.match(" ".join(node.comments))
                 if found and player in game.headers[name]:
-                    score = round(100 * float(found[1]))
+                    pieces = chess.popcount(board.occupied)
+                    score = round(100 * float(found[1]) * reported_unit(pieces))
                     if abs(score) <= _LARGEST_SCORE:
-                        yield score, chess.popcount(board.occupied), sign * (result or 0)
+                        yield score, pieces, sign * (result or 0)
                 board.push(node.move)
 
 

@@ -8,15 +8,22 @@ import numpy as np
 
 from movegen.jit import Array
 
-FITTED = (205.9, 48.8, 52.2, 44.2)
-"""Centipawns: the midpoint with 2 pieces and with 32, then the spread likewise."""
+FITTED = (175.9, 58.5, 44.2, 56.0)
+"""On the search's scale: the midpoint with 2 pieces and with 32, then the spread likewise."""
+
+
+def _between(bare: float, full: float, pieces: Array) -> Array:
+    return bare + (full - bare) * (pieces - 2) / 30
 
 
 def win_chance(score: Array, pieces: Array, model: Array = FITTED) -> Array:
-    fullness = (pieces - 2) / 30
-    midpoint = model[0] + (model[1] - model[0]) * fullness
-    spread = model[2] + (model[3] - model[2]) * fullness
+    midpoint, spread = _between(model[0], model[1], pieces), _between(model[2], model[3], pieces)
     return (1 + np.tanh((score - midpoint) / (2 * spread))) / 2
+
+
+def reported_unit(pieces: int) -> float:
+    """The search's score for each centipawn reported, so that +1.00 wins half of the time."""
+    return float(_between(FITTED[0], FITTED[1], pieces)) / 100
 
 
 def chances(score: int, pieces: int) -> tuple[int, int, int]:

@@ -6,16 +6,20 @@ from typing import Any
 
 from eval.games.chess import classical, nnue
 from eval.games.chess.bishop_knight import BishopKnightMate
-from eval.games.chess.chances import chances
+from eval.games.chess.chances import chances, reported_unit
 from eval.games.chess.margins import CLASSICAL_MARGINS, NETWORK_MARGINS
 from eval.games.chess.network import built_in_network, load_network
 from eval.games.chess.syzygy import probe
 from eval.games.chess.syzygy.folders import Tables
-from eval.knowledge import Knowledge
+from eval.knowledge import MAX_EVALUATION, Knowledge
 from movegen.games.chess import kernels
 from movegen.jit import Kernel, Record
 from movegen.position import Position
 from movegen.rules import Rules
+
+
+def _pieces(position: Position) -> int:
+    return sum(map(int.bit_count, position.state.sides.tolist()))
 
 
 class ClassicalKnowledge(Knowledge):
@@ -66,7 +70,7 @@ class ClassicalKnowledge(Knowledge):
         return self._casual
 
     def chances(self, position: Position, score: int) -> tuple[int, int, int]:
-        return chances(score, sum(map(int.bit_count, position.state.sides.tolist())))
+        return chances(score, _pieces(position))
 
 
 class ChessKnowledge(ClassicalKnowledge):
@@ -82,3 +86,7 @@ class ChessKnowledge(ClassicalKnowledge):
 
     def workspace(self) -> Record:
         return nnue.new_workspace(self.network)
+
+    def reported(self, position: Position, score: int) -> int:
+        scaled = round(score / reported_unit(_pieces(position)))
+        return max(-MAX_EVALUATION, min(MAX_EVALUATION, scaled))

@@ -13,7 +13,7 @@ from movegen.games.chess import kernels
 from movegen.games.chess.board import Board
 from movegen.jit import address_of, aligned_zeros
 from tests.chess_games import KIWIPETE, network_rows, random_game
-from uci_engine import Engine
+from uci_engine import Engine, Limits
 
 
 def by_the_definition(network, board):
@@ -109,3 +109,17 @@ def test_chances_add_up_and_follow_the_score(pieces):
     assert all(sum(row) == 1000 and min(row) >= 0 for row in rows)
     assert [row[0] for row in rows] == sorted(row[0] for row in rows)
     assert (rows[0], rows[-1]) == ((0, 0, 1000), (1000, 0, 0))
+
+
+@pytest.mark.parametrize("fen", [KIWIPETE, "8/5pk1/6p1/8/3R3P/r5P1/5PK1/8 w - - 0 1"])
+def test_a_reported_pawn_is_an_even_chance_of_winning(fen):
+    engine = Engine()
+    engine.set_position(fen)
+    knowledge, position = engine.game.knowledge, engine.position
+    pawn = next(score for score in range(999) if knowledge.reported(position, score) >= 100)
+    assert knowledge.chances(position, pawn)[0] == pytest.approx(500, abs=10)
+
+    engine.set_option("UCI_ShowWDL", True)
+    best = engine.search(Limits(depth=6))
+    scores = [s for s in range(-999, 999) if knowledge.reported(position, s) == best.score]
+    assert best.wdl in [knowledge.chances(position, score) for score in scores]
