@@ -92,7 +92,11 @@ class Knowledge:
         return None
 
     def reported(self, position: Position, score: int) -> int:
-        """An evaluation, on the scale that the game's players know."""
+        """A search's score, on the scale that the game's players know. Proved ones stay."""
+        return score
+
+    def from_reported(self, position: Position, score: int) -> int:
+        """The reverse of `reported`."""
         return score
 
     def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:

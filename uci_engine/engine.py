@@ -15,7 +15,6 @@ from search.fallible import Fallible
 from search.levels import LEVELS, Level, level_for_elo
 from search.limits import Control, Limits
 from search.report import Info, Listener, Searcher, Settings
-from search.scores import WON
 from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.manifest import WithOptions, resolve
@@ -154,8 +153,6 @@ class Engine:
         def complete(info: Info) -> Info:
             if self._options["UCI_ShowWDL"]:
                 info = replace(info, wdl=knowledge.chances(position, info.score))
-            if abs(info.score) >= WON:
-                return info
             return replace(info, score=knowledge.reported(position, info.score))
 
         def listener(info: Info) -> None:

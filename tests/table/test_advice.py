@@ -2,9 +2,12 @@
 
 import threading
 
+import pytest
+
+from search.report import Report
 from tests.table.playing import BISHOP, join, on_board, play, sit, wait, when
 from uci_engine.coach import Reviewer
-from uci_engine.engine import Engine
+from uci_engine.engine import Engine, Limits
 from uci_engine.table import (
     HUMAN,
     Analyse,
@@ -15,6 +18,7 @@ from uci_engine.table import (
     ShowGrades,
     ShowValues,
 )
+from uci_engine.table.lines import line_of, outlook_of
 from uci_engine.table.workshop import Pool
 
 
@@ -115,3 +119,23 @@ def test_a_pool_keeps_only_the_latest_tools():
     assert closed == [["b", "used"]]
     with pool.borrow("a", list) as tool:
         assert tool == ["a", "used", "used"]
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "rnbqkb1r/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 0 3",
+        "8/4kp2/8/8/8/2N5/4PP2/4K3 w - - 0 1",
+    ],
+)
+def test_live_lines_and_reviews_show_a_position_on_one_scale(fen):
+    engine = Engine()
+    engine.set_position(fen)
+    position, reviewer = engine.position, Reviewer(engine.game)
+    info = engine.search(Limits(nodes=reviewer.nodes // 4))
+    review = reviewer.review_move(position, info.move)
+    assert review.score == pytest.approx(info.score, rel=0.2)
+
+    live = line_of(engine.game, position, Report(score=review.score))
+    reviewed = outlook_of(reviewer.coaching, review)
+    assert (live.share, live.label) == (pytest.approx(reviewed.share, abs=0.002), reviewed.label)

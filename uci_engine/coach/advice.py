@@ -211,9 +211,10 @@ def _exact_hint(coaching: Coaching, position: Position, solution: Solution) -> H
 
 
 def _estimated_hint(coaching: Coaching, position: Position, info: Info) -> Hint:
-    worth = score_in_words(coaching, info.score, info.mate)
+    score = coaching.game.knowledge.reported(position, info.score)
+    worth = score_in_words(coaching, score, info.mate)
     text = f"{coaching.spell(position, info.pv[:1])}: {worth} (estimated)"
-    return Hint(move=info.pv[0], exact=False, text=text, line=info.pv, score=info.score)
+    return Hint(move=info.pv[0], exact=False, text=text, line=info.pv, score=score)
 
 
 def _planned_hint(coaching: Coaching, position: Position, plan: list[str]) -> Hint:

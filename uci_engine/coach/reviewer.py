@@ -151,6 +151,7 @@ class Reviewer:
         move_text, best_text = (self.coaching.spell(position, [it.move]) for it in (played, best))
         proved = bool(best.solution and played.solution)
         is_known = played.solution or abs(played.score) > MAX_EVALUATION
+        score = self.coaching.game.knowledge.reported(position, played.score)
         return MoveReview(
             move=played.move,
             best=best.move,
@@ -166,7 +167,7 @@ class Reviewer:
             best_text=best_text,
             line=best.line[:_KEPT_PLIES],
             refutation=played.line[1:_KEPT_PLIES],
-            score=None if is_known or position.rules.is_solitaire else played.score,
+            score=None if is_known or position.rules.is_solitaire else score,
             mate=played.mate,
             text=sentence(move_text, grade, reason.text, best_text, proved),
         )

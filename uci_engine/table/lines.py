@@ -18,7 +18,7 @@ def line_of(game: Game, position: Position, info: Report) -> Line:
     if info.mate is not None:
         share = float(info.mate > 0)
     elif info.score is not None:
-        share = coaching.expected_score(info.score)
+        share = coaching.expected_score(game.knowledge.from_reported(position, info.score))
     if share is not None and position.mover:
         share = 1 - share
     labels = (_label(coaching, info.score, info.mate, side) for side in (position.mover, 0))

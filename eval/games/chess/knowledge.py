@@ -88,5 +88,13 @@ class ChessKnowledge(ClassicalKnowledge):
         return nnue.new_workspace(self.network)
 
     def reported(self, position: Position, score: int) -> int:
-        scaled = round(score / reported_unit(_pieces(position)))
-        return max(-MAX_EVALUATION, min(MAX_EVALUATION, scaled))
+        return _scaled(score, 1 / reported_unit(_pieces(position)))
+
+    def from_reported(self, position: Position, score: int) -> int:
+        return _scaled(score, reported_unit(_pieces(position)))
+
+
+def _scaled(score: int, factor: float) -> int:
+    if abs(score) > MAX_EVALUATION:
+        return score
+    return max(-MAX_EVALUATION, min(MAX_EVALUATION, round(score * factor)))
