@@ -21,6 +21,7 @@ class KnowledgeTable(Record):
     """The addresses of the kernels that `Knowledge` describes; 0 for those that a game lacks."""
 
     evaluate: int
+    anticipate: int
     noisy_moves: int
     quiet_moves: int
     forcing_moves: int
@@ -44,6 +45,9 @@ class Knowledge:
 
     Trailing parameters may be left out. If `height` is above 0, the parent lies just before the
     position in memory, for evaluations that are updated and not recomputed."""
+    anticipate: ClassVar[Kernel | None] = None
+    """`(position, workspace, height)`: the part of `evaluate` that the position's children need
+    as well. It is done while the table's entry is on its way from memory."""
     noisy_moves: ClassVar[Kernel | None] = None
     """`(position, MoveList) -> count`: the moves that must be played out before a position is
     judged. Each has the `NOISY` bit, and as its score the most that it is likely to gain."""

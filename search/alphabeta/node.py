@@ -79,6 +79,8 @@ def enter(worker: Worker, frame: Frame) -> int:
         return 0
     if frame.ply >= MAX_PLY - 1:
         return static_evaluation(worker, frame)
+    if worker.knowledge.anticipate:
+        call(worker.knowledge.anticipate, frame.position, worker.workspace, frame.ply)
     return NO_SCORE
 
 

@@ -77,6 +77,7 @@ class ChessKnowledge(ClassicalKnowledge):
     """Chess with a network: the one in a file, or the built-in one."""
 
     evaluate = nnue.evaluate
+    anticipate = nnue.anticipate
     margins = NETWORK_MARGINS
 
     def __init__(self, rules: Rules[Any], network: Path | None = None) -> None:

@@ -36,7 +36,6 @@ from movegen.jit.vectors import (
 )
 
 _HEIGHTS = 128
-_BOARD_BYTES = Board.dtype.itemsize
 _NO_VIEW = -1
 
 
@@ -91,18 +90,20 @@ def _flat_output(workspace: Workspace, own: int, other: int, bucket: int) -> int
 
 
 @kernel
+def anticipate(board: Board, workspace: Workspace, height: int) -> None:
+    height = min(height, _HEIGHTS - 1)
+    if workspace.line[height, WHITE].key != board.key:
+        _update(workspace, board, height)
+
+
+@kernel
 def evaluate(board: Board, workspace: Workspace, height: int) -> int:
     score = bare_king_score(board)
     if score != NO_OPINION:
         return score
-    height = min(height, _HEIGHTS - 1)
-    if height:
-        # A parent that was never evaluated is brought up to date once, for all of its children.
-        parent = Board(address_of(board) - _BOARD_BYTES)
-        if workspace.line[height - 1, WHITE].key != parent.key:
-            _update(workspace, parent, height - 1)
-    _update(workspace, board, height)
+    anticipate(board, workspace, height)
 
+    height = min(height, _HEIGHTS - 1)
     own = address_of(workspace.line[height, board.mover].sums)
     other = address_of(workspace.line[height, board.mover ^ 1].sums)
     bucket = output_bucket(popcount(occupied(board)))
