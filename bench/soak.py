@@ -1,7 +1,7 @@
 """Many fast games of Zermelo against itself, watching for forfeits and for memory that grows.
 
-A tenth of the chess games have one side on two threads, and a tenth have one side pondering. The
-exit status is 1 if any game is forfeited.
+In a tenth of the chess games one side has two threads, in a tenth it ponders, and with --tables,
+in a tenth it has those. The exit status is 1 if any game is forfeited.
 """
 
 import argparse
@@ -46,11 +46,14 @@ class _Memory(NamedTuple):
         return cls(director.memory_info().rss / 2**20, max(engines) / 2**20)
 
 
-def _matches(game: str, games: int | None) -> Iterator[tuple[str, int, list[str]]]:
+def _matches(
+    game: str, games: int | None, tables: Path | None
+) -> Iterator[tuple[str, int, list[str]]]:
     """For each its name, its pairs and what sets its first engine apart."""
     pairs = ((games or (_CHESS_GAMES if game == "chess" else _OTHER_GAMES)) + 1) // 2
     if game == "chess" and (tenth := pairs // 10):
-        for name, word in _CHESS_VARIETIES.items():
+        with_tables = {"tables": f"option.SyzygyPath={tables}"} if tables else {}
+        for name, word in (_CHESS_VARIETIES | with_tables).items():
             pairs -= tenth
             yield f"chess-{name}", tenth, [word]
     yield game, pairs, []
@@ -87,7 +90,7 @@ def _run(arguments: argparse.Namespace) -> int:
     shared, passed = [f"cmd={OUR_ENGINE}", *arguments.each], []
     for game in arguments.names or game_names():
         openings = choose_openings(game=game)
-        for name, pairs, words in _matches(game, arguments.games):
+        for name, pairs, words in _matches(game, arguments.games, arguments.tables):
             engines = [parse_engine([*shared, *own]) for own in ([*words, "name=A"], ["name=B"])]
             passed.append(_soak(name, Tournament(engines, openings, pairs, game=game), arguments))
     return 0 if all(passed) else 1
@@ -99,11 +102,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("names", nargs="*", metavar="GAME", help="all of them by default")
     add("--games", type=at_least(2), help=f"of each ({_CHESS_GAMES} of chess, else {_OTHER_GAMES})")
     add("--each", nargs="+", default=["tc=1+0.01"], metavar="KEY=VALUE", help="(tc=1+0.01)")
+    add("--tables", type=Path, metavar="FOLDER", help="of Syzygy endgame tables")
     add("--concurrency", type=at_least(1), metavar="N", help="games at once (1)")
     add("--out", type=Path, metavar="FOLDER", help="keep the games here, and resume from them")
     arguments = parser.parse_args(argv)
     for name in set(arguments.names) - set(game_names()):
         parser.error(f"unknown game {name!r}; there are {', '.join(game_names())}")
+    if arguments.tables and not any(arguments.tables.glob("*.rtbw")):
+        parser.error(f"{arguments.tables} has no Syzygy tables")
     return run_command(parser.prog, lambda: _run(arguments))
 
 

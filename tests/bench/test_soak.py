@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from bench import soak
 
 
@@ -22,3 +24,12 @@ def test_chess_is_soaked_three_ways_and_resumes(tmp_path, capsys):
 def test_a_forfeit_fails_the_soak(capsys):
     assert soak.main(["chess", "--games", "2", "--each", "st=0.000001", "timemargin=0"]) == 1
     assert "2 forfeited" in capsys.readouterr().out
+
+
+def test_a_tenth_of_the_games_have_tables(shared, tmp_path, capsys):
+    arguments = ["chess", "--games", "20", "--each", "nodes=50", "--tables"]
+    assert soak.main([*arguments, str(shared / "data/syzygy")]) == 0
+    assert re.search(r"chess-tables +2 games, 0 forfeited.*\nchess +14 ", capsys.readouterr().out)
+    with pytest.raises(SystemExit):
+        soak.main([*arguments, str(tmp_path)])
+    assert "has no Syzygy tables" in capsys.readouterr().err
