@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import threading
 from functools import cache, partial
 
 import pytest
@@ -110,6 +111,17 @@ def test_the_engine_wins_a_long_ending_against_the_best_defence_with_no_depth(en
         move = engine.search(Limits(depth=1, movetime=0.1)).move
         engine.position = engine.position.play(move)
     assert engine.position.result.winner == start.mover
+
+
+@pytest.mark.parametrize(("limits", "count"), [(Limits(movetime=0.1), 1), (Limits(clock=0.05), 0)])
+def test_one_slice_is_solved_at_a_time_and_none_on_a_low_clock(engine, monkeypatch, limits, count):
+    begun, over = [], threading.Event()
+    monkeypatch.setattr(endings, "solved_slice", lambda *_: begun.append(1) or over.wait())
+    for position in (TWO_KINGS_TO_ONE, "B:WK32:BK1,5", "B:WK32:BK1,6"):
+        engine.set_position(position)
+        assert engine.search(limits).move in engine.position.moves
+    over.set()
+    assert len(begun) == count
 
 
 @pytest.mark.parametrize(

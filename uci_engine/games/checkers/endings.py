@@ -26,6 +26,8 @@ _WANTED_PIECES = 16
 _LOADING_SHARE, _SLICE_SHARE = 0.1, 0.5
 """Of a move's time: how long it waits for the file when it first asks, and for distances."""
 _LONGEST_WAIT, _POLL_SECONDS = 1.0, 0.005
+_LEAST_SLICE_SECONDS = 0.002
+"""With a smaller share, the clock is too low to have another thread competing for the processor."""
 
 _UNHURRIED_COUNT = 24
 """While a win would restart the count by this many plies, any winning move will do, and the search
@@ -111,6 +113,12 @@ class Endings:
         board = query.position.state
         key = [(own & ~board.kings, own.bit_count()) for own in board.pieces.tolist()]
         if not self._solving or self._solving[0] != key:
+            # A slice cannot be cut short, so fast moves would leave a heap of them running.
+            if self._solving:
+                self._solving[1].wait(query, _SLICE_SHARE)
+            is_busy = self._solving and not self._solving[1].is_done.is_set()
+            if is_busy or query.seconds(_SLICE_SHARE) < _LEAST_SLICE_SECONDS:
+                return None
             self._solving = key, _Errand(lambda: solved_slice(tables, board))
         self._solving[1].wait(query, _SLICE_SHARE)
         return self._solving[1].result
