@@ -1,11 +1,10 @@
 """What a game tells the search beyond its rules. Only `evaluate` is required."""
 
-from functools import cached_property
 from typing import Any, ClassVar
 
 from eval.margins import Margins
 from movegen.contract import Header, MoveList
-from movegen.jit import Kernel, Record, address_of, inline
+from movegen.jit import Kernel, Record, address_of, inline, kept_property
 from movegen.jit.intrinsics import call
 from movegen.position import Position
 from movegen.rules import Rules
@@ -125,7 +124,7 @@ class Knowledge:
         """All that a search may call."""
         return list(self.kernels().values())
 
-    @cached_property
+    @kept_property
     def table(self) -> KnowledgeTable:
         table = KnowledgeTable.new()
         for name, kernel in self.kernels().items():

@@ -3,14 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from movegen.contract import Header, MoveList, RulesTable
 from movegen.errors import GameError, MoveError, PositionError, quoted
-from movegen.jit import Kernel
+from movegen.jit import Kernel, kept_property
 
 if TYPE_CHECKING:
     from movegen.scene import Scene
@@ -149,7 +148,7 @@ class Rules(ABC, Generic[State]):
         settings = ",".join(f"{name}={self.settings[name]}" for name in changed)
         return f"{self.name}:{settings}" if settings else self.name
 
-    @cached_property
+    @kept_property
     def table(self) -> RulesTable:
         table = RulesTable.new()
         table.position_bytes = self.state.dtype.itemsize

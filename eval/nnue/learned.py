@@ -1,7 +1,6 @@
 """Running any game's network along the lines of a search."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -12,7 +11,18 @@ from eval.nnue.heads import HEAD_BYTES, OUTPUT_SCALE, Head, Values, multiply_fin
 from eval.nnue.network import FINE_BITS, TERM_UNIT, UNIT, WIDEST, Network, built_in_network
 from eval.nnue.rows import Rows, apply_changes, point_at
 from movegen.contract import Header
-from movegen.jit import U64, Array, Bytes, Kernel, Record, address_of, inline, kernel, routine
+from movegen.jit import (
+    U64,
+    Array,
+    Bytes,
+    Kernel,
+    Record,
+    address_of,
+    inline,
+    kept_property,
+    kernel,
+    routine,
+)
 from movegen.jit.intrinsics import call, copy_bytes, divide, lowest, without_lowest
 from movegen.jit.vectors import differing_shorts
 from movegen.position import Position
@@ -139,7 +149,7 @@ class LearnedKnowledge(Knowledge):
             setattr(self, name, getattr(plain, name))
         self._data = features.data()
 
-    @cached_property
+    @kept_property
     def network(self) -> Network:
         return self._source()
 

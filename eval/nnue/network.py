@@ -15,7 +15,6 @@ import struct
 import zipfile
 import zlib
 from dataclasses import dataclass, fields
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +23,7 @@ from eval.nnue.features import Features
 from eval.nnue.heads import Heads
 from movegen.errors import InputError
 from movegen.files import write_file
-from movegen.jit import Array, aligned_zeros
+from movegen.jit import Array, aligned_zeros, kept_property
 from movegen.jit.vectors import SHORT_LANES
 
 MAGIC = b"ZERMNNUE"
@@ -57,7 +56,7 @@ class Network:
     """By stage, then mover."""
     terms: Array
 
-    @cached_property
+    @kept_property
     def packed_heads(self) -> Array:
         return self.heads.packed()
 
@@ -84,7 +83,8 @@ def built_in_network(features: Features) -> Network:
     """Read once, however many games are played with it."""
     assert features.network
     if (key := (features.network, features.name)) not in _built_in:
-        _built_in[key] = load_network(features.network, features)
+        # Compiled code may have the address of one that another thread has just put here.
+        _built_in.setdefault(key, load_network(features.network, features))
     return _built_in[key]
 
 

@@ -17,6 +17,7 @@ also be a tuple.
 """
 
 from movegen.jit.functions import inline, intrinsic, routine
+from movegen.jit.keeping import kept, kept_property
 from movegen.jit.kernels import Kernel, kernel
 from movegen.jit.memory import (
     U64,
@@ -52,6 +53,8 @@ __all__ = [
     "i64",
     "inline",
     "intrinsic",
+    "kept",
+    "kept_property",
     "kernel",
     "routine",
     "u64",

@@ -18,7 +18,6 @@ import math
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,7 +27,7 @@ from eval.nnue.heads import Heads
 from eval.nnue.network import ANY_GAME_VERSION, MAGIC, UNIT, NetworkError
 from eval.nnue.rows import MOST_SUMS
 from movegen.files import write_file
-from movegen.jit import Array, aligned_zeros
+from movegen.jit import Array, aligned_zeros, kept, kept_property
 from movegen.jit.vectors import SHORT_LANES
 
 INPUTS = 12 * 64
@@ -75,7 +74,7 @@ class Network(_FirstLayer):
     def width(self) -> int:
         return len(self.hidden_biases) // 2
 
-    @cached_property
+    @kept_property
     def packed_heads(self) -> Array:
         return self.heads.packed()
 
@@ -106,7 +105,7 @@ def load_network(path: Path) -> Network | FlatNetwork:
         raise NetworkError(f"cannot use the network {path}: {error}") from None
 
 
-@cache
+@kept
 def built_in_network() -> Network | FlatNetwork:
     return load_network(_BUILT_IN)
 

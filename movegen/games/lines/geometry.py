@@ -20,7 +20,7 @@ from typing import Annotated
 
 import numpy as np
 
-from movegen.jit import Array, Record
+from movegen.jit import Array, Record, kept
 
 LONGEST_SIDE = 20
 MAX_WORDS = 8
@@ -98,7 +98,7 @@ def _prospect(own: int, theirs: int, goal: int, is_spare: bool = False) -> int:
     return {2: MAKES_FOUR, 3: MAKES_THREE}.get(lacking, MAKES_LESS)
 
 
-@cache
+@kept
 def geometry(
     side: int, dimensions: int, goal: int, is_exact: bool, position_bytes: int
 ) -> Geometry:

@@ -5,7 +5,6 @@ later group is of like pieces, and is numbered as a choice among the squares sti
 numbers are the digits of the index.
 """
 
-from functools import cache
 from math import comb
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from eval.games.chess.syzygy.parts import MOST_PIECES, Part
 from movegen.games.chess.board import KING, PAWN, Board, pieces
 from movegen.games.chess.geometry import DISTANCE, NOWHERE, RANKS
-from movegen.jit import U64, Array, Shorts, inline, routine, u64
+from movegen.jit import U64, Array, Shorts, inline, kept, routine, u64
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
 
 PAWN_SQUARES = 48
@@ -48,7 +47,7 @@ def pawn_placings(count: int, file: int) -> int:
     return int(_FELLOW_PLACINGS[count - 1, :, file].sum())
 
 
-@cache
+@kept
 def leader_numbers(count: int) -> Array:
     """The numbers of the standard placings of two kings, or of three unlike pieces.
 
