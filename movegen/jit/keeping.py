@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 else:
 
     class kept_property(cached_property):
-        def __get__(self, instance, owner=None):
+        def __get__(self, instance: Any, owner: type | None = None) -> Any:
             if instance is None:
                 return self
             return vars(instance).setdefault(self.attrname, self.func(instance))
