@@ -86,6 +86,7 @@ def test_the_solver_takes_over_where_the_table_ends(judge):
         BUILT_IN_TABLE.read_bytes()[:-9],
         gzip.compress(b"# Zermelo Connect 4 table, version 2\n"),
     ],
+    ids=["empty", "cut short", "newer"],
 )
 def test_a_damaged_table_costs_one_notice(tmp_path, monkeypatch, data):
     monkeypatch.setattr(perfect, "BUILT_IN_TABLE", tmp_path / "table.txt.gz")
