@@ -33,13 +33,16 @@ def play(
             for number in range(run.played + len(started), min(run.played + room(), run.pairs)):
                 opening = openings[number % len(openings)]
                 started.append(submit(run.request.conditions, opening, *run.players(number)))
-            try:
-                half_points = started[0].result(_POLL_SECONDS)
-            except TimeoutError:
-                continue
-            started.popleft()
-            run.learn(half_points)
-            yield
+            if _ends_soon(started[0]):
+                run.learn(started.popleft().result())
+                yield
+
+
+def _ends_soon(pair: Any) -> bool:
+    """Dask's own `result(timeout)` fails if the result comes just as the time runs out."""
+    ended = threading.Event()
+    pair.add_done_callback(lambda _: ended.set())
+    return ended.wait(_POLL_SECONDS)
 
 
 def _with_spares(threads: int) -> int:

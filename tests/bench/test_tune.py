@@ -117,7 +117,8 @@ def test_an_interrupted_run_resumes_to_the_same_values(capsys, tmp_path, monkeyp
         assert parted.read_text() == content
 
 
-def test_threads_and_a_cluster_play_the_same_match(capsys):
+def test_threads_and_a_cluster_play_the_same_match(capsys, monkeypatch):
+    monkeypatch.setattr(playing, "_POLL_SECONDS", 0.0003)  # So that results come as waits end.
     distributed = pytest.importorskip("distributed")
     words = "--match", "reduction_base=2000", "default", "--pairs", 4
     alone = tune(capsys, *words)
