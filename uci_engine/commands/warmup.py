@@ -1,10 +1,14 @@
 """Compile ahead, so that no game has to wait for the compiler."""
 
 import argparse
+import os
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from movegen.jit import cache, shipped, target
-from uci_engine.registry import all_games, load_game
+from uci_engine.detached import start_detached
+from uci_engine.registry import Game, all_games, load_game
 from uci_engine.warmup import kernels
 
 
@@ -26,7 +30,8 @@ def main(argv: list[str]) -> int:
     console = Console(stderr=True, markup=False, highlight=False)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}"
     if missing and cache.is_writable():
-        with Progress(*columns, console=console) as progress:
+        helper = nullcontext() if arguments.games or os.cpu_count() == 1 else _helper(games)
+        with helper, Progress(*columns, console=console) as progress:
             task = progress.add_task("", total=len(missing))
             for module, kernel in missing.items():
                 progress.update(task, description=f"compiling {module}")
@@ -39,6 +44,18 @@ def main(argv: list[str]) -> int:
     if not arguments.quiet:
         console.print(f"Ready. {_whereabouts()}", soft_wrap=True)
     return 0
+
+
+@contextmanager
+def _helper(games: Sequence[Game]) -> Iterator[None]:
+    """A second compiler, which starts from the last game. The cache's locks keep the two from
+    repeating each other's work."""
+    specs = [game.rules.spec for game in reversed(games)]
+    with start_detached("uci_engine", "warmup", *specs) as process:
+        try:
+            yield
+        finally:
+            process.kill()
 
 
 def _whereabouts() -> str:
