@@ -57,6 +57,9 @@ class Python:
                 wine = self.launcher("wine")
                 run(wine, "wineboot", "--init")
                 run(wine, "winecfg", "-v", "win10")
+                # Where Windows 10 has it. A frozen program has loaded this one before its own.
+                system = self.home / "prefix" / "drive_c" / "windows" / "system32"
+                shutil.copy(self.base / "ucrtbase.dll", system)
             self._run(self._programs[0], "-I", "-m", "venv", self.path(self.venv))
             stamp.touch()
 
