@@ -1,5 +1,6 @@
 import contextlib
 import time
+from unittest.mock import MagicMock, Mock
 
 import chess
 import psutil
@@ -9,7 +10,9 @@ from movegen.errors import MoveError
 from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
 from tests.engine.talking import Client, patched, pipe, starting
+from uci_engine.commands import warmup
 from uci_engine.games.chess.standby import Standby
+from uci_engine.registry import all_games
 
 
 def test_a_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path):
@@ -50,6 +53,19 @@ warmup.start_detached = start
     with Client(command=patched(slow_start)) as engine:
         engine.send("isready")
     assert (tmp_path / "chess").exists()
+
+
+def test_warming_up_every_game_takes_one_helper_and_ends_it(monkeypatch):
+    start = MagicMock()
+    monkeypatch.setattr(warmup, "start_detached", start)
+    monkeypatch.setattr(warmup, "kernels", lambda game, optional: [Mock(is_compiled=False)])
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert warmup.main([]) == 0
+    _, _, *specs = start.call_args.args
+    assert specs == [game.rules.spec for game in all_games()][::-1]
+    start.return_value.__enter__.return_value.kill.assert_called_once()
+    assert warmup.main(specs) == 0  # As the helper does.
+    start.assert_called_once()
 
 
 def test_warming_up_leaves_nothing_for_a_search_to_compile():
