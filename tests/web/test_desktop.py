@@ -56,7 +56,11 @@ def test_a_second_start_finds_the_first_and_the_page_quits(double_click, browser
     person.start("nim")
     refusal = person.context.request.post("/api/engines", data={"command": "no-such-engine"})
     assert refusal.status == 403
-    person.page.get_by_role("button", name="Quit").click()
+    person.page.set_viewport_size({"width": 390, "height": 844})
+    leave = person.page.get_by_role("button", name="Quit")
+    box = leave.bounding_box()
+    assert box["x"] + box["width"] <= 390
+    leave.click()
     person.page.get_by_role("dialog").get_by_role("button", name="Quit").click()
     person.page.get_by_text("Zermelo has stopped").wait_for()
     assert (first.wait(60), person.faults) == (0, [])
