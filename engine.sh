@@ -48,8 +48,13 @@ test)
     shift
     set_up test
     cd "$root"
+    # The tests start hundreds of Pythons, and both of these shorten each start.
+    unset PYTHONDONTWRITEBYTECODE
+    export OPENBLAS_NUM_THREADS=1
     "$python" -P -m uci_engine warmup --quiet || true
-    exec "$python" -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
+    # Many tests mostly wait, so even two cores can use three workers. The files go in their own
+    # order, since xdist's would leave the few long tests to the end.
+    exec "$python" -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder "$@"
     ;;
 bundle)
     shift

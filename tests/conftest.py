@@ -1,5 +1,6 @@
 """Fixtures that find the outside material that some tests need, and skip without it."""
 
+import gc
 import os
 import shutil
 import signal
@@ -10,6 +11,9 @@ import pytest
 from uci_engine.table import Club, Workshop
 
 ROOT = Path(__file__).resolve().parent.parent
+
+# At Python's default, collecting takes a fifth of the time of the terminal interface's tests.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
