@@ -1,5 +1,6 @@
 """Compiling ahead of need, in this process or in one that outlives it."""
 
+import math
 import subprocess
 import threading
 import time
@@ -59,9 +60,12 @@ class Loader(threading.Thread):
         super().__init__(daemon=True)
         self._kernels = kernels(game, optional=optional)
         self._compiler: subprocess.Popen[bytes] | None = None
+        self.busy_until = -math.inf
+        """When the compiler stopped keeping the game waiting, by `perf_counter`."""
         if self._is_compiled():
             self._load()
             return
+        self.busy_until = math.inf
         # Not on the new thread, which an engine that quits would cut off: on Windows, that leaves
         # a half-started process suspended for ever.
         if cache.is_writable():
@@ -75,6 +79,7 @@ class Loader(threading.Thread):
             time.sleep(_POLL_SECONDS)
         with suppress(InputError):  # The first command to need a faulty game will say why.
             self._load()
+        self.busy_until = time.perf_counter()
 
     def _is_compiled(self) -> bool:
         return all(kernel.is_compiled for kernel in self._kernels)

@@ -156,7 +156,9 @@ class Reversi(Rules[Board]):
             sum(1 << square for square in range(64) if _OWNERS[marks[square]] == side)
             for side in (mover, 1 - mover)
         )
-        _check_reachable(own | other)
+        # Other discs may stand anywhere, as those of a handicap do in the corners.
+        if (own | other) & _CENTRE != _CENTRE:
+            raise PositionError("d4, e4, d5 and e5 must all hold discs, as they do from the start")
         board = Board.new()
         set_up(board, own, other, mover)
         return board
@@ -201,17 +203,4 @@ class Reversi(Rules[Board]):
             tallies=(black.bit_count(), white.bit_count()),
             kit=DISCS,
             **coordinates(8, 8, top_down=True),
-        )
-
-
-def _check_reachable(discs: int) -> None:
-    if discs & _CENTRE != _CENTRE:
-        raise PositionError("d4, e4, d5 and e5 must all hold discs, as they do from the start")
-    joined = _CENTRE
-    while (wider := surroundings(joined) & discs) != joined:
-        joined = wider
-    if apart := discs ^ joined:
-        rank, file = divmod(apart.bit_length() - 1, 8)
-        raise PositionError(
-            f"every disc must be joined to the centre by others; {cell_name(file, rank)} is not"
         )

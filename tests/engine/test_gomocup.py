@@ -1,10 +1,17 @@
+import io
+import itertools
 import re
 import shutil
 import sysconfig
 
 import pytest
 
+from search.clock import Budget
+from search.report import Info
 from tests.engine.talking import Client, pipe, starting
+from uci_engine import Engine
+from uci_engine.protocols.conversation import converse
+from uci_engine.protocols.loading import LoadingEngine
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +122,63 @@ def test_the_name_that_managers_need_speaks_nothing_else():
 def test_end_stops_a_search():
     lines = pipe("START 15\r\nINFO timeout_turn 99999999\r\nTURN 7,7\r\nEND\r\nABOUT\r\n")
     assert len(lines) - len(starting(lines, "MESSAGE")) == 2
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """From a manager's lines to what the last search was given, which here takes no time."""
+
+    def search(engine, limits, on_info, control):
+        found.update(limits=limits, used=control.clock_used, threads=engine.option("Threads"))
+        found["hash"] = engine.option("Hash")
+        return Info(score=0, pv=(engine.position.moves[0],))
+
+    def run(*lines):
+        converse({}, io.BytesIO("\r\n".join(lines).encode()), output := io.BytesIO())
+        assert re.fullmatch(rb"\d+,\d+", output.getvalue().splitlines()[-1]), output.getvalue()
+        return found
+
+    found = {}
+    monkeypatch.setattr(Engine, "search", search)
+    return run
+
+
+def test_a_lower_case_info_may_come_first(asked):
+    assert asked("info timeout_turn 200", "start 15", "begin")["limits"].movetime == 0.2
+
+
+@pytest.mark.parametrize(
+    ("info", "least", "most"),
+    [
+        (["timeout_match 3600000"], 60, 900),
+        (["time_left 3600000"], 60, 900),
+        (["timeout_match 3600000", "timeout_turn 30000"], 29, 30),
+        (["timeout_match 0", "time_left 2147483647"], 4, 5),
+    ],
+)
+def test_a_move_takes_a_share_of_the_match_unless_a_turn_is_shorter(asked, info, least, most):
+    limits = asked("START 15", *(f"INFO {each}" for each in info), "BEGIN")["limits"]
+    assert least <= Budget.of(limits, 0).hard <= most
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_slow_start_is_charged_to_the_match_and_not_to_the_turn(asked, monkeypatch, order):
+    now, ready, delays = [0.0], LoadingEngine.ready, itertools.chain([20], itertools.repeat(0))
+
+    def slowly(loading):
+        engine = ready(loading)
+        now[0] += next(delays)
+        return engine
+
+    monkeypatch.setattr("time.perf_counter", lambda: now[0])
+    monkeypatch.setattr(LoadingEngine, "ready", slowly)
+    found = asked(*["START 15", "INFO timeout_match 60000"][::order], "BEGIN")
+    assert (found["limits"].clock, found["used"]) == (40, 0)
+
+
+def test_threads_that_do_not_fit_the_memory_are_left_out(asked, monkeypatch):
+    monkeypatch.setattr("uci_engine.protocols.gomocup.Gomocup._program_megabytes", 100)
+    found = asked("START 15", f"INFO max_memory {250 << 20}", "INFO thread_num 999", "BEGIN")
+    assert (found["threads"], found["hash"]) == (4, 27)
+    found = asked("START 15", f"INFO max_memory {130 << 20}", "INFO thread_num 2", "BEGIN")
+    assert (found["threads"], found["hash"]) == (1, 3)

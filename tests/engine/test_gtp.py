@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from tests.engine.talking import COMMAND, PATIENCE, Client
+from tests.engine.talking import COMMAND, PATIENCE, Client, pipe
 from uci_engine.protocols.gtp import _Clock
 
 TO_A_PASS = "b d3,w c3,b b3,w b2,b f5,w a3,b a1,w c1"
@@ -85,3 +85,26 @@ def test_the_clock_passes_from_main_time_to_periods():
         clock.charge(seconds)
         times.append(clock.limits().movetime)
     assert times == pytest.approx([5, 3, 5])
+
+
+@pytest.mark.parametrize(
+    ("first", "answer"),
+    [
+        ("4 frobnicate", "?4 unknown command"),
+        ("gogui-analyze_commands", "? unknown command"),
+        ("fixed_handicap 2", "? unknown command"),
+    ],
+)
+def test_a_first_command_that_we_lack_is_answered(first, answer):
+    assert responses(first, "1 quit") == [answer, "=1"]
+
+
+def test_quit_is_answered_though_it_comes_first():
+    assert responses("quit", "name") == ["="]
+
+
+def test_a_word_of_no_protocol_is_refused_in_both_and_chooses_neither():
+    failure, name = responses("xboard", "name")
+    assert failure.startswith("? unknown command\ninfo string error: unknown command 'xboard'")
+    assert name == "= Zermelo"
+    assert pipe("xboard\nuci\n")[-1] == "uciok"

@@ -108,3 +108,11 @@ def test_a_forced_pass_may_be_left_out_or_asked_for(engine):
 def test_no_move_is_played_for_the_game_before_a_refused_one(engine, line, cause):
     assert cause in engine.ask(line, "status error")[-1]
     assert engine.ask("go", "status error")[0] == "=== PA"
+
+
+@pytest.mark.parametrize("corners", [(0,), (0, 7, 56, 63)])
+def test_a_corner_handicap_is_played(engine, corners):
+    usual = str(game("reversi").position())[:64]
+    board = "".join("*" if square in corners else mark for square, mark in enumerate(usual))
+    lines = engine.ask(f"set game (;GM[Othello]TY[8]BO[8 {board} O];)\ngo", "===")
+    assert lines[-1][4:6] in ("E3", "F4", "C5", "D6")

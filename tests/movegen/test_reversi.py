@@ -56,7 +56,6 @@ def test_published_spellings_read_the_same(text):
         (START[1:], "64 of X, O and -"),
         (START[:64] + " -", "X or O to move"),
         ("-" * 64 + " X", "d4, e4, d5 and e5"),
-        ("X" + START[1:], "a1 is not"),
     ],
 )
 def test_bad_positions_name_their_fault(text, cause):

@@ -99,8 +99,29 @@ def test_an_nboard_record_leaves_the_mover_its_clock():
     assert record.clocks[1] - spent == 61.25
 
 
+STRICT_BRAIN = r"""
+import os, sys
+for line in sys.stdin.buffer:
+    assert line.endswith(b"\r\n")
+    answer = {b"ABOUT": b'name="Strict"', b"START": b"OK", b"BEGIN": b"MESSAGE eval 5\r1,2"}
+    os.write(1, answer.get(line.split()[0], b"") + b"\r")
+    if line == b"END\r\n": break
+"""
+
+
+def test_a_brain_is_sent_cr_lf_and_may_answer_with_cr_alone():
+    limits = Limits(depth=1, timeout=10)
+    spec = EngineSpec(
+        "strict", sys.executable, limits, {}, ("-c", STRICT_BRAIN), protocol="gomocup"
+    )
+    with EngineClient(spec, "gomoku") as client:
+        client.go(None, [])
+        reply = client.wait_for_move()
+    assert (reply.move, reply.info.score) == ("b3", 5)
+
+
 SLOW_BRAIN = """
-for line in iter(input, "END"):
+for line in iter(lambda: input().strip(), "END"):
     if line.startswith(("ABOUT", "START")): print("OK", flush=True)
 """
 

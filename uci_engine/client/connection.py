@@ -23,6 +23,7 @@ class Connection:
         self.process: LineProcess | None = None
         self.failure: EngineFailure | None = None
         self.is_interrupted = False
+        self.line_end = "\n"
         self._on_line = on_line
         self._inbox: queue.SimpleQueue[Line | EngineFailure | None] = queue.SimpleQueue()
 
@@ -48,9 +49,12 @@ class Connection:
         for line in lines:
             self._on_line(line, True)
         try:
-            self.process.write("".join(line + "\n" for line in lines))
+            self.process.write(self.joined(*lines))
         except EngineFailure as failure:
             raise self.fail(failure) from None
+
+    def joined(self, *lines: str) -> str:
+        return "".join(line + self.line_end for line in lines)
 
     def interrupt(self) -> None:
         self.is_interrupted = True

@@ -34,9 +34,11 @@ class Dialect(ABC):
     stop_line: ClassVar[str | None] = None
     """What asks for the move at once, if the protocol can."""
     quit_line: ClassVar[str] = "quit"
+    line_end: ClassVar[str] = "\n"
 
     def __init__(self, pipe: Connection, spec: EngineSpec, game: str) -> None:
         self.pipe, self.spec, self.game = pipe, spec, game
+        pipe.line_end = self.line_end
         self.on_info: Callable[[Report], None] | None = None
         self.identity = spec.name
         self.options: dict[str, Option] = {}

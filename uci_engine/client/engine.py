@@ -106,7 +106,7 @@ class EngineClient:
             self.kill()
         elif self._pipe.process:
             lines = self.searching and self._dialect.stop_line, self._dialect.quit_line
-            self._pipe.process.close("".join(f"{line}\n" for line in lines if line), _QUIT_TIME)
+            self._pipe.process.close(self._pipe.joined(*filter(None, lines)), _QUIT_TIME)
 
     def kill(self) -> None:
         if self._pipe.process:

@@ -26,6 +26,7 @@ _NODES = re.compile(r"(?i)\bnodes?\W+(\d{1,18})\b")
 class Gomocup(Dialect):
     name = "Gomocup"
     quit_line = "END"
+    line_end = "\r\n"
 
     _told: list[str] | None = None
     """The moves that the engine has on its board, once it has started."""

@@ -122,7 +122,9 @@ class LineProcess:
                         EngineFailure(Termination.FLOOD, f"flooded its output ({megabytes:.0f} MB)")
                     )
                     return
-                finished, _, unfinished = (unfinished + chunk).rpartition(b"\n")
+                # A Gomocup brain may end its lines with CR alone.
+                text = unfinished + chunk.replace(b"\r", b"\n")
+                finished, _, unfinished = text.rpartition(b"\n")
                 for line in finished.decode(errors="replace").split("\n"):
                     if line := line.strip():
                         on_line(line)

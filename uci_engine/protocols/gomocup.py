@@ -1,6 +1,7 @@
 """The Gomocup protocol, which Piskvork and other managers speak to a gomoku "brain"."""
 
 import re
+import time
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -11,16 +12,19 @@ from movegen.errors import InputError, MoveError, PositionError, quoted
 from search.limits import Control, Limits
 from search.report import Info
 from uci_engine import __version__
-from uci_engine.options import OptionError
+from uci_engine.options import OptionError, find_option
 from uci_engine.protocols.lines import Line, whole_number
 from uci_engine.protocols.loading import LoadingEngine
 from uci_engine.protocols.points import EXACTLY_FIVE, GAME, Point, point_of, read_point
 from uci_engine.protocols.session import Command, Protocol, Session
 
+_UNLIMITED = 2**31 - 1
+_TURN_WITH_NO_CLOCK = 5000
+"""Milliseconds."""
 _DEFAULTS = {
-    "timeout_turn": 5000,
+    "timeout_turn": _UNLIMITED,
     "timeout_match": 0,
-    "time_left": 2**31 - 1,
+    "time_left": _UNLIMITED,
     "max_memory": 0,
     "rule": 0,
     # Not in the specification, but managers that limit a search in these ways agree on them.
@@ -30,7 +34,9 @@ _DEFAULTS = {
 }
 _OTHER_RULES = {2: "the continuous game", 4: "renju", 8: "caro"}
 _SPARE_MEGABYTES = 24
-"""For the search's own stacks and histories."""
+"""For each thread's stacks and histories."""
+_USEFUL_HASH = 16
+"""Megabytes. No further thread is worth a smaller table."""
 _LISTS = ("BOARD", "SWAP2BOARD", "YXBOARD")
 """The commands whose lines go on until `DONE`."""
 _OWN, _THEIRS = 1, 2
@@ -47,6 +53,8 @@ class Gomocup(Protocol):
         self._size: int | None = None
         self._stones: dict[Point, int] = {}
         self._spec = ""
+        self._spent = round(1000 * (time.perf_counter() - session.greeted))
+        """Milliseconds of the match's time, which includes loading the program."""
 
     def receive(self, line: Line) -> None:
         word, *rest = line.text.split(maxsplit=1)
@@ -62,21 +70,22 @@ class Gomocup(Protocol):
         elif name in _LISTS:
             self._listing = Command(name, is_long=True)
         else:
-            is_long = name in ("BEGIN", "TURN")
+            # A move's time starts when the long work before it ends, and so leaves out the start.
+            is_long = name in ("BEGIN", "TURN", "START", "RECTSTART", "RESTART")
             self.session.enqueue(Command(name, "".join(rest), line.refusal, is_long=is_long))
 
     def obey(self, command: Command) -> Iterable[str]:
         text = command.arguments
         match command.name:
             case "START":
-                self._start(whole_number("START", text))
+                self._start(whole_number("START", text), command.control)
             case "RECTSTART":
                 width, height = read_point(text)
                 if width != height:
                     raise InputError(f"the board must be square, not {width} by {height}")
-                self._start(width)
+                self._start(width, command.control)
             case "RESTART":
-                self._start(self._side)
+                self._start(self._side, command.control)
             case "TAKEBACK":
                 if not self._stones.pop(read_point(text), None):
                     raise MoveError(f"there is no stone at {quoted(text)}")
@@ -108,6 +117,7 @@ class Gomocup(Protocol):
         if (name := loading.engine.game.rules.name) != GAME:
             raise InputError(f"Gomocup plays {GAME}, not {name}")
         self._wanted_hash = int(loading.engine.option("Hash"))
+        self._wanted_threads = int(loading.engine.option("Threads"))
         # The command line may choose the rule, for a manager that does not.
         if loading.engine.game.rules.settings["exact"] == "true":
             self._info["rule"] |= EXACTLY_FIVE
@@ -119,12 +129,27 @@ class Gomocup(Protocol):
             raise InputError("START must come first")
         return self._size
 
-    def _start(self, size: int) -> None:
-        """Its time is not counted, so it is here that the compiler is waited for."""
+    def _start(self, size: int, control: Control) -> None:
+        """Its time counts against the match but not against a turn, so it is here that the
+        compiler is waited for."""
         self._choose_game(size)
         self._loading.ready().new_game()
+        if self._size is not None:
+            self._spent = 0
         self._size, self._stones = size, {}
-        self._info["time_left"] = self._info["timeout_match"] or _DEFAULTS["time_left"]
+        self._set_clock()
+        self._charge(control)
+
+    def _set_clock(self) -> None:
+        """For a manager that does not send `time_left`."""
+        match = self._info["timeout_match"]
+        self._info["time_left"] = match - self._spent if match else _UNLIMITED
+
+    def _charge(self, control: Control) -> None:
+        used = round(1000 * control.clock_used)
+        self._spent += used
+        if self._info["time_left"] < _UNLIMITED:
+            self._info["time_left"] -= used
 
     def _choose_game(self, size: int) -> None:
         loading = self._loading
@@ -143,7 +168,7 @@ class Gomocup(Protocol):
             return
         self._bad_info.pop(key, None)
         if key == "timeout_match":
-            self._info["time_left"] = self._info[key] or _DEFAULTS["time_left"]
+            self._set_clock()
 
     def _with(self, stones: dict[Point, int], text: str, owner: int) -> dict[Point, int]:
         point = read_point(text)
@@ -167,8 +192,9 @@ class Gomocup(Protocol):
         engine.set_position(self._diagram(stones))
         if result := engine.position.result:
             raise MoveError(f"the game is over: {result.reason}")
+        has_limit = min(info["timeout_turn"], info["time_left"]) < _UNLIMITED
         limits = Limits(
-            movetime=max(0, info["timeout_turn"]) / 1000,
+            movetime=max(0, info["timeout_turn"] if has_limit else _TURN_WITH_NO_CLOCK) / 1000,
             clock=max(0, info["time_left"]) / 1000,
             depth=max(0, info["max_depth"]) or None,
             nodes=max(0, info["max_node"]) or None,
@@ -177,7 +203,7 @@ class Gomocup(Protocol):
         best = engine.search(limits, None, control)
         point = point_of(best.pv[0])
         self._stones = {**stones, point: _OWN}
-        info["time_left"] -= round(1000 * control.clock_used)
+        self._charge(control)
         return [_message(best), "{},{}".format(*point)]
 
     def _diagram(self, stones: dict[Point, int]) -> str:
@@ -199,21 +225,23 @@ class Gomocup(Protocol):
             name = next((name for bit, name in _OTHER_RULES.items() if rule & bit), f"rule {rule}")
             raise InputError(f"{name} is not supported; the rules are 0, five or more, and 1, five")
         self._choose_game(self._side)
-        if self._info["thread_num"]:
-            self._loading.set_option("Threads", self._info["thread_num"])
-        self._loading.set_option("Hash", self._hash())
+        threads, megabytes = self._threads_and_hash()
+        self._loading.set_option("Threads", threads)
+        self._loading.set_option("Hash", megabytes)
 
-    def _hash(self) -> int:
-        """Megabytes. The solver may take as much again."""
-        limit = self._info["max_memory"] >> 20
+    def _threads_and_hash(self) -> tuple[int, int]:
+        """As many as are wanted and fit. The solver may take as much again as the table."""
+        threads = max(0, self._info["thread_num"]) or self._wanted_threads
+        threads = min(threads, find_option("Threads", self._loading.engine.options).maximum or 1)
         if self._info["max_memory"] <= 0:
-            return self._wanted_hash
-        needed = self._program_megabytes + _SPARE_MEGABYTES * int(
-            self._loading.engine.option("Threads")
-        )
-        if limit < needed + 2:
-            raise OptionError(f"max_memory must be at least {needed + 2} MB, not {limit} MB")
-        return min(self._wanted_hash, (limit - needed) // 2)
+            return threads, self._wanted_hash
+        limit = self._info["max_memory"] >> 20
+        if limit < (least := self._program_megabytes + _SPARE_MEGABYTES + 2):
+            raise OptionError(f"max_memory must be at least {least} MB, not {limit} MB")
+        free = limit - self._program_megabytes
+        fitting = (free - 2 * min(self._wanted_hash, _USEFUL_HASH)) // _SPARE_MEGABYTES
+        threads = max(1, min(threads, fitting))
+        return threads, min(self._wanted_hash, (free - threads * _SPARE_MEGABYTES) // 2)
 
     @cached_property
     def _program_megabytes(self) -> int:

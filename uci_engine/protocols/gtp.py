@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -207,16 +208,15 @@ class Gtp(Protocol):
         self._history.append((before, before.play(move) if position else before))
 
     def _generate(self, player: int, control: Control, is_played: bool) -> str:
-        move = "pass"
+        move, asked = "pass", control.started
         if position := self._turn_of(player):
             engine, moves = self._loading.ready(), position.moves
             engine.position = position
-            control.begin()
-            limits = self._clocks[player].limits()
+            limits = self._loading.begin(self._clocks[player].limits(), control)
             move = moves[0] if len(moves) == 1 else engine.search(limits, None, control).pv[0]
         if is_played:
             self._record(position, move)
-            self._clocks[player].charge(control.clock_used)
+            self._clocks[player].charge(time.perf_counter() - asked)
         return vertex_of(move)
 
     def _final_score(self) -> str:

@@ -28,8 +28,13 @@ from uci_engine.protocols.words import (
 from uci_engine.registry import DEFAULT_GAME
 from uci_engine.warmup import Standby
 
-_READY_PATIENCE = 3.0
-"""Seconds that UCI's `isready` waits for the compiler, once. UGI's has no limit."""
+_READY_PATIENCE = 8.0
+"""Seconds that each `isready` of UCI waits for the compiler. No clock runs then, and the least
+patient client, python-chess, allows 10. UGI's has no limit."""
+_KEPT_SHARE, _KEPT_SECONDS = 0.25, 1.0
+"""The least of its clock that a player keeps for the game while waiting for the compiler."""
+_STANDBY_SECONDS = 0.5
+"""What the standby search needs of a fixed time for the move."""
 _START = None, list[str]()
 _COMPILING = "still compiling, as it must once on each machine"
 
@@ -52,6 +57,8 @@ class Handler:
         self._position: tuple[str | None, list[str]] = _START
         self._is_engine_behind = False
         """The position was set while the game was compiling, so only the standby has checked it."""
+        self._fullest_clock = 0.0
+        """Seconds, in this game while it was compiling."""
 
     def obey(self, command: Command) -> list[str]:
         """Return the command's last lines."""
@@ -62,7 +69,7 @@ class Handler:
                 if command.name != "adopt":
                     return greeting(command.name, self._session.options)
             case "isready":
-                self._loading.wait(math.inf if self._is_ugi else _READY_PATIENCE)
+                self._loading.wait(command.control, math.inf if self._is_ugi else _READY_PATIENCE)
                 return ["readyok"]
             case "setoption":
                 self._loading.set_option(*parse_setoption(text))
@@ -70,6 +77,7 @@ class Handler:
                     self._position, self._is_engine_behind = _START, False
             case "ucinewgame" | "uginewgame":
                 self._engine.new_game()
+                self._fullest_clock = 0.0
                 self._position, self._is_engine_behind = _START, False
             case "position":
                 self._set_position(*parse_position(text))
@@ -127,14 +135,12 @@ class Handler:
         standby = self._standby_if_hurried(command, go)
         if standby:
             session.say(notice_line(f"{_COMPILING}; this move is a small standby search's"))
-            limits = self._limits(go, standby)
-            control.begin()
+            limits = self._loading.begin(self._limits(go, standby), control)
             best = standby.search(limits, self._budget(limits), control)
             session.say(info_line(best))
         else:
             engine = self._ready_engine()
-            limits = self._limits(go, engine.position)
-            control.begin()
+            limits = self._loading.begin(self._limits(go, engine.position), control)
             best = engine.search(limits, lambda info: session.say(info_line(info)), control)
         if go.infinite or control.pondering:
             command.released.wait()
@@ -157,16 +163,30 @@ class Handler:
         standby, control = self._standby(*self._position), command.control
         if not standby:
             return None
-        patience = self._budget(go.limits(standby.mover)) / 2
-        if patience == math.inf:
-            self._session.say(notice_line(f"{_COMPILING}; the search will start when that ends"))
+        patience = self._patience(go.limits(standby.mover))
+        self._session.say(notice_line(f"{_COMPILING}; waiting for as long as the limits allow"))
         while self._loading.is_compiling:
             if control.clock_used >= patience or control.stopped.wait(POLL_SECONDS):
                 return standby
         return None
 
+    def _patience(self, limits: Limits) -> float:
+        """Seconds. One weak move can lose the game, so the wait may take most of the clock."""
+        patience = math.inf
+        if limits.clock is not None:
+            self._fullest_clock = max(self._fullest_clock, limits.clock)
+            kept = max(_KEPT_SHARE * self._fullest_clock, _KEPT_SECONDS)
+            patience = limits.clock - kept - self._overhead
+        if limits.movetime is not None:
+            patience = min(patience, limits.movetime - _STANDBY_SECONDS - self._overhead)
+        return patience
+
+    @property
+    def _overhead(self) -> float:
+        return int(self._engine.option("Move Overhead")) / 1000
+
     def _budget(self, limits: Limits) -> float:
-        budget = Budget.of(limits, int(self._engine.option("Move Overhead")) / 1000)
+        budget = Budget.of(limits, self._overhead)
         return min(budget.soft, budget.hard)
 
     def _stop_at_end_of_input(self, command: Command) -> None:

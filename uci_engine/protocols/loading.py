@@ -1,10 +1,11 @@
 """The engine behind a protocol, which may still be compiling when the first commands come."""
 
 import math
-import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from dataclasses import replace
 
+from search.limits import Control, Limits
 from uci_engine.engine import Engine
 from uci_engine.options import Value
 from uci_engine.protocols.session import Session
@@ -22,7 +23,6 @@ class LoadingEngine:
         for name, value in session.options.items():
             if name != "Game":
                 self.engine.set_option(name, value)
-        self._first_wait = math.inf
         self._load()
 
     @property
@@ -37,13 +37,28 @@ class LoadingEngine:
             self._loader.join(POLL_SECONDS)
         return self.engine
 
-    def wait(self, patience: float = math.inf) -> None:
-        """For the compiler or the end of input. All calls share the patience, in seconds: some
-        clients ask whether the engine is ready before every move."""
-        self._first_wait = min(self._first_wait, time.perf_counter())
-        while self.is_compiling and time.perf_counter() < self._first_wait + patience:
+    def wait(self, control: Control, patience: float = math.inf) -> None:
+        """For the compiler or the end of input, until a command is `patience` seconds old."""
+        while self.is_compiling and control.clock_used < patience:
             if self._session.is_ending.wait(POLL_SECONDS):
                 return
+
+    def begin(self, limits: Limits, control: Control) -> Limits:
+        """Start a search's time, and return its limits less any wait for the compiler.
+
+        A limit that the wait has overrun is kept whole: a client that is still listening wants a
+        good move, and a hurried one would be no less late.
+        """
+        if control.started > self._loader.busy_until:
+            control.begin()
+            return limits
+        waited = control.clock_used
+        control.restart()
+
+        def left(seconds: float | None) -> float | None:
+            return seconds - waited if seconds and seconds > waited else seconds
+
+        return replace(limits, clock=left(limits.clock), movetime=left(limits.movetime))
 
     def set_option(self, name: str, value: Value) -> None:
         game = self.engine.game
@@ -53,4 +68,3 @@ class LoadingEngine:
 
     def _load(self) -> None:
         self._loader = Loader(self.engine.game, optional=self.engine.option("Search") == "MCTS")
-        self._first_wait = math.inf

@@ -81,13 +81,17 @@ class NBoard(Protocol):
         return [*(["=== PA"] if command.name == "go" else []), f"status error: {cause}"]
 
     @cached_property
-    def _engine(self) -> Engine:
+    def _loading(self) -> LoadingEngine:
         loading = LoadingEngine(self.session, GAME, lambda text: self.session.say(f"status {text}"))
         if (name := loading.engine.game.rules.name) != GAME:
             raise InputError(f"NBoard plays {GAME}, not {name}")
         if loading.is_compiling:
             self.session.say("status Compiling, as it must once on each machine")
-        return loading.ready()
+        return loading
+
+    @property
+    def _engine(self) -> Engine:
+        return self._loading.ready()
 
     @cached_property
     def _solver(self) -> Solver:
@@ -167,8 +171,7 @@ class NBoard(Protocol):
         engine = self._engine
         engine.position = position
         engine.set_option("MultiPV", max(1, min(lines, _SQUARES)))
-        control.begin()
-        return engine.search(limits, report, control)
+        return engine.search(self._loading.begin(limits, control), report, control)
 
     def _may_solve(self, position: Position) -> bool:
         return is_small(position) and _empties(position) <= _EMPTIES_PER_DEPTH * self._depth

@@ -70,6 +70,8 @@ class Session:
     def __init__(self, options: Mapping[str, Value], sink: BinaryIO) -> None:
         self.options = options
         """Those set on the command line, `Game` among them."""
+        self.greeted = 0.0
+        """When the first command came, by `perf_counter`."""
         self.is_ending = threading.Event()
         """No more commands will come."""
         self.output_error: OSError | None = None

@@ -5,19 +5,15 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from movegen.errors import InputError, quoted
+from movegen.errors import InputError
 from search.limits import Control
 from uci_engine.protocols.lines import Line
+from uci_engine.protocols.openers import UCI_COMMANDS
 from uci_engine.protocols.session import Command, Protocol, Session
-from uci_engine.protocols.words import Go, error_line, greeting
+from uci_engine.protocols.words import Go, error_line, greeting, unknown_command
 
 if TYPE_CHECKING:
     from uci_engine.protocols.handler import Handler
-
-_COMMANDS = (
-    *("uci", "ugi", "isready", "setoption", "ucinewgame", "uginewgame", "position", "go", "stop"),
-    *("ponderhit", "query", "solve", "d", "eval", "bench", "debug", "register", "help", "quit"),
-)
 
 
 class Uci(Protocol):
@@ -87,10 +83,9 @@ class Uci(Protocol):
 
 def _parse(line: Line) -> Command:
     """UCI has unknown words before a command skipped."""
-    word = next((word for word in re.finditer(r"\S+", line.text) if word[0] in _COMMANDS), None)
-    if not word:
-        unknown = f"unknown command {quoted(line.text)}; try {', '.join(_COMMANDS)}"
-        return Command("", refusal=line.refusal or unknown)
+    words = re.finditer(r"\S+", line.text)
+    if not (word := next((word for word in words if word[0] in UCI_COMMANDS), None)):
+        return Command("", refusal=line.refusal or unknown_command(line.text))
     name, arguments = word[0], line.text[word.end() :].strip()
     if name == "go" and "perft" in arguments.split():
         name = "perft"

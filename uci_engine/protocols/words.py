@@ -9,6 +9,7 @@ from search.limits import Limits
 from search.report import Info
 from uci_engine import __version__
 from uci_engine.options import EMPTY, Option, Value
+from uci_engine.protocols.openers import UCI_COMMANDS
 from uci_engine.registry import DEFAULT_GAME, options_for
 
 _LARGEST_NUMBER = 10**15
@@ -171,3 +172,7 @@ def notice_line(text: str) -> str:
 
 def error_line(cause: str) -> str:
     return notice_line(f"error: {cause}")
+
+
+def unknown_command(text: str) -> str:
+    return f"unknown command {quoted(text)}; try {', '.join(UCI_COMMANDS)}"
