@@ -29,6 +29,8 @@ from movegen.position import Position
 
 _HEIGHTS = 128
 _FURTHEST_ANCESTOR = 4
+_EVALUATING = {"evaluate", "anticipate"}
+"""The kernels that are given the workspace. The game's own would take the network's for theirs."""
 
 
 class Accumulator(Record):
@@ -145,7 +147,7 @@ class LearnedKnowledge(Knowledge):
         super().__init__(plain.rules)
         self.plain, self.features, self._source = plain, features, source
         self.margins, self.point = features.margins or plain.margins, plain.point
-        for name in set(KnowledgeTable.dtype.names or ()) - {"evaluate"}:
+        for name in set(KnowledgeTable.dtype.names or ()) - _EVALUATING:
             setattr(self, name, getattr(plain, name))
         self._data = features.data()
 
@@ -163,7 +165,8 @@ class LearnedKnowledge(Knowledge):
         return workspace
 
     def kernels(self) -> dict[str, Kernel]:
-        return self.plain.kernels() | {"evaluate": evaluate}
+        kept = {name: k for name, k in self.plain.kernels().items() if name not in _EVALUATING}
+        return kept | {"evaluate": evaluate}
 
     def reached_kernels(self) -> list[Kernel]:
         return [*super().reached_kernels(), self.features.describe]
@@ -173,6 +176,15 @@ class LearnedKnowledge(Knowledge):
 
     def casual(self) -> Knowledge:
         return self.plain.casual()
+
+    def chances(self, position: Position, score: int) -> tuple[int, int, int] | None:
+        return self.plain.chances(position, score)
+
+    def reported(self, position: Position, score: int) -> int:
+        return self.plain.reported(position, score)
+
+    def from_reported(self, position: Position, score: int) -> int:
+        return self.plain.from_reported(position, score)
 
     def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:
         return self.plain.known_win(position, seconds)

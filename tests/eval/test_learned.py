@@ -1,6 +1,7 @@
 """Any game's network: what it sees, its arithmetic, its file and its options."""
 
 import ctypes
+import inspect
 import random
 from functools import cache
 from itertools import pairwise, product
@@ -10,14 +11,16 @@ import pytest
 
 from bench.training.heads import float_heads
 from bench.training.learning.student import Student
+from eval.knowledge import Knowledge
 from eval.nnue.heads import Heads
 from eval.nnue.learned import LearnedKnowledge
 from eval.nnue.network import NetworkError, load_network
+from movegen.contract import Header
 from movegen.errors import InputError
-from movegen.jit import aligned_zeros
+from movegen.jit import Longs, aligned_zeros, kernel
 from tests.eval.sights import sight_of
 from tests.playouts import NAMES, game, random_game, sample
-from uci_engine import Engine
+from uci_engine import Engine, Game, Limits
 from uci_engine.networks import features_of, plain_knowledge
 
 SPECS = [
@@ -183,3 +186,39 @@ def test_a_bad_file_is_refused_with_its_cause(saved, damage, cause):
     saved.write_bytes(damage(saved.read_bytes()))
     with pytest.raises(NetworkError, match=cause):
         load_network(saved, features_of(game("connect4")))
+
+
+@kernel
+def fill_own_workspace(position: Header, workspace: int, height: int) -> None:
+    Longs(workspace)[0] = 0
+
+
+def test_a_network_takes_the_place_of_the_games_evaluation_and_of_nothing_else():
+    learned = random_knowledge("connect4")
+
+    class Own(type(learned.plain)):
+        anticipate = fill_own_workspace
+
+        def chances(self, position, score):
+            return 500, 300, 200
+
+        def reported(self, position, score):
+            return score // 2
+
+        def from_reported(self, position, score):
+            return score * 2
+
+    knowledge = LearnedKnowledge(Own(learned.rules), learned.features, lambda: learned.network)
+    assert not knowledge.table.anticipate and not knowledge.anticipate
+    infos = []
+    for each in (learned, knowledge):
+        engine = Engine(Game(learned.rules, each))
+        engine.set_option("UCI_ShowWDL", True)
+        infos.append(engine.search(Limits(depth=4)))
+    assert (infos[1].score, infos[1].wdl) == (infos[0].score // 2, (500, 300, 200))
+    assert knowledge.from_reported(engine.position, 7) == 14
+
+
+def test_a_network_leaves_no_method_of_the_game_at_its_default():
+    methods = {name for name, value in vars(Knowledge).items() if inspect.isfunction(value)}
+    assert methods - set(vars(LearnedKnowledge)) == {"score"}
