@@ -201,7 +201,6 @@ class BreakthroughKnowledge(Knowledge):
 
 class BreakthroughHints(Hints):
     solved = "boards of up to 16 cells"
-    ignored_rule = ""
 
     def is_small(self, position: Position) -> bool:
         return position.state.rows * position.state.columns <= 16

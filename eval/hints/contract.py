@@ -6,13 +6,13 @@ The solver sees a game as a tree of `Node`s. A value belongs to the player to mo
     other games                `WIN - n` for a win in n plies, `n - WIN` for a loss, 0 for a draw
 """
 
-from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 
+from eval.hints.inference import lasts_beyond, may_set
 from movegen.contract import Header, MoveList, RulesTable, legal_moves, outcome, play
-from movegen.jit import U64, Kernel, Record, address_of, inline, kernel
+from movegen.jit import U64, Kernel, Record, address_of, inline, kept_property, kernel
 from movegen.jit.intrinsics import call, copy_bytes
 from movegen.jit.memory import CACHE_LINE
 from movegen.position import Position
@@ -20,6 +20,9 @@ from movegen.rules import Rules
 
 WIN = 30000
 ESTIMATE_UNIT = 64
+
+_FOLLOWED_PLIES = 40
+"""By its rules alone, a longer game is not searched to the end in any useful time."""
 
 Method: TypeAlias = Literal["alphabeta", "retrograde"]
 
@@ -135,11 +138,14 @@ class Hints:
 
     solved: ClassVar[str] = ""
     """Which sizes or positions the solver can finish, in a few words."""
-    ignored_rule: ClassVar[str] = "any draw by a count of moves"
-    """A rule that depends on the game's past, which the solver does not see."""
 
     def __init__(self, rules: Rules[Any]) -> None:
         self.rules = rules
+
+    @property
+    def ignored_rule(self) -> str:
+        """A rule that depends on the game's past, which the solver does not see."""
+        return "any draw by a count of moves" if may_set(self.rules.play, "drawn") else ""
 
     def method(self, position: Position) -> Method | None:
         """None if it is not known whether the reachable positions are few enough to list."""
@@ -157,7 +163,10 @@ class Hints:
     def is_open_ended(self, position: Position) -> bool:
         """Whether play can cycle or go on too long to follow, so that only a win can be proved,
         and the shortest must be looked for first."""
-        return not self.rules.scored
+        if self.rules.scored:
+            return False
+        may_cycle = any(may_set(self.rules.play, name) for name in ("reversible_plies", "drawn"))
+        return may_cycle or lasts_beyond(position, _FOLLOWED_PLIES)
 
     def explain(self, position: Position) -> tuple[str, ...]:
         """In a game that a formula solves: lines that teach it, for a fixed-width font."""
@@ -169,7 +178,7 @@ class Hints:
         data.rules, data.node_bytes = self.rules.table.address, self.node_bytes
         return data
 
-    @cached_property
+    @kept_property
     def node_bytes(self) -> int:
         return (
             self.node.dtype.itemsize if self.node else CACHE_LINE + self.rules.state.dtype.itemsize

@@ -174,6 +174,8 @@ class Solver:
                 single = Inquiry([branch], open_ended=open_ended, value_only=value_only)
                 while not single.is_finished and single.horizon <= horizon:
                     single.ask(prover, watch)
+        if not all(branch.value.is_proved for branch in task.branches):
+            task.notes.append(f"Moves that are unknown were followed for only {horizon} plies.")
 
 
 def _is_worth_keeping(analysis: Analysis, position: Position) -> bool:
