@@ -76,7 +76,13 @@ def test_a_mistake_that_shows_on_compiling(example_game, tmp_path, wrong, advice
             '"the board must be followed by x or o, the player to move"',
             "text",
             "mangled_positions",
-            "one short line",
+            "one printable line",
+        ),
+        (
+            '"the board must be followed by x or o, the player to move"',
+            '"no mover"',
+            "mangled_positions",
+            "'no mover', of length 8, but must be .* of 11 to 999 characters",
         ),
     ],
 )

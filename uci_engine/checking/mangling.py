@@ -9,6 +9,8 @@ ODD_TEXT = (
     *("", "-1", "00", "33", "64", "256", "1e3", "1_0", "9" * 20, "9" * 5000),
     *("٣", "²", "１", "İ", "ß", "\u212a", "\ufeff", "\ud800", "😀"),
 )
+MESSAGE_LENGTHS = range(11, 1000)
+"""Characters. A shorter message cannot say what is wrong."""
 
 
 def mangle(text: str, donors: Sequence[str], chance: random.Random) -> str:
@@ -36,4 +38,4 @@ def mangle(text: str, donors: Sequence[str], chance: random.Random) -> str:
 
 def is_fit_to_show(error: Exception) -> bool:
     message = str(error)
-    return 10 < len(message) < 1000 and message.isprintable()
+    return len(message) in MESSAGE_LENGTHS and message.isprintable()

@@ -4,7 +4,7 @@ import random
 
 from movegen.errors import GameError, InputError, MoveError, PositionError, quoted
 from movegen.position import Position
-from uci_engine.checking.mangling import ODD_TEXT, is_fit_to_show, mangle
+from uci_engine.checking.mangling import MESSAGE_LENGTHS, ODD_TEXT, is_fit_to_show, mangle
 from uci_engine.checking.trial import Breach, Trial, candidates, require, require_alike, requirement
 from uci_engine.registry import load_game
 
@@ -125,5 +125,10 @@ def _play_on(trial: Trial, start: Position, chance: random.Random) -> None:
 
 
 def _require_fit(error: InputError) -> None:
-    advice = "say what is wrong in one short line, and pass the user's text through quoted"
-    require(is_fit_to_show(error), f"the message is {quoted(str(error))}; {advice}")
+    message = str(error)
+    require(
+        is_fit_to_show(error),
+        f"the message is {quoted(message)}, of length {len(message)}, but must be one printable "
+        f"line of {MESSAGE_LENGTHS[0]} to {MESSAGE_LENGTHS[-1]} characters; say what is wrong, "
+        "and pass the user's text through quoted",
+    )
