@@ -35,6 +35,9 @@ def _run(arguments: argparse.Namespace) -> int:
     if not (arguments.minutes or arguments.generations):
         arguments.minutes = _USUAL_MINUTES
     course, folder = _course(arguments), arguments.out
+    earlier = len(course.reports)
+    if earlier >= (arguments.generations or math.inf):
+        print(f"{folder} already has generation {earlier}. Raise --generations to train more.")
     plan = {field.name: getattr(arguments, field.name) for field in fields(Plan)}
     with progress_bar() as bar:
         task = bar.add_task("starting", total=100)
@@ -43,14 +46,14 @@ def _run(arguments: argparse.Namespace) -> int:
             description = f"generation {len(course.reports) + 1}: {doing}"
             bar.update(task, description=description, completed=round(100 * done))
 
-        while not _is_over(course.reports, arguments):
+        while not _is_over(course.reports, earlier, arguments):
             halvings = 0 if arguments.start else max(0, _FIRST_GENERATIONS - len(course.reports))
             plan["plies"] = math.ceil(arguments.plies / 2 ** (halvings / 2))
             report = course.next_generation(Plan(**plan), progress)
             print(f"generation {len(course.reports)}: {_described(report)}", flush=True)
             _plot(course.reports, folder / "progress.png")
     if not any(report.is_kept for report in course.reports):
-        print("No generation has won its match yet. Run it again with more --minutes.")
+        print("No generation has won its match yet. Run it again to carry on.")
     else:
         print(f"The best network is {folder / BEST}.")
     return 0
@@ -84,9 +87,11 @@ def _course(arguments: argparse.Namespace) -> Course:
     return Course(arguments.out, student, plain, first if arguments.start else plain)
 
 
-def _is_over(reports: Sequence[Report], arguments: argparse.Namespace) -> bool:
-    """No generation is begun that would run past the time, to judge by the last."""
-    seconds = sum(report.seconds for report in (*reports, *reports[-1:]))
+def _is_over(reports: Sequence[Report], earlier: int, arguments: argparse.Namespace) -> bool:
+    """The first `earlier` reports are of other runs. After its first generation, this run begins
+    none that would pass its time, to judge by the last."""
+    own = reports[earlier:]
+    seconds = sum(report.seconds for report in (*own, *own[-1:]))
     is_late = seconds > 60 * (arguments.minutes or math.inf)
     return is_late or len(reports) >= (arguments.generations or math.inf)
 
@@ -125,8 +130,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     add = parser.add_argument
     add("game", help="a name with any parameters, or a game's file")
     add("--out", type=Path, required=True, help="a folder for this run")
-    add("--minutes", type=at_least(1), help=f"stop within this many in all ({_USUAL_MINUTES})")
-    add("--generations", type=at_least(1), help="or after this many in all")
+    add("--minutes", type=at_least(1), help=f"stop this run within this many ({_USUAL_MINUTES})")
+    add("--generations", type=at_least(1), help="or when the folder has this many")
     add("--plies", type=at_least(1), default=1_000_000, help="in each generation (1000000)")
     add("--nodes", type=at_least(1), default=40, help="after which a move deepens no more (40)")
     add("--random-plies", type=at_least(0), default=12, help="games open with up to so many (12)")

@@ -1,7 +1,10 @@
 """The trainer for any game."""
 
+import itertools
 import lzma
+import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -142,6 +145,17 @@ def test_a_resumed_run_ends_as_a_whole_one_does(tmp_path):
     whole, parts = (np.load(tmp_path / name / "checkpoint.npz") for name in ("whole", "parts"))
     for name in ("rows_weights", "heads_weights", "steps"):
         assert np.array_equal(whole[name], parts[name])
+
+
+def test_a_resumed_run_has_its_own_minutes(tmp_path, monkeypatch, capsys):
+    clock = SimpleNamespace(perf_counter=itertools.count(step=69).__next__)
+    monkeypatch.setattr("bench.training.learning.course.time", clock)
+    monkeypatch.setattr("bench.training.learning.command._plot", lambda reports, path: None)
+    for number in (1, 2):
+        assert not main(["connect4", f"--out={tmp_path}", "--minutes=2", *SMALL])
+        assert re.findall(r"(?m)^generation (\d)", capsys.readouterr().out) == [str(number)]
+    assert not main(["connect4", f"--out={tmp_path}", "--generations=2", *SMALL])
+    assert "already has generation 2" in capsys.readouterr().out
 
 
 def test_a_generation_that_loses_is_not_kept(tmp_path, capsys):
