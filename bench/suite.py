@@ -1,7 +1,7 @@
-"""Score Zermelo or any UCI engine on an EPD suite.
+"""Score Zermelo or any UCI engines on an EPD suite.
 
 A position may give best moves (bm), moves to avoid (am), a mate to find (dm 3, or bm #3) and perft
-counts (D1 20; D2 400). The exit status is 1 if a perft count is wrong or the engine fails.
+counts (D1 20; D2 400). The exit status is 1 if a perft count is wrong or an engine fails.
 """
 
 import argparse
@@ -12,7 +12,9 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 
@@ -57,7 +59,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = new_parser("bench.suite", __doc__, ENGINE_WORDS)
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="an EPD file; may be zipped")
-    add("--engine", nargs="+", default=[], metavar="KEY=VALUE", help="by default Zermelo, st=1")
+    add(
+        "--engine",
+        action="append",
+        nargs="+",
+        metavar="KEY=VALUE",
+        help="repeat it to score several in turn; by default Zermelo, st=1",
+    )
     add("--first", type=at_least(1), metavar="N", help="only the first N positions")
     add("--perft-limit", type=at_least(1), metavar="N", help="leave out perft counts above N")
     add("--chess960", action="store_true", help="the positions are Chess960")
@@ -69,10 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _score(arguments: argparse.Namespace) -> int:
-    spec = parse_engine([f"cmd={OUR_ENGINE}", *arguments.engine])
-    if not spec.limits.bounded:
-        limits = dataclasses.replace(spec.limits, move_time=_DEFAULT_MOVE_TIME)
-        spec = dataclasses.replace(spec, limits=limits)
+    specs = [_engine(words) for words in arguments.engine or [[]]]
     if arguments.json:
         check_json_output(arguments.json)
     listed, skipped = read_problems(arguments.file, arguments.chess960)
@@ -81,39 +86,61 @@ def _score(arguments: argparse.Namespace) -> int:
 
     console = plain_console()
     note_skipped(console, skipped)
-    attempts: list[_Attempt] = []
+    runs: list[tuple[EngineSpec, list[_Attempt]]] = [(spec, []) for spec in specs]
     # The venue closes first, which interrupts the searches that the threads are waiting for.
     with ThreadPoolExecutor(arguments.concurrency) as threads, contextlib.closing(Venue()) as venue:
-        _check_engine(venue, spec, problems)
+        for spec in specs:
+            _check_engine(venue, spec, problems)
         with contextlib.suppress(KeyboardInterrupt):
-            for attempt in threads.map(lambda problem: _attempt(venue, spec, problem), problems):
-                attempts.append(attempt)
-                if not (arguments.quiet and attempt.solved):
-                    console.print(_describe(attempt), soft_wrap=True)
+            for spec, attempts in runs:
+                if len(runs) > 1:
+                    console.print(f"{spec.name}:", style="bold", soft_wrap=True)
+                for attempt in threads.map(partial(_attempt, venue, spec), problems):
+                    attempts.append(attempt)
+                    if not (arguments.quiet and attempt.solved):
+                        console.print(_describe(attempt), soft_wrap=True)
 
-    solved = sum(attempt.solved for attempt in attempts)
-    score = f"{spec.name} solved {solved} of {len(attempts)}"
-    if attempts:
-        score += f" ({solved / len(attempts):.1%})"
-    if any(problem.needs_search for problem in problems):
-        score += f" at {spec.limits}"
-    if untried := len(listed) - len(attempts):
-        score += f"; {untried} not tried"
-    if skipped:
-        score += f"; {len(skipped)} skipped"
-    console.print(score, style="bold", soft_wrap=True)
+    results = [_result(spec, attempts, len(listed)) for spec, attempts in runs]
+    for result in results:
+        line = _summary(result, any(problem.needs_search for problem in problems), len(skipped))
+        console.print(line, style="bold", soft_wrap=True)
     if arguments.json:
-        header: dict[str, object] = {
-            "version": _RESULT_VERSION,
-            "engine": spec.name,
-            "limits": str(spec.limits),
-        }
-        counts = {"solved": solved, "total": len(attempts), "not_tried": untried}
-        header["skipped"] = [{"line": each.line, "cause": each.cause} for each in skipped]
-        write_json(arguments.json, header | counts | {"positions": list(map(vars, attempts))})
-    if len(attempts) < len(problems):
+        causes = [{"line": each.line, "cause": each.cause} for each in skipped]
+        header = {"version": _RESULT_VERSION, "skipped": causes}
+        write_json(arguments.json, header | ({"engines": results} if results[1:] else results[0]))
+    if any(len(attempts) < len(problems) for _, attempts in runs):
         return INTERRUPTED_STATUS
-    return int(any(attempt.fault for attempt in attempts))
+    return int(any(attempt.fault for _, attempts in runs for attempt in attempts))
+
+
+def _engine(words: Sequence[str]) -> EngineSpec:
+    spec = parse_engine([f"cmd={OUR_ENGINE}", *words])
+    if spec.limits.bounded:
+        return spec
+    limits = dataclasses.replace(spec.limits, move_time=_DEFAULT_MOVE_TIME)
+    return dataclasses.replace(spec, limits=limits)
+
+
+def _result(spec: EngineSpec, attempts: list[_Attempt], listed: int) -> dict[str, Any]:
+    return {
+        "engine": spec.name,
+        "limits": str(spec.limits),
+        "solved": sum(attempt.solved for attempt in attempts),
+        "total": len(attempts),
+        "not_tried": listed - len(attempts),
+        "positions": list(map(vars, attempts)),
+    }
+
+
+def _summary(result: dict[str, Any], is_searched: bool, skipped: int) -> str:
+    line = f"{result['engine']} solved {result['solved']} of {result['total']}"
+    if result["total"]:
+        line += f" ({result['solved'] / result['total']:.1%})"
+    if is_searched:
+        line += f" at {result['limits']}"
+    if result["not_tried"]:
+        line += f"; {result['not_tried']} not tried"
+    return f"{line}; {skipped} skipped" if skipped else line
 
 
 def _within_limit(problems: list[Problem], most_leaves: int | None) -> list[Problem]:

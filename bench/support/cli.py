@@ -46,13 +46,31 @@ _MOST_SKIPS_SHOWN = 20
 _Rule = TypeVar("_Rule")
 
 
+class _Store(argparse.Action):
+    """A list that is given twice is refused, where argparse would drop the first in silence."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        is_repeated = option_string and getattr(namespace, self.dest) is not self.default
+        if is_repeated and isinstance(values, list):
+            raise argparse.ArgumentError(self, "it can be given only once")
+        setattr(namespace, self.dest, values)
+
+
 def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
+    parser = argparse.ArgumentParser(
         prog=f"python -m {name}",
         description=description,
         epilog=epilog,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.register("action", None, _Store)
+    return parser
 
 
 def plain_console() -> Console:

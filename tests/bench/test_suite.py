@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from bench import suite
+from bench import elo, suite
 from bench.support.problems import read_problems
 from tests.mangling import TRIES, check_message, mangle
 from tests.tournament.mocks import START_FEN, mock_words
@@ -29,6 +29,22 @@ def test_best_moves_and_moves_to_avoid(score, capsys):
     assert [each["solved"] for each in positions] == [True, True, False, False, True, False]
     printed = capsys.readouterr().out
     assert status == 0 and "[bold]one" in printed and "A solved 3 of 6" in printed
+
+
+def test_each_engine_is_scored(tmp_path, capsys):
+    (epd := tmp_path / "suite.epd").write_text(f"{START_FEN} bm Nf3;")
+    engines = *mock_words("A"), *mock_words("B", "option.Moves=e2e4")
+    assert suite.main([str(epd), "--json", str(tmp_path / "out.json"), *engines]) == 0
+    results = json.loads((tmp_path / "out.json").read_text())["engines"]
+    assert [(each["engine"], each["solved"]) for each in results] == [("A", 1), ("B", 0)]
+    first, second = capsys.readouterr().out.splitlines()[-2:]
+    assert first.startswith("A solved 1 of 1") and second.startswith("B solved 0 of 1")
+
+
+def test_a_command_for_one_engine_refuses_two(capsys):
+    with pytest.raises(SystemExit):
+        elo.main([*mock_words("A"), *mock_words("B"), "--minutes=0"])
+    assert "--engine: it can be given only once" in capsys.readouterr().err
 
 
 def test_mates_and_perft_counts(score, program):
