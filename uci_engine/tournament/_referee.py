@@ -34,7 +34,7 @@ class Referee:
         self._assignment = assignment
         self._engines = engines
         self._listener = listener
-        customs = customs_of(assignment.game, assignment.opening.chess960)
+        self._customs = customs = customs_of(assignment.game, assignment.opening.chess960)
         self._board = customs.notation.board(assignment.opening.start)
         self._moves: list[PlayedMove] = []
         self._history: list[str] = []
@@ -168,7 +168,7 @@ class Referee:
         if failure.kind is not Termination.TIME:
             self._engines[culprit].kill()
             self._engines[culprit].searching = False
-        elif not self._board.can_win(opponent):
+        elif not self._customs.can_win(self._board, opponent):
             reason += f", but {self._board.side_names[opponent]} cannot win"
             return Verdict(Outcome.DRAW, reason, failure.kind, culprit)
         return Verdict(Outcome.win_for(opponent), reason, failure.kind, culprit)
