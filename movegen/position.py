@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from movegen.errors import PositionError
+from movegen.jit import kept_property
 from movegen.rules import Rules
 
 LONGEST_POSITION = 4096
@@ -64,7 +64,7 @@ class Position:
         """0 for player 1, 1 for player 2."""
         return int(self.state.mover)
 
-    @cached_property
+    @kept_property
     def codes(self) -> list[int]:
         """The legal moves as the kernels know them."""
         return self.rules.moves(self.state)
@@ -105,7 +105,7 @@ class Position:
             position = position.after(code)
         return texts
 
-    @cached_property
+    @kept_property
     def result(self) -> Result | None:
         """How the game has ended, or None while it goes on."""
         rules, state = self.rules, self.state

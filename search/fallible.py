@@ -4,10 +4,10 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from eval.knowledge import Knowledge
 from movegen.contract import NOISY, MoveList
+from movegen.jit import kept_property
 from movegen.position import Position
 from movegen.scene import Scene
 from search.levels import Eyesight, Level, chance_in
@@ -168,11 +168,11 @@ class _Look:
         obscurity = _OBSCURITY_PER_CELL * max(0, length - _SHORT_MOVE)
         return min(2, obscurity + _BACKWARD_OBSCURITY * is_backward)
 
-    @cached_property
+    @kept_property
     def _scene(self) -> Scene:
         return self._position.rules.scene(self._position.state)
 
-    @cached_property
+    @kept_property
     def _places(self) -> dict[str, tuple[int, int]]:
         return {cell.name: (cell.x, cell.y) for cell in self._scene.cells}
 

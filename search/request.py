@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from movegen.jit import kept_property
 from movegen.position import Position
 from search.clock import Budget
 from search.limits import Control, Limits
@@ -22,7 +22,7 @@ class Request:
     control: Control
     listener: Listener
 
-    @cached_property
+    @kept_property
     def budget(self) -> Budget:
         return Budget.of(self.limits, self.settings.overhead)
 

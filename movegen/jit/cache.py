@@ -22,6 +22,7 @@ import numpy as np
 from movegen.errors import FileError
 from movegen.files import write_file
 from movegen.jit import shipped, target
+from movegen.jit.forking import delaying_forks
 from movegen.jit.functions import Routine, reachable
 from movegen.jit.memory import Record
 from movegen.jit.refusals import explained
@@ -58,7 +59,9 @@ def holds(module: str, kernels: Sequence[Routine]) -> bool:
 
 def load(module: str, kernels: Sequence[Routine]) -> list[int]:
     """The addresses of one module's kernels, compiled now if they must be."""
-    return target.link(object_code(module, kernels), [kernel.symbol for kernel in kernels])
+    code = object_code(module, kernels)
+    with delaying_forks():
+        return target.link(code, [kernel.symbol for kernel in kernels])
 
 
 def object_code(module: str, kernels: Sequence[Routine]) -> bytes:
@@ -69,15 +72,21 @@ def object_code(module: str, kernels: Sequence[Routine]) -> bytes:
         with _one_compiler_at_a_time(folder() / f"{module}.lock"):
             code = _find(name)
             if code is None:
-                from movegen.jit.compiler import compile_object
-
-                with explained(kernels):
-                    code = compile_object(kernels)
+                code = _compile(kernels)
                 _write(folder() / name, code)
                 _forget_old_versions(module)
     return code
 
 
+@delaying_forks()
+def _compile(kernels: Sequence[Routine]) -> bytes:
+    from movegen.jit.compiler import compile_object
+
+    with explained(kernels):
+        return compile_object(kernels)
+
+
+@delaying_forks()
 def file_name(module: str, kernels: Sequence[Routine]) -> str:
     return f"{module}-{_fingerprint(tuple(kernels), target.processor())}.object"
 

@@ -2,6 +2,9 @@
 
 When two threads fill one of `functools`' caches at once, the later value replaces the earlier,
 which is then freed while a search may still be reading it. In these the first value stays.
+
+They also take no lock. Python 3.11's `cached_property` has one for all the instances of a class,
+which a fork can leave locked for ever.
 """
 
 from collections.abc import Callable

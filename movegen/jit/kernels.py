@@ -1,18 +1,22 @@
 """Compiled functions that Python can call."""
 
 import ctypes
+import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from movegen.jit.functions import Routine
+from movegen.jit.keeping import kept_property
 from movegen.jit.memory import U64, Pointer, Record
 
 _loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
+if hasattr(os, "register_at_fork"):
+    # A child lacks the threads that hold them.
+    os.register_at_fork(after_in_child=_loading.clear)
 
 
 class Kernel(Routine):
@@ -57,7 +61,7 @@ class Kernel(Routine):
         # A notebook may since have defined another of the same name.
         return list({**self._family, self.symbol: self}.values())
 
-    @cached_property
+    @kept_property
     def _foreign(self) -> Callable[..., Any]:
         c_types = (_c_type(annotation) for annotation in self.parameters.values())
         return ctypes.CFUNCTYPE(_c_type(self.result), *c_types)(self.address)

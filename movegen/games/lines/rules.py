@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from string import ascii_lowercase
 from typing import ClassVar
 
@@ -25,6 +24,7 @@ from movegen.games.lines.geometry import (
     board_windows,
     geometry,
 )
+from movegen.jit import kept_property
 from movegen.rules import Parameter, Rules
 from movegen.scene import (
     BLACK,
@@ -158,18 +158,18 @@ class Lines(Rules[Board]):
             left=layer * (side + 1),
         )
 
-    @cached_property
+    @kept_property
     def _names(self) -> list[str]:
         flat = [cell_name(file, rank) for rank in range(self.side) for file in range(self.side)]
         if self.dimensions == 2:
             return flat
         return [f"{layer + 1}{name}" for layer in range(self.side) for name in flat]
 
-    @cached_property
+    @kept_property
     def _numbers(self) -> dict[str, int]:
         return {name: cell for cell, name in enumerate(self._names)}
 
-    @cached_property
+    @kept_property
     def _windows(self) -> np.ndarray:
         return np.array(board_windows(self.side, self.dimensions, self.goal))
 

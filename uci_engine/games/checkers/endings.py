@@ -1,6 +1,7 @@
 """The endgame tables in play. Above five pieces the search probes them. From there on they rank the
 moves, and the search chooses among the best."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -40,13 +41,24 @@ class _Errand(Generic[_Result]):
 
     def __init__(self, work: Callable[[], _Result]) -> None:
         self.result: _Result | None = None
-        self.is_done = threading.Event()
-        threading.Thread(target=self._run, args=[work], name="endings", daemon=True).start()
+        self._work = work
+        self._start()
 
-    def _run(self, work: Callable[[], _Result]) -> None:
+    @property
+    def is_done(self) -> threading.Event:
+        # A forked child lacks the thread, and so begins unfinished work again.
+        if self._process != os.getpid() and not self._is_done.is_set():
+            self._start()
+        return self._is_done
+
+    def _start(self) -> None:
+        self._process, self._is_done = os.getpid(), threading.Event()
+        threading.Thread(target=self._run, name="endings", daemon=True).start()
+
+    def _run(self) -> None:
         with suppress(MemoryError):
-            self.result = work()
-        self.is_done.set()
+            self.result = self._work()
+        self._is_done.set()
 
     def wait(self, query: Query, share: float) -> None:
         deadline = time.perf_counter() + min(query.seconds(share), _LONGEST_WAIT)

@@ -20,6 +20,7 @@ from eval.games.chess.syzygy.probe import (
 )
 from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW
 from movegen.games.chess.board import BLACK, WHITE, Board
+from movegen.jit.forking import delaying_forks
 from movegen.position import Position
 from movegen.rules import Rules
 
@@ -94,7 +95,7 @@ class Tables:
 
     def _fetch(self, board: int, kind: int, _: int) -> int:
         key = frozenset(_army(Board(board), colour) for colour in (WHITE, BLACK)), kind
-        with self._lock:
+        with delaying_forks(), self._lock:
             if key not in self._paths:
                 return NO_TABLE
             try:
