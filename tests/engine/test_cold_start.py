@@ -15,12 +15,12 @@ from uci_engine.games.chess.standby import Standby
 from uci_engine.registry import all_games
 
 
-def test_a_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path):
+def test_a_low_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path):
     cache = {"ZERMELO_CACHE_DIR": str(tmp_path)}
     script = "uci\nposition startpos moves e2e5\nposition startpos moves e2e4 d7d5\n"
-    lines = pipe(script + "go wtime 9000 btime 9000\n", **cache)
+    lines = pipe(script + "go wtime 900 btime 900\n", **cache)
     assert "illegal move 'e2e5'" in starting(lines, "info string error")[0]
-    assert starting(lines, "info string still compiling")
+    assert "standby" in starting(lines, "info string still compiling")[-1]
     assert " score " in lines[-2]
     board = chess.Board("rnbqkbnr/ppp1pppp/8/3p4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2")
     board.parse_uci(lines[-1].split()[1])

@@ -105,7 +105,7 @@ class EngineClient:
         if self._pipe.failure:
             self.kill()
         elif self._pipe.process:
-            lines = self.searching and self._dialect.stop_line, self._dialect.quit_line
+            lines = self._dialect.stop_line if self.searching else None, self._dialect.quit_line
             self._pipe.process.close(self._pipe.joined(*filter(None, lines)), _QUIT_TIME)
 
     def kill(self) -> None:
