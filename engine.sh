@@ -4,7 +4,7 @@
 #   ./engine.sh [ARGS]               zermelo ARGS
 #   ./engine.sh test [PYTEST ARGS]   install what the tests need, and run them
 #   ./engine.sh bundle [--windows]   build the download, in dist/
-#   ./engine.sh setup [EXTRA ...]    only set up, with extras from pyproject.toml
+#   ./engine.sh setup [EXTRA ...]    only install and compile, with extras from pyproject.toml
 set -e
 
 script=$0
@@ -46,23 +46,25 @@ setup)
     ;;
 test)
     shift
-    set_up test
     cd "$root"
     # The tests start hundreds of Pythons, and both of these shorten each start.
     unset PYTHONDONTWRITEBYTECODE
     export OPENBLAS_NUM_THREADS=1
-    "$python" -P -m uci_engine warmup --quiet || true
+    set_up test
     # Many tests mostly wait, so even two cores can use three workers. The files go in their own
     # order, since xdist's would leave the few long tests to the end.
     exec "$python" -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder "$@"
     ;;
 bundle)
     shift
-    set_up bundle
+    set_up bundle --game chess
     exec "$python" -P -m bench.bundle "$@"
     ;;
 *)
-    is_set_up || set_up
+    if ! is_set_up; then
+        # A chess client would not wait for the other games.
+        if [ $# -eq 0 ] && [ ! -t 0 ]; then set_up --game chess; else set_up; fi
+    fi
     # A person can watch the compiler work; a GUI would give up waiting.
     if [ $# -eq 0 ] && [ -t 0 ] && [ -t 2 ]; then
         "$python" -P -m uci_engine warmup --quiet chess || true

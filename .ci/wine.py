@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from bench.bundle.pythons import Python, run
+from bench.support.environment import NOT_COMPILING
 from uci_engine.streams import run_command
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -45,6 +46,7 @@ def main() -> int:
     extent.add_argument("--set-up", action="store_true", help="run no tests")
     arguments = parser.parse_args()
     os.chdir(ROOT)
+    os.environ.update(NOT_COMPILING)
     python = Python(ROOT / "build" / "wine", wine=True)
     zermelo = set_up(python)
     if arguments.set_up:

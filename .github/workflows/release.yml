@@ -25,6 +25,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install --editable ".[bundle]"
+        env:
+          HATCH_BUILD_NO_HOOKS: "true" # The download compiles its own code.
       - run: python -m bench.bundle
         env:
           PYTHONUTF8: "1"

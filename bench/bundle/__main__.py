@@ -1,6 +1,7 @@
 """Build the download for this system into dist/, and try it out."""
 
 import argparse
+import os
 import platform
 import shutil
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from bench.bundle import licences
 from bench.bundle.pythons import Python, run
 from bench.bundle.trial import Trial
+from bench.support.environment import NOT_COMPILING
 from movegen.errors import InputError
 from movegen.jit import cache, shipped
 from uci_engine import __version__
@@ -53,8 +55,10 @@ def main() -> int:
 
 
 def _install(python: Python, work: Path) -> None:
-    """From a wheel, so that the download holds just what a wheel does."""
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", work, _ROOT)
+    """From a wheel, so that the download holds just what a wheel does. Its code is compiled later,
+    by the Python that is frozen."""
+    build = sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", work, _ROOT
+    run(*build, environment={**os.environ, **NOT_COMPILING})
     (wheel,) = map(python.path, work.glob("*.whl"))
     pip = "-I", "-m", "pip", "install", "--quiet", "--no-compile", "--disable-pip-version-check"
     python.run(*pip, "--force-reinstall", "--no-deps", wheel)

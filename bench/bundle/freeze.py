@@ -9,9 +9,9 @@ import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
-from bench.bundle.precompile import module_name, precompile
 from movegen.jit import shipped
 from uci_engine import frozen
+from uci_engine.precompile import download_plan, module_name, precompile
 
 _PROJECT = "zermelo-engine"
 _LAZY_IMPORTERS = ("rich", "textual")
@@ -29,7 +29,7 @@ _UNUSED = (
 def main(work: Path) -> None:
     import PyInstaller.__main__
 
-    precompile(work / "compiled")
+    precompile(work / "compiled", download_plan())
     options = [
         *(f"--{kind}path={work}" for kind in ("dist", "spec")),
         f"--workpath={work / 'pyinstaller'}",

@@ -1,9 +1,10 @@
 """A checkout's `.venv`: making it, and handing a command over to it.
 
 This runs before anything is installed, so it may use only the standard library. `engine.sh` runs it
-as a script, with the extras wanted as arguments.
+as a script.
 """
 
+import argparse
 import os
 import sqlite3
 import subprocess
@@ -20,9 +21,13 @@ _PROJECT = _ROOT / "pyproject.toml"
 _LONGEST_INSTALL = 3600
 """Seconds."""
 
+NOT_COMPILING = {"HATCH_BUILD_NO_HOOKS": "true"}
+"""In pip's environment, this skips `hatch_build.py` and the packages that it needs."""
 
-def set_up(extras: Sequence[str] = ()) -> None:
-    """Install the project and some of its extras, unless that has been done."""
+
+def set_up(extras: Sequence[str] = (), games: Sequence[str] = ()) -> bool:
+    """Install the project and some of its extras, and compile these games or all. False if that
+    had been done."""
     stamps = [_VENV / "installed", *(_VENV / f"installed-{extra}" for extra in extras)]
     project = _PROJECT.read_bytes()
 
@@ -30,18 +35,27 @@ def set_up(extras: Sequence[str] = ()) -> None:
         return _PYTHON.exists() and all(s.exists() and s.read_bytes() == project for s in stamps)
 
     if is_done():
-        return
+        return False
     with _alone():
         if is_done():
-            return
-        print(f"Setting up {_VENV}; this takes a minute, once.", file=sys.stderr, flush=True)
+            return False
+        print(f"Setting up {_VENV}; this takes a minute or two, once.", file=sys.stderr, flush=True)
         if not (_PYTHON.exists() and stamps[0].exists()):
             _run([sys.executable, "-m", "venv", str(_VENV)], "on Debian, install python3-venv")
         wanted = f"{_ROOT}[{','.join(extras)}]" if extras else str(_ROOT)
         pip = [str(_PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--editable"]
         _run([*pip, wanted], "is a package index within reach?")
+        # Before the stamp, so that an engine that starts meanwhile waits for this too.
+        _compile(games)
         for stamp in stamps:
             stamp.write_bytes(project)
+    return True
+
+
+def _compile(games: Sequence[str]) -> None:
+    """A failure names its own cause, and leaves an engine that compiles as it starts."""
+    warmup = [str(_PYTHON), "-P", "-m", "uci_engine", "warmup", "--quiet", *games]
+    subprocess.call(warmup, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
 
 def hand_over_if_bare() -> None:
@@ -59,7 +73,8 @@ def hand_over_if_bare() -> None:
 
 
 def _run(command: list[str], advice: str) -> None:
-    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+    variables = {**os.environ, **NOT_COMPILING}  # Compiling afterwards can show its progress.
+    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=variables):
         sys.exit(f"Set-up failed at `{' '.join(command)}`: {advice}")
 
 
@@ -80,4 +95,9 @@ def _alone() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    set_up(sys.argv[1:])
+    parser = argparse.ArgumentParser("./engine.sh setup", description="Install and compile.")
+    parser.add_argument("extras", nargs="*", metavar="EXTRA", help="from pyproject.toml")
+    parser.add_argument("--game", action="append", default=[], help="compile only this")
+    arguments = parser.parse_args()
+    if not set_up(arguments.extras, arguments.game):
+        _compile(arguments.game)  # The source may have changed since, or the cache been emptied.

@@ -1,4 +1,4 @@
-"""The compiled code that the download comes with. A checkout or a wheel has none."""
+"""The compiled code that a wheel or the download comes with. A checkout has none."""
 
 import platform
 from pathlib import Path
@@ -32,13 +32,17 @@ _APPLE = (Build("Apple's processors", "apple-m1"),)
 
 
 def builds() -> tuple[Build, ...]:
-    """Those of the download for this kind of machine, the fastest first."""
+    """Those for this kind of machine, the fastest first."""
     return {"x86_64": X86_64, "AMD64": X86_64, "arm64": _APPLE}.get(platform.machine(), ())
 
 
-def best_processor(features: str) -> tuple[str, str] | None:
-    """As `target.processor`, for a host with these features, which are listed as `+avx,-sha`."""
-    if not FOLDER.is_dir():
-        return None
+def best_build(features: str) -> Build | None:
+    """For a host with these features, which are listed as `+avx,-sha`."""
     present = {feature[1:] for feature in features.split(",") if feature.startswith("+")}
-    return next((build.processor for build in builds() if present >= {*build.needs}), None)
+    return next((build for build in builds() if present >= {*build.needs}), None)
+
+
+def best_processor(features: str) -> tuple[str, str] | None:
+    """As `target.processor`, if any code was shipped."""
+    build = best_build(features) if FOLDER.is_dir() else None
+    return build.processor if build else None

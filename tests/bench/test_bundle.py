@@ -6,11 +6,11 @@ import sys
 import pytest
 
 from bench.bundle import licences
-from bench.bundle.precompile import all_kernels
 from bench.bundle.pythons import Python
 from movegen.errors import InputError
 from movegen.jit import cache, shipped
 from tests.engine.talking import Client
+from uci_engine.precompile import all_kernels
 from uci_engine.registry import all_games
 from uci_engine.table import default_folder
 from uci_engine.warmup import kernels

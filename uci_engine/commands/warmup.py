@@ -61,5 +61,5 @@ def _helper(games: Sequence[Game]) -> Iterator[None]:
 def _whereabouts() -> str:
     for build in shipped.builds():
         if shipped.FOLDER.is_dir() and build.processor == target.processor():
-            return f"The games came compiled for {build.title}; any others go in {cache.folder()}"
+            return f"The code came compiled for {build.title}; any more goes in {cache.folder()}"
     return f"The compiled code is in {cache.folder()}"

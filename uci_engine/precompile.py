@@ -1,8 +1,9 @@
-"""Compile every kernel of the games and the searches, for each processor that the download serves.
+"""Compile the code that a wheel or the download comes with, for each processor that it serves.
 
-It runs in the Python that is to be frozen, whose version goes into the object files' names.
+It runs in the Python that will use the code, whose version goes into the object files' names.
 """
 
+import argparse
 import hashlib
 import os
 import pickle
@@ -10,33 +11,51 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import TypeAlias
 
-from movegen.jit import Kernel, cache, shipped
+from movegen.jit import Kernel, cache, shipped, target
 from movegen.jit.functions import Routine
 from uci_engine.discovery import built_in
-from uci_engine.registry import load_game
+from uci_engine.registry import DEFAULT_GAME, load_game
 from uci_engine.warmup import kernels
 
 _PACKAGES = ("movegen", "eval", "search")
 """Those that hold the kernels of play. The tools in `bench` compile their own when they are run."""
-_ROOT = Path(__file__).resolve().parents[2]
+_ROOT = Path(__file__).resolve().parents[1]
 
 
-def precompile(folder: Path) -> None:
+Plan: TypeAlias = Mapping[tuple[str, str], str | None]
+"""For each processor, as `target.processor` gives it, the one game to compile; or None for all.
+The plainest comes first, so that no instruction of a later one is shared with it."""
+
+
+def download_plan() -> Plan:
+    return {build.processor: None for build in reversed(shipped.builds())}
+
+
+def wheel_plan() -> Plan:
+    """Most wheels are installed where they are built, while somebody waits. So other processors get
+    only the game that a client starts with, and compile the rest when they are played."""
+    own = shipped.best_build(target.processor()[1])
+    others = dict.fromkeys(download_plan(), DEFAULT_GAME)
+    return {**others, own.processor if own else target.processor(): None}
+
+
+def precompile(folder: Path, plan: Plan) -> None:
     """Fill `folder` as `shipped.FOLDER`. Each processor gets a process, since a module may choose
     its instructions as it is imported."""
     folder.mkdir(parents=True)
+    python = sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "uci_engine.precompile"
     with tempfile.TemporaryDirectory() as scratch:
-        # The plainest comes first, so that no instruction of a later one is shared with it.
-        for build in reversed(shipped.builds()):
-            print(f"Compiling for {build.title}", flush=True)
-            cpu, features = build.processor
+        for (cpu, features), game in plan.items():
+            print(f"Compiling {game or 'every game'} for {cpu}", flush=True)
+            only = ["--game", game] if game else []
             subprocess.run(
-                [sys.executable, "-I", "-m", __name__, folder, Path(scratch, "lowered")],
+                [*python, folder, "--lowered", Path(scratch, "lowered"), *only],
                 env={**os.environ, "NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features},
                 check=True,
             )
@@ -61,8 +80,11 @@ def module_name(source: os.PathLike[str]) -> str:
     return ".".join(Path(source).with_suffix("").parts).removesuffix(".__init__")
 
 
-def _compile_into(folder: Path) -> None:
-    for module, family in all_kernels().items():
+def _compile_into(folder: Path, game: str | None) -> None:
+    families = all_kernels()
+    if game:
+        families = {k.module: families[k.module] for k in kernels(load_game(game), optional=True)}
+    for module, family in families.items():
         cache.object_code(module, family)
         name = cache.file_name(module, family)
         shutil.copyfile(cache.folder() / name, folder / name)
@@ -87,6 +109,18 @@ def _sharing_lowered_code(file: Path) -> Iterator[None]:
     file.write_bytes(pickle.dumps(known))
 
 
+def _main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--lowered", type=Path, help="compile for one processor, sharing this file")
+    parser.add_argument("--game", help="and only this game")
+    arguments = parser.parse_args()
+    if arguments.lowered:
+        with _sharing_lowered_code(arguments.lowered):
+            _compile_into(arguments.folder, arguments.game)
+    else:
+        precompile(arguments.folder, wheel_plan())
+
+
 if __name__ == "__main__":
-    with _sharing_lowered_code(Path(sys.argv[2])):
-        _compile_into(Path(sys.argv[1]))
+    _main()
