@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from movegen.errors import FileError
 
@@ -17,8 +19,7 @@ def replacing(path: Path) -> Iterator[Path]:
     If anything fails, `path` is as it was and the draft is gone. The draft ends in `.part`.
     """
     with writing(path):
-        if path.exists() and not path.is_file():
-            # A pipe or a device is there to be written to, not replaced.
+        if _is_special(path):
             yield path
             return
         target = Path(os.path.realpath(path))
@@ -33,6 +34,27 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+@contextmanager
+def spooling(path: Path) -> Iterator[IO[bytes]]:
+    """As `replacing`, for a block that takes long. Until it ends the file has no name, so a process
+    that is killed meanwhile leaves nothing behind."""
+    with writing(path):
+        if _is_special(path):
+            with path.open("wb") as stream:
+                yield stream
+            return
+        with tempfile.TemporaryFile(dir=Path(os.path.realpath(path)).parent) as spool:
+            yield spool
+            spool.seek(0)
+            with replacing(path) as draft, draft.open("wb") as file:
+                shutil.copyfileobj(spool, file)
+
+
+def _is_special(path: Path) -> bool:
+    """A pipe or a device is there to be written to, not replaced."""
+    return path.exists() and not path.is_file()
 
 
 def write_file(path: Path, content: str | bytes) -> None:

@@ -2,11 +2,13 @@ import gzip
 import io
 import os
 import zipfile
+from itertools import permutations
 
 import pytest
 
 from movegen.errors import FileError
-from movegen.files import replacing, write_file
+from movegen.files import replacing, spooling, write_file
+from uci_engine.formats.games import Skipped, read_games, scan_games
 from uci_engine.formats.text import read_text, uploaded
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
@@ -32,9 +34,54 @@ def test_a_late_accent_and_any_line_end_are_read(encoding, line_end):
     assert read_text(uploaded("a", line_end.join(lines).encode(encoding))).split("\n") == lines
 
 
-def test_a_file_in_no_known_encoding_is_told_which_are_known():
-    with pytest.raises(FileError, match="not a text file in UTF-8, UTF-16 or Windows-1252"):
-        read_text(uploaded("a", "1. e4 *".encode("utf-32")))
+def game_of(name):
+    return f'[Event "a"]\r\n[White "{name}"]\r\n\r\n1. e4 {{{name}}} e5 *\r\n'
+
+
+def names_in(data, **options):
+    found = read_games(uploaded("a.pgn", data), **options)
+    return [it.cause if isinstance(it, Skipped) else it.tags["White"] for it in found]
+
+
+@pytest.mark.parametrize(("first", "second"), list(permutations(ENCODINGS, 2)))
+def test_files_in_different_encodings_can_be_joined(first, second):
+    data = game_of("Ávila").encode(first) + game_of("Muñoz").encode(second)
+    assert names_in(data) == ["Ávila", "Muñoz"]
+
+
+def test_positions_and_games_without_tags_are_decoded_one_by_one():
+    for line in ('4k3/8/8/8/8/8/8/R3K3 w - - id "é";\n', "1. e4 {é} *\n"):
+        data = line.encode() + line.encode("cp1252")
+        assert read_text(uploaded("a", data)).split("\n") == [line.strip()] * 2
+
+
+def test_utf_16_is_not_cut_at_letters_that_hold_the_byte_of_a_line_end():
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert names_in(f"\ufeff{game_of('č上不字字')}".encode(encoding)) == ["č上不字字"]
+
+
+def test_a_damaged_stretch_costs_only_the_game_that_it_touches():
+    good = game_of("Jörg").encode()
+    assert names_in(good + good[:24])[:1] == ["Jörg"]
+    first, tail = names_in(good + bytes(99))
+    assert first == "Jörg" and "damaged" in tail
+    first, middle, last = names_in(good + good[:-8] + bytes(99) + good[-8:] + good)
+    assert first == last == "Jörg" and "damaged" in middle
+
+
+def test_an_assumed_encoding_is_told_once_and_can_be_overruled():
+    data, doubts = game_of("Zoë").encode() + 2 * game_of("Таль").encode("cp1251"), []
+    list(scan_games(uploaded("a", data), on_doubt=doubts.append))
+    assert len(doubts) == 1 and "windows-1252" in doubts[0] and "Òàëü" in doubts[0]
+    assert names_in(data, encoding="cp1251") == ["Zoë", "Таль", "Таль"]
+    list(scan_games(uploaded("a", game_of("Таль").encode("utf-16")), on_doubt=doubts.append))
+    assert len(doubts) == 1
+
+
+@pytest.mark.parametrize("read", [read_text, lambda source: list(scan_games(source))])
+def test_a_file_that_is_not_text_is_told_so(read):
+    with pytest.raises(FileError, match="is not text"):
+        read(uploaded("a", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1"))
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
@@ -63,6 +110,15 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path):
         draft.write_text("half")
         raise OSError(28, "full")
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there a temporary file has a name until it is closed")
+def test_a_long_write_has_no_file_for_a_kill_to_leave(tmp_path):
+    with spooling(tmp_path / "out") as file:
+        file.write(b"all")
+        file.flush()
+        assert list(tmp_path.iterdir()) == []
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["all"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and modes")

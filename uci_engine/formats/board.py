@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, NamedTuple
 
-from uci_engine.formats.record import Outcome
+from movegen.errors import MoveError, PositionError
+from uci_engine.formats.record import NULL_MOVE, Move, Outcome
 
 if TYPE_CHECKING:
     from movegen.position import Position
@@ -52,6 +53,18 @@ class Board(ABC):
         """Make a move that a person wrote, and return it as an engine would write it."""
         return self.play(text).move
 
+    def follow(self, move: Move) -> Ply:
+        """Make a move of a record, where it may be a null move."""
+        return self.jump(move.setup) if move.move == NULL_MOVE else self.play(move.move)
+
+    def jump(self, setup: str = "") -> Ply:
+        """Go to a position without a move; by default, to this one with the other side to move."""
+        raise MoveError("this game has no null moves")
+
+    @property
+    def must_pass(self) -> bool:
+        return self.legal_moves() == ["pass"]
+
     @abstractmethod
     def undo(self) -> None: ...
 
@@ -98,11 +111,23 @@ class RulesBoard(Board):
         return self.now.moves
 
     def play(self, move: str) -> Ply:
-        before, number = self._history[-1]
+        before = self.now
         code = before.parse_move(move)
-        after, text = before.after(code), before.move_text(code)
-        self._history.append((after, number + (before.mover > after.mover)))
+        text = before.move_text(code)
+        self._go_to(before.after(code))
         return Ply(before.mover, text, text)
+
+    def jump(self, setup: str = "") -> Ply:
+        before, rules = self.now, self.now.rules
+        try:
+            text = setup or rules.arrange(rules.scene(before.state), 1 - before.mover)
+            self._go_to(before.parse(rules, text))
+        except PositionError as error:
+            raise MoveError(str(error)) from None
+        return Ply(before.mover, NULL_MOVE, f'/FEN "{self.now}"/' if setup else "--")
+
+    def _go_to(self, position: "Position") -> None:
+        self._history.append((position, self.number + (self.mover > position.mover)))
 
     def undo(self) -> None:
         self._history.pop()

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from movegen.errors import GameError, InputError, excerpt, quoted
 from uci_engine.formats.board import Board
-from uci_engine.formats.movetext import MoveReader, read_outcome
+from uci_engine.formats.colours import by_player, is_marked, swapped
+from uci_engine.formats.movetext import MoveReader, read_outcome, read_score
 from uci_engine.formats.notation import Notation, notation_of, own_notations
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry
@@ -24,8 +26,8 @@ class Recognizer:
     """Tells the game of each entry in one file."""
 
     def __init__(self, suffix: str, assumed: str | None) -> None:
-        self._kinds = own_notations()
-        by_suffix = (name for name, kind in self._kinds.items() if kind.suffix == suffix)
+        self.kinds = own_notations()
+        by_suffix = (name for name, kind in self.kinds.items() if kind.suffix == suffix)
         self._assumed = assumed or next(by_suffix, DEFAULT_GAME)
 
     @cached_property
@@ -55,7 +57,7 @@ class Recognizer:
             legal = tuple(self.assumed.board().legal_moves())
             if any(word.lower().startswith(legal) for word in words):
                 return self.assumed
-        return self._matching("move_pattern", words)
+        return self._matching("opening_pattern", words[:1]) or self._matching("move_pattern", words)
 
     def _matching(self, attribute: str, texts: list[str]) -> Notation | None:
         def fits(kind: object) -> bool:
@@ -64,10 +66,10 @@ class Recognizer:
 
         if fits(self.assumed):
             return self.assumed
-        return next((notation_of(name) for name, kind in self._kinds.items() if fits(kind)), None)
+        return next((notation_of(name) for name, kind in self.kinds.items() if fits(kind)), None)
 
     def _named(self, tags: Mapping[str, str]) -> str | None:
-        for kind in self._kinds.values():
+        for kind in self.kinds.values():
             if spec := kind.game_named_by(tags):
                 return spec
         variant = tags.get("Variant", "")
@@ -76,6 +78,12 @@ class Recognizer:
         if variant.partition(":")[0].strip().lower() not in game_names():
             raise GameError(f"the variant {quoted(variant)} is not a game that Zermelo plays")
         return variant
+
+
+class Transcript(NamedTuple):
+    record: Record
+    unread: str = ""
+    """Why the last moves of the main line are only a comment, if they are."""
 
 
 @dataclass(slots=True)
@@ -120,18 +128,30 @@ class Entry:
             raise BadEntry(self.file, self.line, error) from None
 
     def read(self) -> Record:
-        """Raises `BadEntry`, which is a `FileError`."""
+        """A game that can be played through: from a null move on, a line is kept as a comment.
+
+        Raises `BadEntry`, which is a `FileError`.
+        """
+        return self._read(is_transcript=False).record
+
+    def transcript(self) -> Transcript:
+        """As `read`, with null moves as moves."""
+        return self._read(is_transcript=True)
+
+    def _read(self, is_transcript: bool) -> Transcript:
         if self.record:
-            return self.record
+            return Transcript(self.record)
         notation, board = self.setup()
-        start = board.position() if self.tags.get("FEN") else None
-        reader = MoveReader(self.file, self.text, board)
+        start, is_scored = board.position() if self.tags.get("FEN") else None, notation.rules.scored
+        reader = MoveReader(
+            self.file, self.text, board, is_transcript=is_transcript, is_scored=is_scored
+        )
         moves, comment = reader.tree()
         if start and not notation.is_shuffled and start == notation.board().position():
             start = None
         record = Record(notation.rules.spec, start, moves, None, self._own_tags(notation), comment)
-        self._add_result(record, reader.result, board)
-        return record
+        self._add_result(record, reader.result, board, is_scored)
+        return Transcript(record, reader.unread)
 
     def _own_tags(self, notation: Notation) -> dict[str, str]:
         naming = notation.game_tags()
@@ -143,16 +163,33 @@ class Entry:
         variant = self.tags.get("Variant", "")
         if variant == notation.rules.spec and not naming.keys() & self.tags.keys():
             # It is laid out as for any game, with player 1 as White.
-            renamed = dict(zip(Notation.player_tags, notation.player_tags, strict=True))
-            return {renamed.get(tag, tag): value for tag, value in tags.items() if tag != "Variant"}
-        return tags
+            tags.pop("Variant")
+            return tags if notation.player_tags == Notation.player_tags else swapped(tags)
+        return by_player(tags) if self._goes_by_colour(notation) else tags
 
-    def _add_result(self, record: Record, after_moves: str, board: Board) -> None:
-        tagged = self.tags.get("Result", "*")
-        first, second = read_outcome(tagged), read_outcome(after_moves)
-        record.result = first or second
-        if first and second and first != second and (ending := board.ending()):
+    def _goes_by_colour(self, notation: Notation) -> bool:
+        """Whether another program wrote it, with the first player under `Black`."""
+        tags, rules = self.tags, notation.rules
+        if rules.players != notation.player_tags[::-1] or not tags.keys() & rules.players:
+            return False
+        is_named_our_way = tags.get("Variant", "").partition(":")[0].strip().lower() == rules.name
+        result = tags.get("Result", "")
+        has_score = bool(read_score(result)) and not read_outcome(result)
+        return is_marked(tags) or has_score or not is_named_our_way
+
+    def _add_result(self, record: Record, after_moves: str, board: Board, is_scored: bool) -> None:
+        tagged, outcomes = self.tags.get("Result", "*"), []
+        for text in (tagged, after_moves):
+            outcome = read_outcome(text)
+            if not outcome and is_scored and (outcome := read_score(text)):
+                record.tags.setdefault("Score", text)
+            outcomes += [outcome] if outcome else []
+        record.result = next(iter(outcomes), None)
+        # Where Black is first, programs differ on whose win `1-0` is.
+        is_unclear = outcomes and is_marked(record.tags) and "Score" not in record.tags
+        if (is_unclear or len(set(outcomes)) > 1) and (ending := board.ending()):
             record.result = ending[0]
-        if not record.result and tagged.strip("*?"):
+        other = next((text for text in (tagged, after_moves) if text.strip("*?")), "")
+        if other and not record.result:
             # Such as 0-0, when both players forfeit.
-            record.tags["Result"] = tagged
+            record.tags["Result"] = other

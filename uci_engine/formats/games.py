@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from movegen.errors import FileError, InputError
-from movegen.files import replacing
+from movegen.files import spooling
+from uci_engine.formats import ggf
+from uci_engine.formats.ambiguities import settled
 from uci_engine.formats.entries import Entry, Recognizer
 from uci_engine.formats.positions import BOOK_HEADER, position_lines, split_position
 from uci_engine.formats.record import Record
@@ -14,10 +16,12 @@ from uci_engine.formats.saved import decode_saved
 from uci_engine.formats.text import (
     LARGEST_FILE,
     BadEntry,
+    DoubtListener,
     Skipped,
     Source,
     TextFile,
-    Upload,
+    name_of,
+    not_text,
     pasted,
     text_files,
 )
@@ -38,16 +42,24 @@ __all__ = [
 _LINES_AHEAD = 100
 _SAVED_GAME = re.compile(r'\{\s*(?:"\w+"\s*:|\}\s*$)')
 _RECORD = re.compile(r"[\[{]|1\s*\.")
+# GGF and SGF share their brackets. Only GGF names its game in words, and has a board.
+_PROPERTIES = re.compile(r"(?:\d+ +)?\(\s*;\s*(?:[A-Z]+\[|$)")
+_GGF = re.compile(r"GM\[[A-Za-z]|BO\[\d")
 
 
 def read_games(
-    source: Source, game: str | None = None, *, largest: int = LARGEST_FILE
+    source: Source,
+    game: str | None = None,
+    encoding: str | None = None,
+    *,
+    largest: int = LARGEST_FILE,
 ) -> Iterator[Record | Skipped]:
     """Each game in a file, or why it was skipped. `FileError` means that none could be found.
 
     `game` is assumed where a record does not name its own, unless the moves are plainly another's.
+    `encoding` is that of any text that is not Unicode.
     """
-    for entry in scan_games(source, game, largest=largest):
+    for entry in scan_games(source, game, encoding, largest=largest):
         try:
             yield entry.read()
         except BadEntry as error:
@@ -55,12 +67,20 @@ def read_games(
 
 
 def scan_games(
-    source: Source, game: str | None = None, *, largest: int = LARGEST_FILE
+    source: Source,
+    game: str | None = None,
+    encoding: str | None = None,
+    *,
+    largest: int = LARGEST_FILE,
+    on_doubt: DoubtListener | None = None,
 ) -> Iterator[Entry]:
-    """As `read_games`, but many times quicker: moves are checked only by `Entry.read`."""
+    """As `read_games`, but many times quicker: moves are checked only by `Entry.read`.
+
+    `on_doubt` is given a message for the user if an encoding had to be assumed.
+    """
     last = None
     try:
-        for file in text_files(source, largest):
+        for file in text_files(source, largest, encoding=encoding, on_doubt=on_doubt):
             for last in _entries(file, Recognizer(file.suffix, game)):
                 yield last
     except FileError as error:
@@ -70,15 +90,14 @@ def scan_games(
         fault = last.line, f"nothing after this game could be read: {error}"
         yield Entry(last.file, GameText(last.line, fault=fault), last.recognizer)
     if last is None:
-        name = source.name if isinstance(source, Upload) else source
-        raise FileError(f"there is no game or position in {name}")
+        raise FileError(f"there is no game or position in {name_of(source)}")
 
 
 def is_record(text: str, game: str | None = None) -> bool:
     """Whether pasted text is a whole game, and not a position or one move."""
     for file in text_files(pasted(text)):
         lines = [line for _, line in islice(file.entries(), _LINES_AHEAD)]
-    if any(map(_RECORD.match, lines)):
+    if any(_RECORD.match(line) or _PROPERTIES.match(line) for line in lines):
         return True
     if lines and _is_position_line(lines[0], Recognizer("", game)):
         return split_position(lines[0])[1] is not None
@@ -87,7 +106,7 @@ def is_record(text: str, game: str | None = None) -> bool:
 
 def write_games(path: Path, records: Iterable[Record]) -> None:
     """The file appears whole or not at all."""
-    with replacing(path) as draft, draft.open("wb") as file:
+    with spooling(path) as file:
         for record in records:
             file.write(format_game(record).encode(errors="replace"))
 
@@ -105,9 +124,18 @@ def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[Entry]:
     file = file._replace(lines=chain(ahead, rest))
     if file.suffix == ".json" or _SAVED_GAME.match(" ".join(first_lines[:2])):
         return iter([_saved_entry(file, recognizer)])
-    has_positions = _has_positions(first_lines, file.suffix, recognizer)
-    texts = position_lines(file) if has_positions else split_games(file.lines)
-    return (Entry(file.name, text, recognizer) for text in texts)
+    opening = list(takewhile(lambda line: not _RECORD.match(line), first_lines))
+    if any("\0" in line.strip("\0") for line in opening or first_lines[:1]):
+        raise not_text(file.name)
+    if any(map(_PROPERTIES.match, opening)):
+        if not any(map(_GGF.search, first_lines)):
+            raise FileError(f"{file.name} is SGF, which Zermelo does not read; save it as PGN")
+        texts = ggf.game_texts(file)
+    elif _has_positions(first_lines, file.suffix, recognizer):
+        texts = position_lines(file)
+    else:
+        texts = split_games(file.lines)
+    return settled(Entry(file.name, text, recognizer) for text in texts)
 
 
 def _failing(error: FileError) -> Iterator[tuple[int, str]]:

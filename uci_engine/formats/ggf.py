@@ -1,16 +1,22 @@
-"""The Generic Game Format, as far as NBoard uses it to hand over a game of reversi."""
+"""The Generic Game Format for reversi: as NBoard hands a game over, and in files of games."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from movegen.errors import InputError, quoted
+from uci_engine.formats.record import Outcome
+from uci_engine.formats.text import TextFile
+from uci_engine.formats.tokens import GameText, Token
 
 _TAG = re.compile(r"([A-Z]{1,8})\[([^\[\]]*)\]")
 _TIME = re.compile(r"(?:(?:(\d{1,9}):)?(\d{1,9}):)?(\d{1,9}(?:\.\d*)?)")
 _USUAL_START = f"{'-' * 27}OX------XO{'-' * 27} X"
 _COLOURS = "BW"
+_TAG_NAMES = {"PC": "Site", "PB": "Black", "PW": "White", "RB": "BlackElo", "RW": "WhiteElo"}
+_RESULT = re.compile(r"([-+]?\d+(?:\.\d*)?)(?::(\w))?")
+_ENDINGS = {"r": "resigned", "t": "lost on time", "s": "agreed on the score"}
 
 
 @dataclass(frozen=True)
@@ -31,10 +37,49 @@ class Record:
     increments: tuple[float, float] = (0.0, 0.0)
 
 
+def game_texts(file: TextFile) -> Iterator[GameText]:
+    """An archive has one or two games on a line, after their count. A game may also be wrapped."""
+    parts, first = list[str](), 0
+    for number, line in file.lines:
+        for part in re.split(r"(\(;|;\))", line):
+            if part in ("(;", ";)"):
+                if first:
+                    yield _game_text(" ".join(parts), first, is_closed=part == ";)")
+                parts, first = [], number * (part == "(;")
+            elif first:
+                parts.append(part)
+    if first:
+        yield _game_text("", first, is_closed=False)
+
+
+def _game_text(text: str, line: int, is_closed: bool) -> GameText:
+    given = dict(_TAG.findall(text))
+    tags = {name: given[tag] for tag, name in _TAG_NAMES.items() if given.get(tag)}
+    try:
+        if not is_closed:
+            raise InputError("the game is never closed by ;)")
+        if given.get("GM", "othello").lower() not in ("othello", "reversi"):
+            raise InputError(f"GGF is read for Othello, not for {quoted(given['GM'])}")
+        record = read_record(text)
+    except InputError as error:
+        return GameText(line, tags, fault=(line, str(error)))
+    tags |= {"Variant": "Othello", "FEN": record.start or _USUAL_START}
+    if date := re.match(r"\d{4}\D\d\d\D\d\d", given.get("DT", "")):
+        tags["Date"] = re.sub(r"\D", ".", date[0])
+    if result := _RESULT.fullmatch(given.get("RE", "").strip()):
+        lead = float(result[1])
+        tags["Result"] = Outcome.win_for(int(lead < 0) if lead else None)
+        tags["Score"] = f"{lead:+g}"
+        if result[2] in _ENDINGS:
+            tags["TerminationDetails"] = _ENDINGS[result[2]]
+    words = [Token("word", turn.move, line) for turn in record.turns]
+    return GameText(line, tags, words, is_numbered=True)
+
+
 def read_record(text: str) -> Record:
     pairs = _TAG.findall(text)
     tags = dict(pairs)
-    side, _, board = tags.get("BO", "").strip().partition(" ")
+    side, _, board = " ".join(tags.get("BO", "").split()).partition(" ")
     if side != "8":
         raise InputError(f"a game is GGF with an 8x8 board, BO[8 ...], not {quoted(text)}")
     if re.search("[aA]", tags.get("TY", "")):

@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import dropwhile
 
 from movegen.errors import MoveError, quoted
 from uci_engine.engine import LONGEST_GAME
 from uci_engine.formats.board import Board
-from uci_engine.formats.record import Move, Outcome
+from uci_engine.formats.record import NULL_MOVE, Move, Outcome
 from uci_engine.formats.text import BadEntry
 from uci_engine.formats.tokens import GameText, Token
 
@@ -21,7 +20,8 @@ _GLYPHS = {
 }
 _MARKED = re.compile(r"(.*?)([!?‼⁇⁉⁈]{0,4})(\+/?[-=]|[-=]/?\+|[□=∞⩲⩱±∓])?[*,.]?")
 _FILLERS = ("", "+", "++", "#", "-", "e.p", "ep")
-_NULL_MOVES = ("--", "z0", "0000", "@@@@", "null")
+_NULL_MOVES = ("--", "z0", "0000", "@@@@", "null", "<>")
+_PASSES = ("pa", *_NULL_MOVES)
 _CLOSING_WORD = re.compile(
     r"(?i)(white|black|red|and|resign(s|ed)?|drawn?|wins|(check|stale)?mate)\W?"
 )
@@ -40,16 +40,38 @@ def read_outcome(text: str) -> Outcome | None:
     return _OUTCOMES.get(halves.replace(" ", "").replace(":", "-"))
 
 
+def read_score(text: str) -> Outcome | None:
+    """Each player's points, as in `64-0`, which is how games that keep a score are recorded."""
+    score = re.fullmatch(r"(\d{1,3}) ?[-:] ?(\d{1,3})", text)
+    if not score or not any(points := [int(each) for each in score.groups()]):
+        return None
+    return Outcome.win_for(None if points[0] == points[1] else int(points[0] < points[1]))
+
+
 class NullMove(MoveError):
     """Annotators use one to show a threat. No game's rules allow it."""
 
 
 class MoveReader:
-    """Reads the moves of one game. The board is left at the end of the main line."""
+    """Reads the moves of one game. The board is left at the end of the main line.
 
-    def __init__(self, file: str, game: GameText, board: Board) -> None:
+    Only for a transcript does a line go on past a null move. `is_scored` lets a score end the game.
+    """
+
+    def __init__(
+        self,
+        file: str,
+        game: GameText,
+        board: Board,
+        *,
+        is_transcript: bool = False,
+        is_scored: bool = False,
+    ) -> None:
         self.result = game.result
+        self.unread = ""
+        """Why the main line stops short of its last moves, if it does."""
         self._file, self._game, self._board = file, game, board
+        self._is_transcript, self._is_scored = is_transcript, is_scored
         self._last_word = next((t for t in reversed(game.tokens) if t.kind == "word"), None)
 
     def tree(self) -> tuple[list[Move], str]:
@@ -64,26 +86,30 @@ class MoveReader:
         if text.isdigit() and text[0] != "0" and not self._moves_are_numbers:
             # A move's number without its full stop.
             return [], []
-        with suppress(MoveError):
+        try:
             return self._enter(text), []
-        if text.lower() in _NULL_MOVES:
-            raise NullMove(f"{quoted(text)} is a null move")
-        if word is self._last_word and (
-            read_outcome(text) or text == self._game.tags.get("Result")
-        ):
+        except MoveError as error:
+            refusal = error
+        if word is self._last_word and self._is_result(text):
             self.result = text
             return [], []
         nags = []
         if len(text) <= _LONGEST_WORD and (marked := _MARKED.fullmatch(text)):
             text, nags = marked[1], [_GLYPHS[m] for m in (marked[2][:2], marked[3]) if m in _GLYPHS]
+        if text.lower() in _PASSES and self._board.must_pass:
+            return [self._board.play("pass").move], nags
+        if text.lower() in _NULL_MOVES:
+            raise NullMove(f"{quoted(text)} is a null move")
         if text.lower() in _FILLERS:
             return [], nags
-        try:
-            return self._enter(text), nags
-        except MoveError:
-            if moves := self._run_together(text):
-                return moves, nags
-            raise
+        if text != word.text:
+            try:
+                return self._enter(text), nags
+            except MoveError as error:
+                refusal = error
+        if moves := self._run_together(text):
+            return moves, nags
+        raise refusal
 
     def fault(self, word: Token, error: MoveError) -> BadEntry:
         return BadEntry(self._file, word.line, f"at move {self._board.number}, {error}")
@@ -92,42 +118,72 @@ class MoveReader:
         # What comes before the first move gathers on a stand-in.
         line = [Move("")]
         remarks: defaultdict[int, list[str]] = defaultdict(list)
+        # Those after a move's variations lead on to what comes next.
+        leading: defaultdict[int, list[str]] = defaultdict(list)
         for token in tokens:
-            remark = ""
-            if token.kind == "word":
+            last = len(line) - 1
+            texts = (leading if line[-1].variations else remarks)[last]
+            if token.kind in ("word", "setup"):
                 try:
                     self._add_word(line, token)
                 except MoveError as error:
-                    if is_main and not (isinstance(error, NullMove) or self._closes(token)):
+                    if is_main and isinstance(error, NullMove):
+                        self.unread = f"at move {self._board.number}, {error}"
+                    elif is_main and not self._closes(token):
                         raise self.fault(token, error) from None
                     # The game itself is sound, so it opens, and these words are kept as words.
-                    remarks[len(line) - 1] += token.text, _rest_of_line(tokens)
+                    texts += _as_written(token), _rest_of_line(tokens)
                     break
             elif token.kind == "comment":
-                remark = token.text
+                texts.append(token.text)
             elif token.kind == "nag":
                 line[-1].nags.append(int(token.text))
             elif token.kind == "close":
                 break
-            else:
-                words = (
-                    self._add_variation(line[-1], tokens) if line[1:2] else _rest_of_line(tokens)
-                )
-                remark = words and f"({words})"
-            if remark:
-                remarks[len(line) - 1].append(remark)
+            elif words := self._add_variation(line[-1], tokens) if last else _rest_of_line(tokens):
+                texts.append(f"({words})")
+            elif last in leading and line[-1].variations:
+                first = line[-1].variations[-1][0]
+                first.preface = _joined([*leading.pop(last), first.preface])
         for index, texts in remarks.items():
-            line[index].comment = " ".join(texts).strip()
+            line[index].comment = _joined(texts)
             if index:
-                _extract_clock(line[index])
+                line[index].comment = _without_clock(line[index].comment, line[index])
+        for index, texts in leading.items():
+            move = line[index]
+            text = _without_clock(_joined(texts), move)
+            if index + 1 < len(line):
+                line[index + 1].preface = text
+            elif self._is_transcript:
+                move.afterword = text
+            else:
+                move.comment = _joined([move.comment, text])
         return line[1:], line[0].comment
 
     def _add_word(self, line: list[Move], word: Token) -> None:
-        moves, nags = self.take(word)
-        line += map(Move, moves)
-        line[-1].nags += nags
+        try:
+            if word.kind == "setup":
+                raise NullMove("the board is set up anew")
+            moves, nags = self.take(word)
+            line += map(Move, moves)
+            line[-1].nags += nags
+        except NullMove:
+            if not self._is_transcript:
+                raise
+            line.append(self._jump(word.text if word.kind == "setup" else ""))
         if len(line) > LONGEST_GAME + 1:
             raise MoveError(f"a game has at most {LONGEST_GAME} plies")
+
+    def _jump(self, setup: str) -> Move:
+        try:
+            self._board.jump(setup)
+        except MoveError as error:
+            raise NullMove(str(error)) from None
+        return Move(NULL_MOVE, setup=setup and self._board.position())
+
+    def _is_result(self, text: str) -> bool:
+        is_score = self._is_scored and read_score(text)
+        return bool(is_score or read_outcome(text) or text == self._game.tags.get("Result"))
 
     def _add_variation(self, move: Move, tokens: Iterator[Token]) -> str:
         """Returns its words, if it has no move to hold them."""
@@ -135,7 +191,7 @@ class MoveReader:
         variation, preface = self._line(tokens, is_main=False)
         for _ in variation:
             self._board.undo()
-        self._board.play(move.move)
+        self._board.follow(move)
         if not variation:
             return preface
         variation[0].preface = preface
@@ -148,7 +204,7 @@ class MoveReader:
             return [board.enter(text)]
         except MoveError:
             # Records mostly leave out a pass that is forced.
-            if board.legal_moves() != ["pass"]:
+            if not board.must_pass:
                 raise
         board.play("pass")
         try:
@@ -160,6 +216,8 @@ class MoveReader:
     def _run_together(self, text: str) -> list[str]:
         """Moves with only commas between them; or in a bare list with nothing, as in `f5d6c3`."""
         played: list[str] = []
+        if "," not in text and (self._game.is_numbered or len(text) < 2):
+            return played
         try:
             for part in filter(None, text.split(",")):
                 start = 0
@@ -184,9 +242,10 @@ class MoveReader:
 
     def _closes(self, word: Token) -> bool:
         """Whether it begins a last remark, such as `Black resigns`, that lacks its braces."""
+        if not _CLOSING_WORD.fullmatch(word.text):
+            return False
         rest = dropwhile(lambda token: token is not word, self._game.main_line())
-        is_last = not any(re.search(r"\d", token.text) for token in rest)
-        return is_last and bool(_CLOSING_WORD.fullmatch(word.text))
+        return not any(re.search(r"\d", token.text) for token in rest)
 
     def _is_move(self, text: str) -> bool:
         return text.isalpha() and text.lower() in self._board.legal_moves()
@@ -197,11 +256,21 @@ class MoveReader:
         return not legal or any(move.isdigit() for move in legal)
 
 
-def _extract_clock(move: Move) -> None:
-    if clock := _CLOCK.search(move.comment):
-        hours, minutes, seconds = clock.groups("0")
-        move.clock = round(3600 * int(hours) + 60 * int(minutes) + float(seconds), 3)
-        move.comment = (move.comment[: clock.start()] + move.comment[clock.end() :]).strip()
+def _joined(texts: list[str]) -> str:
+    return " ".join(filter(None, texts))
+
+
+def _without_clock(comment: str, move: Move) -> str:
+    """The time that the comment gives goes on the move."""
+    if not (clock := _CLOCK.search(comment)):
+        return comment
+    hours, minutes, seconds = clock.groups("0")
+    move.clock = round(3600 * int(hours) + 60 * int(minutes) + float(seconds), 3)
+    return (comment[: clock.start()] + comment[clock.end() :]).strip()
+
+
+def _as_written(token: Token) -> str:
+    return {"nag": "${}", "setup": '/FEN "{}"/'}.get(token.kind, "{}").format(token.text)
 
 
 def _rest_of_line(tokens: Iterator[Token]) -> str:
@@ -210,5 +279,5 @@ def _rest_of_line(tokens: Iterator[Token]) -> str:
         depth += (token.kind == "open") - (token.kind == "close")
         if depth < 0:
             break
-        words.append(f"${token.text}" if token.kind == "nag" else token.text)
+        words.append(_as_written(token))
     return " ".join(words)

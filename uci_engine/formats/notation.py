@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from movegen.errors import GameError, MoveError
@@ -27,6 +27,8 @@ class Notation:
     move_pattern: ClassVar[re.Pattern[str] | None] = None
     position_pattern: ClassVar[re.Pattern[str] | None] = None
     """With these the game is recognized in a file that does not name it."""
+    opening_pattern: ClassVar[re.Pattern[str] | None] = None
+    """First words that tell this game from one whose `move_pattern` fits them too."""
 
     def __init__(self, rules: "Rules[Any]") -> None:
         self.rules = rules
@@ -72,6 +74,14 @@ class Notation:
     def game_named_by(cls, tags: Mapping[str, str]) -> str | None:
         """This game with its parameters, if other programs' tags name it."""
         return None
+
+    @classmethod
+    def translations(cls, words: Sequence[str], tags: Mapping[str, str]) -> dict[str, list[str]]:
+        """If a game's words may be in another language: what they are in English, by language.
+
+        A reading named "" is the usual one, and is to be preferred wherever it is legal.
+        """
+        return {}
 
     def read_start(self, text: str) -> "tuple[Notation, Board]":
         """A position in a file, and the notation of whichever kind of the game it is from."""

@@ -5,6 +5,10 @@ from enum import StrEnum
 
 import msgspec
 
+NULL_MOVE = "0000"
+"""An annotator's way to hand over the turn, or to set the board up anew. No game's rules allow it,
+and only `Entry.transcript` gives it."""
+
 
 class Outcome(StrEnum):
     """Who won, as records write it. Side 0 is player 1, whatever its colour."""
@@ -39,7 +43,11 @@ class Move(msgspec.Struct, omit_defaults=True):
     """Lines played instead of this move. So the tree is as deep as its variations are nested, and
     not as the game is long."""
     preface: str = ""
-    """A comment before the first move of a variation."""
+    """A comment before the move: at the start of a variation, or after the last move's."""
+    afterword: str = ""
+    """In a transcript, a comment that follows the variations of a line's last move."""
+    setup: str = ""
+    """For a null move, the position that it sets up, if it does not just hand over the turn."""
 
 
 class Record(msgspec.Struct, omit_defaults=True):

@@ -5,13 +5,14 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias, cast
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
-from movegen.errors import FileError, excerpt
+from movegen.errors import FileError, excerpt, quoted
 
 LARGEST_FILE = 250_000_000
 """Bytes, both as stored and unpacked."""
@@ -20,7 +21,16 @@ LONGEST_LINE = 16_000_000
 COMMENT_MARKS = ("#", ";", "%", "//")
 """At the start of a line."""
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_USUAL_CODE_PAGE = "Windows-1252"
+# Files in different encodings get joined, so each game is decoded by itself. One begins at the
+# first of its tags, at move 1, at a position or at a byte-order mark. Inside UTF-16 none of these
+# can be seen, and that text stays in one piece.
+_BEFORE_GAME = re.compile(
+    rb"""[\r\n]\0? (?= (?:\xef\xbb\xbf)? (?: \[[A-Za-z]+\ | 1\.[ -~]{3} | [!-~]{15} )
+                      | \xff\xfe | \xfe\xff )
+         (?: (?!\[) | (?<!\]\n)(?<!\]\r)(?<!\]\r\n) )""",
+    re.VERBOSE,
+)
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\r\n|\r\n|\r|\n|\Z)")
 # Byte-order marks turn up in mid-file when files are joined, and DOS editors end with Ctrl-Z.
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
@@ -41,6 +51,7 @@ class Upload(NamedTuple):
 
 
 Source: TypeAlias = Path | Upload
+DoubtListener: TypeAlias = Callable[[str], object]
 
 
 class TextFile(NamedTuple):
@@ -99,16 +110,35 @@ def plain(text: str) -> str:
 
 
 def read_text(source: Source, largest: int = LARGEST_FILE) -> str:
-    return "\n".join(file.read() for file in text_files(source, largest))
+    text = "\n".join(file.read() for file in text_files(source, largest))
+    if "\0" in text:
+        raise not_text(name_of(source))
+    return text
 
 
-def text_files(source: Source, largest: int = LARGEST_FILE) -> Iterator[TextFile]:
+def name_of(source: Source) -> str:
+    return source.name if isinstance(source, Upload) else str(source)
+
+
+def not_text(name: str) -> FileError:
+    return FileError(f"cannot read {name}: it holds zero bytes, so it is damaged or is not text")
+
+
+def text_files(
+    source: Source,
+    largest: int = LARGEST_FILE,
+    *,
+    encoding: str | None = None,
+    on_doubt: DoubtListener | None = None,
+) -> Iterator[TextFile]:
     """The file; or if it is a zip archive, each file of games inside. Raises `FileError`.
 
-    A file's lines can be read until the next file is asked for.
+    `encoding` is that of any text that is not Unicode. Without it Windows-1252 is assumed, and
+    `on_doubt` hears of the first line that rests on this. A file's lines can be read until the next
+    file is asked for.
     """
-    name = source.name if isinstance(source, Upload) else str(source)
-    reader = _Reader(name, largest)
+    name = name_of(source)
+    reader = _Reader(name, largest, encoding, on_doubt)
     with reader:
         stream = io.BufferedReader(
             io.BytesIO(source.data) if isinstance(source, Upload) else io.FileIO(source)
@@ -130,8 +160,12 @@ def text_files(source: Source, largest: int = LARGEST_FILE) -> Iterator[TextFile
 class _Reader:
     """Counts the bytes of one file. As a context, it names the file in whatever goes wrong."""
 
-    def __init__(self, name: str, largest: int) -> None:
+    def __init__(
+        self, name: str, largest: int, encoding: str | None, on_doubt: DoubtListener | None
+    ) -> None:
         self._name, self._largest, self._size = name, largest, 0
+        self._encodings = ["utf-8", encoding or _USUAL_CODE_PAGE]
+        self._on_doubt = None if encoding else on_doubt
 
     def __enter__(self) -> None:
         pass
@@ -149,15 +183,29 @@ class _Reader:
     def lines(self, stream: io.BufferedIOBase) -> Iterator[tuple[int, str]]:
         """A packed file that is cut short gives its whole lines, and fails only then."""
         with self:
-            text, is_whole = self._read(stream)
-            for number, line in enumerate(_LINE.finditer(text), 1):
+            data, is_whole = self._read(stream)
+            cuts = chain([0], (cut.end() for cut in _BEFORE_GAME.finditer(data)), [len(data)])
+            games = (self._decode(data[start:end]) for start, end in pairwise(cuts) if end)
+            for number, line in enumerate(chain.from_iterable(map(_LINE.finditer, games)), 1):
                 if line.end(1) - line.start() > LONGEST_LINE:
                     raise ValueError(f"line {number} has more than {LONGEST_LINE} characters")
                 yield number, _INVISIBLE.sub("", line[1])
             if not is_whole:
                 raise EOFError
 
-    def _read(self, stream: io.BufferedIOBase) -> tuple[str, bool]:
+    def _decode(self, game: bytes) -> str:
+        reading = UnicodeDammit(game, user_encodings=self._encodings)
+        text, encoding = reading.unicode_markup or "", reading.original_encoding
+        if self._on_doubt and encoding and not encoding.startswith("utf"):
+            sample = next((line for line in text.splitlines() if not line.isascii()), "")
+            self._on_doubt(
+                f"{self._name} has text that is not Unicode. Its encoding was taken to be "
+                f"{encoding}, which gives {quoted(sample.strip())}."
+            )
+            self._on_doubt = None
+        return text
+
+    def _read(self, stream: io.BufferedIOBase) -> tuple[bytes, bool]:
         """Neither a pipe nor a packed file tells its true size beforehand."""
         data = io.BytesIO()
         try:
@@ -165,23 +213,8 @@ class _Reader:
                 self._size += data.write(block)
                 self.check_size(self._size)
         except EOFError:
-            return _decode(data.getvalue().rpartition(b"\n")[0]), False
-        return _decode(data.getvalue()), True
-
-
-def _decode(data: bytes) -> str:
-    # Notation is no language, so the library is given no sample to judge for plausibility.
-    reading = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if reading is None or "\0" in str(reading):
-        raise ValueError("it is not a text file in UTF-8, UTF-16 or Windows-1252")
-    return str(reading)
+            return data.getvalue().rpartition(b"\n")[0], False
+        return data.getvalue(), True
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

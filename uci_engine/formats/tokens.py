@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from movegen.errors import quoted
+from uci_engine.formats.comments import unwrap
 from uci_engine.formats.text import COMMENT_MARKS, plain
 
 DEEPEST_VARIATION = 200
@@ -28,14 +29,17 @@ _TOKEN = re.compile(
     + r"""
     | (?P<forum> \[/?(?i:pgn)\] )
     | (?P<brace> \{ ) | ;(?P<remark> .* )
-    | (?P<result> (?: 1\ ?-\ ?0 | 0\ ?-\ ?1 | (?:1/2|½|0[.,]5)(?:\ ?[-:]\ ?(?:1/2|½|0[.,]5))? | \* )
+    | (?P<result> (?: 1\ ?-\ ?0 | 0\ ?-\ ?1 | (?:1/2|½|0[.,]5)(?:\ ?[-:]\ ?(?:1/2|½|0[.,]5))? | \*
+                    | 2-0 | 1-1 | 0-2 )
                   (?![\w/:*-]) )
+    | /(?: FEN\s*"? | (?=[BW]:) ) (?P<setup> [^/"]{1,4096}+ ) "?\s*/
+    | \( (?P<strength> [!?]{1,4} ) \)
     | (?P<first> 1[ \t]*+\.(?![ \t]*[.…]) )
     | (?P<number> \d++[ \t]*+[.…]+ | [.…]+ )
     | \$(?P<nag> [0-9]{1,3} ) (?!\d)
     | (?P<word> (?: \d\d?\ ?[-x]\ ?(?=\d) ){0,16}  # draughts moves may have spaces: 11 - 15
                 [^\s(){}\[\];$]+
-                (?: \( (?!=\)) [^\s()\d]{1,4}\)[+\#!?]* )?  # a8(Q); but (=) offers a draw
+                (?: \( (?![=!?]) [^\s()\d]{1,4}\)[+\#!?]* )?  # a8(Q); but (=) offers a draw
       )
     | (?P<open> \( ) | (?P<close> \) )
     | (?P<stray> \S+ )
@@ -45,7 +49,10 @@ _TOKEN = re.compile(
 _RULE = re.compile(r"\s*(?:[-=_*~+] ?){3,}\s*$")
 # Between games, text is a heading unless it starts as a game does: with a tag, a comment, or a word
 # that has a digit and is no link. A game may follow on the same line.
-_HEADING = re.compile(r"\s*+(?![\[{])(?:https?://\S++|[^\s\d]++)(?!\S).*?(?=(?<!\S)1\.|\[\w+ \"|$)")
+_HEADING = re.compile(
+    r"\s*+(?![\[{]|/FEN)(?:https?://\S++|[^\s\d]++)(?!\S).*?(?=(?<!\S)1\.|\[\w+ \"|$)"
+)
+_DRAUGHTS_MOVE = re.compile(r"\d\d?[-x:]\d")
 _NEXT_NUMBER = re.compile(r"\s*\d+ ?\.")
 _USUAL_TAGS = {
     name.lower(): name
@@ -57,7 +64,7 @@ _USUAL_TAGS = {
 _NOTATION_TAGS = ("FEN", "Result", "Variant", "GameType")
 """The others hold people's own words."""
 
-Kind = Literal["word", "nag", "comment", "open", "close"]
+Kind = Literal["word", "nag", "comment", "open", "close", "setup"]
 
 
 class Token(NamedTuple):
@@ -80,6 +87,8 @@ class GameText:
     """It is a line in a file of positions, and not the record of a game."""
     fault: tuple[int, str] | None = None
     """The first thing that was wrong, and its line."""
+    is_open: bool = False
+    """Nothing ended it but a line that begins with `1.`, which may be its own second move."""
 
     def main_line(self) -> Iterator[Token]:
         depth = 0
@@ -109,7 +118,8 @@ class _Splitter:
         self._game: GameText | None = None
         self._in_moves = False
         self._open_variations: list[int] = []
-        self._comment: list[str] | None = None
+        self._comment: list[tuple[str, int]] | None = None
+        """Its part of each line so far, and the length of that line."""
         self._comment_line = 0
         self._preface: list[Token] = []
         """The comment that stands before the next game."""
@@ -117,7 +127,15 @@ class _Splitter:
         self._line = 0
 
     def read(self, number: int, verbatim: str) -> None:
-        self._line, line = number, plain(verbatim)
+        self._line = number
+        if "\0" in verbatim:
+            # A crash leaves zeros where a file's blocks were, so nothing beside them is whole.
+            before, after = verbatim.partition("\0")[0], verbatim.rpartition("\0")[2]
+            self.read(number, before)
+            self._comment, self._in_moves = None, True
+            self._fail("the file is damaged here: it holds zero bytes")
+            verbatim = after
+        line = plain(verbatim)
         if (start := self._skip(line, verbatim)) is not None:
             self._read_tokens(line, verbatim, start)
         self._after_blank = not line.strip()
@@ -154,6 +172,15 @@ class _Splitter:
             kind, start = token.lastgroup, token.end()
             if line.startswith(")", start) and token[0].isdigit() and self._is_typed:
                 self._begin_moves().is_numbered, start = True, start + 1
+            elif kind == "word" and token[0] == "0-0" and self._is_draughts:
+                # Both players forfeit. In chess these are the words for castling.
+                start = self._add_result(token[0], line, verbatim, start)
+            elif kind == "word" and token[0][0] == "%" and self._is_draughts:
+                return
+            elif kind == "strength":
+                self._add("word", token["strength"])
+            elif kind == "setup":
+                self._set_up(token["setup"].strip())
             elif kind == "word":
                 self._add("word", sys.intern(token[0].replace(" ", "")))
             elif kind == "number":
@@ -199,10 +226,27 @@ class _Splitter:
         """Whether this is the main line of a game without tags, which need not keep to PGN."""
         return not (self._open_variations or (self._game and self._game.tags))
 
+    @property
+    def _is_draughts(self) -> bool:
+        if not self._game:
+            return False
+        first = next(self._game.main_line(), None)
+        if first is None:
+            return "GameType" in self._game.tags
+        return bool(_DRAUGHTS_MOVE.match(first.text)) and first.text[:2] != "0-"
+
+    def _set_up(self, position: str) -> None:
+        game = self._begin()
+        if self._in_moves or position.endswith("::"):
+            self._add("setup", position)
+        else:
+            game.tags["FEN"] = position
+
     def _first_move(self, begins_line: bool) -> None:
         # Books often leave out results. Then a new move 1 begins the next game.
         game = self._game
         if game and self._in_moves and begins_line and not self._open_variations:
+            game.is_open = True
             self._finish(before_another=True)
         self._begin_moves().is_numbered = True
 
@@ -241,10 +285,10 @@ class _Splitter:
         """Returns where the comment ends, if that is on this line."""
         assert self._comment is not None
         end = verbatim.find("}", start)
-        self._comment.append(verbatim[start : None if end < 0 else end].strip())
+        self._comment.append((verbatim[start : None if end < 0 else end + 1], len(verbatim)))
         if end < 0:
             return None
-        text, self._comment = "\n".join(self._comment), None
+        text, self._comment = unwrap(self._comment).removesuffix("}"), None
         self._add_comment(text)
         return end + 1
 
@@ -297,4 +341,5 @@ def _is_heading(game: GameText, before_another: bool) -> bool:
     words = [token.text for token in game.tokens if token.kind == "word"]
     has_moves = any(re.search(r"[^\W\d_]\d|\d[-x:]\d", word) for word in words)
     has_prose = any(re.fullmatch(r"[^\W\d_]{3,}\W?", word) for word in words)
-    return not has_moves and (has_prose or (before_another and not game.fault and len(words) < 2))
+    is_label = before_another and not game.fault and len(words) + game.is_numbered < 2
+    return not has_moves and (has_prose or is_label)

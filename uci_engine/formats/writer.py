@@ -1,16 +1,17 @@
 """Writing a record as PGN, or as whatever format of the same layout its game has."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from movegen.errors import excerpt
 from uci_engine.formats.board import Board, Ply
+from uci_engine.formats.colours import by_colour
+from uci_engine.formats.comments import LINE_WIDTH, words_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Move, Record
 from uci_engine.formats.tokens import LONGEST_TAG, is_tag_line
-
-_LINE_WIDTH = 79
 
 
 def format_game(record: Record) -> str:
@@ -26,7 +27,8 @@ def tags_of(record: Record) -> dict[str, str]:
     fields = {"Result": record.result or record.tags.get("Result", "*"), **notation.game_tags()}
     if record.start:
         fields |= {"SetUp": "1", "FEN": record.start}
-    return tags | fields | {tag: value for tag, value in record.tags.items() if tag not in fields}
+    own = {tag: value for tag, value in by_colour(record.tags).items() if tag not in fields}
+    return tags | fields | own
 
 
 def format_tags(tags: Mapping[str, str]) -> str:
@@ -46,14 +48,15 @@ def _line(moves: Sequence[Move], board: Board, plies: Iterator[Ply] | None = Non
     number, last_side, was_interrupted = board.number, None, True
     for move in moves:
         variations = [_variation(line, board) for line in move.variations if line]
-        side, _, text = next(plies) if plies else board.play(move.move)
+        side, _, text = next(plies) if plies else board.follow(move)
         number += side == 0 and last_side == 1
         # A player who moves twice gets one number.
-        if side != last_side and (side == 0 or was_interrupted):
+        is_numbered = side == 0 or was_interrupted or move.preface
+        if side != last_side and is_numbered and text[0] != "/":
             text = f"{number}{'...' if side else '.'} {text}"
         tokens += [*_comment(move.preface), text, *(f"${nag}" for nag in move.nags)]
         remarks = _comment(" ".join(filter(None, (move.comment, _clock(move.clock)))))
-        tokens += chain(remarks, *variations)
+        tokens += chain(remarks, *variations, _comment(move.afterword))
         last_side, was_interrupted = side, bool(remarks or variations) or side == last_side
     return tokens
 
@@ -69,9 +72,23 @@ def _comment(text: str) -> list[str]:
     lines = [_printable(line).strip() for line in text.strip().splitlines()]
     if "}" in text:
         # Braces cannot hold one. The other kind of comment runs to the end of its line.
-        return [f"; {' '.join(lines)}\n"]
-    joint = " " if any(map(is_tag_line, lines)) else "\n"
-    return [f"{{{joint.join(lines)}}}"] if lines else []
+        parts = textwrap.wrap(
+            " ".join(lines), LINE_WIDTH - 2, break_long_words=False, break_on_hyphens=False
+        )
+        return [f"; {part}\n" for part in parts]
+    if not lines:
+        return []
+    if any(map(is_tag_line, lines)):
+        lines = [" ".join(lines)]
+    lines[0] = "{" + lines[0]
+    lines[-1] += "}"
+    if len(lines) == 1 and len(lines[0]) <= LINE_WIDTH:
+        return lines
+    tokens = words_of(lines[0])
+    for line in lines[1:]:
+        first, *rest = words_of(line) or [""]
+        tokens += f"\n {first}".rstrip(" "), *rest
+    return tokens
 
 
 def _clock(seconds: float | None) -> str:
@@ -83,14 +100,14 @@ def _clock(seconds: float | None) -> str:
 
 
 def _wrap(tokens: Iterable[str]) -> str:
-    lines = [""]
+    """A token may ask for a line break, before itself or after."""
+    pieces, width = list[str](), 0
     for token in tokens:
-        width = len(lines[-1]) - lines[-1].rfind("\n") - 1
-        if width and width + 1 + len(token) > _LINE_WIDTH:
-            lines.append(token)
-        else:
-            lines[-1] += f" {token}" if width else token
-    return "\n".join(lines)
+        if width and token[0] != "\n":
+            token = ("\n" if width + 1 + len(token.rstrip()) > LINE_WIDTH else " ") + token
+        pieces.append(token)
+        width = len(token) - token.rfind("\n") - 1 if "\n" in token else width + len(token)
+    return "".join(pieces)
 
 
 def _tag_name(name: str) -> str:

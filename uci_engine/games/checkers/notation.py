@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from movegen.errors import GameError, quoted
-from uci_engine.formats.board import Board, RulesBoard
+from uci_engine.formats.board import Board, Ply, RulesBoard
 from uci_engine.formats.notation import Notation
 
 if TYPE_CHECKING:
@@ -18,6 +18,11 @@ _VARIANTS = ("english", "american", "draughts", "english draughts", "american ch
 class CheckersBoard(RulesBoard):
     def enter(self, text: str) -> str:
         return super().enter(re.sub("[:×]", "x", text))
+
+    def jump(self, setup: str = "") -> Ply:
+        # PDN has no null move, but a set-up without pieces stands for one.
+        ply = super().jump("" if setup.replace(" ", "").endswith("::") else setup)
+        return ply._replace(text=f'/FEN "{self.now}"/')
 
     @property
     def made_progress(self) -> bool:

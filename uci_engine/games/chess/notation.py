@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import chess
@@ -11,8 +11,9 @@ from movegen.errors import MoveError, quoted
 from movegen.games.chess.fen import read_fen
 from uci_engine.formats.board import Board, Ply
 from uci_engine.formats.notation import Notation, notation_of
-from uci_engine.formats.record import Outcome
+from uci_engine.formats.record import NULL_MOVE, Outcome
 from uci_engine.games.chess.epd import is_epd, parse_epd, parse_fen
+from uci_engine.games.chess.languages import translations
 
 if TYPE_CHECKING:
     from movegen.position import Position
@@ -24,6 +25,10 @@ _NEEDLESS = re.compile(r"(?i)^p(?=[a-h])|(?:\s*e\.?p\.?|ch|mate|[+#†‡x])+$")
 _CASTLING = re.compile(r"(?i)[o0](-?[o0]){1,2}")
 _COORDINATES = re.compile(r"(?i)([a-h][1-8])[-x]?([a-h][1-8])=?([qrbn]?)")
 _LONGEST_MOVE = 24
+
+
+class _IllegalMove(MoveError):
+    """Spelling out the legal moves costs more than reading a game, so a file's faults do not."""
 
 
 class ChessBoard(Board):
@@ -56,7 +61,7 @@ class ChessBoard(Board):
         except ValueError:
             parsed = chess.Move.null()
         if not parsed:
-            raise self._illegal(move)
+            raise self.refusal(move)
         return Ply(self.mover, parsed.uci(), self.board.san_and_push(parsed))
 
     def enter(self, text: str) -> str:
@@ -64,17 +69,26 @@ class ChessBoard(Board):
         self.board.push(move)
         return move.uci()
 
+    def jump(self, setup: str = "") -> Ply:
+        if setup:
+            raise MoveError("a game of chess is set up by its FEN tag")
+        if self.board.is_check():
+            raise MoveError("a side that is in check cannot make a null move")
+        return Ply(self.mover, NULL_MOVE, self.board.san_and_push(chess.Move.null()))
+
+    @property
+    def must_pass(self) -> bool:
+        return False
+
     def parse(self, text: str) -> chess.Move:
         """SAN or coordinates, however people spell them."""
-        try:
-            if move := self.board.parse_san(text):
-                return move
-        except ValueError:
-            pass
         moves, is_notation = set(), False
-        for spelling in _spellings(text) if len(text) <= _LONGEST_MOVE else ():
+        for spelling in _spellings(text):
             try:
-                moves.add(self.board.parse_san(spelling))
+                move = self.board.parse_san(spelling)
+                if move and spelling == text:
+                    return move
+                moves.add(move)
             except chess.AmbiguousMoveError:
                 cause = "more than one piece can make it; add the file or rank, as in Nbd2"
                 raise MoveError(f"{quoted(text)} is ambiguous: {cause}") from None
@@ -90,7 +104,8 @@ class ChessBoard(Board):
         if moves:
             return moves.pop()
         if is_notation:
-            raise self._illegal(text)
+            is_over = not any(self.board.generate_legal_moves())
+            raise _IllegalMove(f"illegal move {quoted(text)}{': the game is over' * is_over}")
         raise MoveError(f"illegal move {quoted(text)}: it is not a move in English notation")
 
     def undo(self) -> None:
@@ -120,13 +135,20 @@ class ChessBoard(Board):
     def can_win(self, side: int) -> bool:
         return not self.board.has_insufficient_material(chess.BLACK if side else chess.WHITE)
 
-    def _illegal(self, text: str) -> MoveError:
+    def refusal(self, text: str) -> MoveError:
         legal = " ".join(sorted(map(self.board.san, self.board.legal_moves)))
         why = f"; the legal moves are {legal}" if legal else ": the game is over"
         return MoveError(f"illegal move {quoted(text)}{why}")
 
 
 def _spellings(text: str) -> Iterator[str]:
+    """The text itself first. No other is made until it is needed, and none is given twice."""
+    yield text
+    if len(text) <= _LONGEST_MOVE:
+        yield from (spelling for spelling in _respellings(text) if spelling != text)
+
+
+def _respellings(text: str) -> Iterator[str]:
     word = _NEEDLESS.sub("", text.translate(_LETTERS))
     if _CASTLING.fullmatch(word):
         yield "-".join("O" * len(word.replace("-", "")))
@@ -158,6 +180,12 @@ class ChessNotation(Notation):
             return ChessBoard(chess.Board(chess960=self.is_shuffled))
         return ChessBoard(read_fen(str(start), self.is_shuffled))
 
+    def read(self, position: "Position | str", text: str) -> str:
+        try:
+            return super().read(position, text)
+        except _IllegalMove:
+            raise self.board(position).refusal(text.strip()) from None
+
     def fresh_start(self) -> str | None:
         if not self.is_shuffled:
             return None
@@ -170,6 +198,10 @@ class ChessNotation(Notation):
     @classmethod
     def game_named_by(cls, tags: Mapping[str, str]) -> str | None:
         return _CHESS960 if _CHESS960_NAMES.fullmatch(tags.get("Variant", "")) else None
+
+    @classmethod
+    def translations(cls, words: Sequence[str], tags: Mapping[str, str]) -> dict[str, list[str]]:
+        return translations(words, tags.get("FEN"))
 
     def read_start(self, text: str) -> tuple[Notation, Board]:
         chess960 = self.is_shuffled

@@ -5,6 +5,7 @@ GAME = Manifest(
     "eval.games.reversi.knowledge:ReversiKnowledge",
     hints="eval.games.reversi.hints:ReversiHints",
     features="eval.games.reversi.features:ReversiFeatures",
+    notation="uci_engine.games.reversi.notation:ReversiNotation",
     coaching="uci_engine.games.reversi.coaching:ReversiCoaching",
     oracles=(WithOptions("uci_engine.games.reversi.endgame:Endgame"),),
     place=3,
