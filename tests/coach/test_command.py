@@ -202,7 +202,70 @@ def test_a_packed_file_that_is_cut_short_gives_the_games_before_the_cut(run, wor
 def test_a_name_matches_in_either_order_and_a_near_miss_is_offered(run):
     games = MISSED * 2 + LICHESS.replace("Ann", "Lee, Ann")
     assert "1 game reviewed" in run(games, "--player", "ann lee").out
-    assert "try 'Lee, Ann', 'Bob', 'ann'" in run(games, "--player", "Lee", status=2).err
+    assert "try 'Lee, Ann', 'Bob', 'ann'" in run(games, "--player", "Cy Lee", status=2).err
+
+
+def test_a_part_of_a_name_will_do_if_one_player_has_it(run):
+    games = MISSED.replace("Bob", "Rene\u0301 Lee") + MISSED.replace("Bob", "Lee, Sam")
+    for name in ("René", "lee rene", "SAM"):
+        assert "1 game reviewed" in run(games, "--player", name).out
+    assert "several players are called 'Lee'" in run(games, "--player", "Lee", status=2).err
+
+
+def test_an_encoding_is_questioned_and_then_given(run):
+    data = MISSED.replace("Bob", "Таль").encode("cp1251")
+    assert "--encoding" in run(data).err
+    printed = run(data, "--encoding", "cp1251", "--player", "таль")
+    assert "Таль: accuracy" in printed.out and "--encoding" not in printed.err
+
+
+@pytest.mark.parametrize("kind", ["pgn", "json", "html", "puzzles"])
+def test_a_review_that_fails_leaves_its_files_as_they_were(run, tmp_path, kind):
+    (tmp_path / "out").write_text("last week's")
+    run(ILLEGAL, f"--{kind}", "out", status=2)
+    assert (tmp_path / "out").read_text() == "last week's"
+
+
+def test_the_input_is_not_written_over_by_another_name(run, tmp_path, monkeypatch):
+    (tmp_path / "mine.pgn").write_text(MISSED)
+    os.link(tmp_path / "mine.pgn", tmp_path / "twin.pgn")
+    assert "would write over" in run(MISSED, "--pgn", "twin.pgn", name="mine.pgn", status=2).err
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(MISSED.encode())))
+    assert "would write over" in run("", "--pgn", "mine.pgn", name="-", status=2).err
+    assert (tmp_path / "mine.pgn").read_bytes() == MISSED.encode()
+
+
+@pytest.mark.parametrize("null", ["--", "<>", "Z0"])
+def test_the_review_goes_on_past_a_null_move(run, null):
+    moves = f"1. d4 {null} 2. e4 e6 3. Qg4 Nf6 4. Qxe6+ fxe6 *"
+    printed = run(moves, "--pgn", "out.pgn", "--json", "out.json", "--html", "out.html")
+    assert "4. Qxe6+?? is a blunder" in printed.out
+    [found], [game] = load("out.json")["games"], games_in("out.pgn")
+    nodes = list(game.mainline())
+    assert [node.san() for node in nodes[:3]] == ["d4", "--", "e4"] and nodes[6].nags == {4}
+    assert (len(found["moves"]), found["setups"]) == (7, {"1": nodes[1].board().fen()})
+
+
+@pytest.mark.parametrize(
+    ("moves", "sentence"),
+    [
+        ("1. e4 e5 (1... c5 2. Ba6 (2. c3)) *", "not its 2 variations"),
+        ("1. e4 e6 2. d4 Bb4+ 3. -- Bxe1 *", "rest of the game was not reviewed: at move 3"),
+    ],
+)
+def test_what_was_not_looked_at_is_said_everywhere(run, tmp_path, moves, sentence):
+    printed = run(f'[White "Ann"]\n{moves}', "--json", "out.json", "--html", "out.html")
+    assert sentence in printed.out and "No mistake was found" not in printed.out
+    assert sentence in load("out.json")["games"][0]["left_out"][0]
+    assert sentence in (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert sentence in run(f'[White "Ann"]\n{moves}', "--player", "Ann").out
+
+
+def test_othello_players_keep_their_colours(run):
+    text = '[Black "Ann"]\n[White "Bob"]\n[Result "20-44"]\n1. F5 D6\n2. C3'
+    assert "Ann – Bob  0-1 (20-44)" in run(text, "--json", "out.json", "--pgn", "out.pgn").out
+    [found] = load("out.json")["games"]
+    assert (found["players"], found["tags"]["Black"]) == (["Ann", "Bob"], "Ann")
 
 
 def test_the_files_are_written_though_nobody_reads_the_summaries(tmp_path):

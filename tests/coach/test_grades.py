@@ -190,6 +190,25 @@ def test_a_game_may_go_on_after_a_draw_that_nobody_claimed():
 
 
 @pytest.mark.parametrize(
+    ("spec", "text", "moves", "error"),
+    [
+        ("chess", "2r1k3/8/8/8/8/8/8/R3K3 b - - 120 90", "c8c1 a1c1", "loses a rook to Rxc1"),
+        ("chess", "2r1k3/8/8/8/8/8/8/R3K3 b - - 99 90", "c8c1 a1c1", "loses a rook to Rxc1"),
+        ("chess", "2r1k3/8/8/8/8/8/8/R3K3 b - - 99 90", "c8c1", None),
+        ("chess", "2r1k3/8/8/8/8/8/8/R3K3 b - - 120 90", "c8c7 a1a2", None),
+        ("chess", "6k1/8/7K/8/8/8/8/R7 b - - 110 90", "g8h8 a1a8", "allows mate in 1"),
+        ("checkers", "B:WK19:BK10:H80", "10-15 19x10", "allows a win in 1 move"),
+    ],
+)
+def test_a_draw_that_nobody_claimed_excuses_no_blunder(spec, text, moves, error):
+    first = Reviewer(game(spec), 1000).review_game(at(spec, text), moves.split()).moves[0]
+    assert (first.grade, first.reason) == (("blunder", error) if error else ("best", ""))
+    if error:
+        assert first.before == 0.5
+        assert not review(spec, text, first.best).is_error
+
+
+@pytest.mark.parametrize(
     ("moves", "tags", "name"),
     [
         ("g1f3 g8f6 c2c4 e7e6 b1c3 f8b4 d2d4", {}, "Réti Opening"),

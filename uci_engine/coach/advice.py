@@ -83,7 +83,7 @@ class Grade:
     """Against the best move, where that can be counted: plies or points if the grade is exact, and
     if not, the engine's score or a race's turns."""
     caveats: tuple[str, ...] = ()
-    """A sentence for each rule that the proof ignores."""
+    """A sentence for each rule that the proof ignores, even if that left only an estimate."""
     review: MoveReview | None = None
     """The same move as a review of the whole game gives it, with its reason."""
 
@@ -125,7 +125,7 @@ class Coach:
         allowance = _Allowance(seconds, stop)
         if is_small(position):
             solution = self._solve(position, allowance, _SOLVER_SHARE)
-            if solution.is_proved:
+            if self._coaching.holds(position, solution):
                 return _exact_hint(self._coaching, position, solution)
         if plan := self.game.knowledge.plan(position):
             hint = _planned_hint(self._coaching, position, plan)
@@ -138,8 +138,10 @@ class Coach:
                 _estimated_hint(self._coaching, position, info),
                 info.mate is not None,
             )
-        if is_near_end and (solution := self._solve(position, allowance, 1)).is_proved:
-            return _exact_hint(self._coaching, position, solution)
+        if is_near_end:
+            solution = self._solve(position, allowance, 1)
+            if self._coaching.holds(position, solution):
+                return _exact_hint(self._coaching, position, solution)
         return hint
 
     def grade(
@@ -169,7 +171,8 @@ class Coach:
         if len(position.codes) == 1:
             text = f"{review.move_text} is the only move."
             return replace(_estimated_grade(review, 0), verdict="perfect", exact=True, text=text)
-        return _estimated_grade(review, max(0, _capped(best.score) - _capped(played.score)))
+        estimate = _estimated_grade(review, max(0, _capped(best.score) - _capped(played.score)))
+        return replace(estimate, caveats=reviewer.analyst.caveats)
 
     def _check(self, position: Position, seconds: float) -> None:
         if not 0 <= seconds < math.inf:

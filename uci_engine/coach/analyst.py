@@ -71,6 +71,8 @@ class Analyst:
         self._searcher, self._solver = AlphaBeta(_SEARCH_MEGABYTES), Solver(megabytes)
         self._stop = threading.Event()
         self._has_listed = False
+        self.caveats: tuple[str, ...] = ()
+        """Those of the last proof that was set aside, since a draw by rule might come first."""
 
     def begin(self, position: Position, stop: threading.Event | None) -> None:
         spec = self.coaching.game.rules.spec
@@ -78,6 +80,7 @@ class Analyst:
             raise InputError(f"the game is {spec}, not {position.rules.spec}")
         self._stop = stop or threading.Event()
         self._searcher.clear()
+        self.caveats = ()
         # A list of every position gives the same answers however it was come by.
         if not (self._has_listed and self.proof_nodes >= _NODES_TO_LIST):
             self._solver.clear()
@@ -95,9 +98,12 @@ class Analyst:
         knowledge = self.coaching.game.knowledge
         info = self._searcher.search(knowledge, position, limits, Settings(), control, _ignore)
         self._check_stop()
-        expected = self.coaching.expected_score(info.score)
         return Worth(
-            line=info.pv, expected=expected, score=info.score, mate=info.mate, depth=info.depth or 1
+            line=info.pv,
+            expected=self.coaching.expected_score(info.score),
+            score=info.score,
+            mate=self.coaching.mate(info.score),
+            depth=info.depth or 1,
         )
 
     def confirm(
@@ -143,12 +149,15 @@ class Analyst:
             return None
         if not solution.move:
             return None
+        if not self.coaching.holds(position, solution):
+            self.caveats = solution.caveats
+            return None
         info = info_from_solution(solution) or Info(score=-WON)
         return Worth(
             line=(solution.move,),
             expected=_EXPECTED[solution.value],
             score=info.score,
-            mate=info.mate,
+            mate=self.coaching.mate(info.score),
             solution=solution,
         )
 

@@ -1,34 +1,32 @@
 """Reviewing a file of games on every core, in memory that does not grow with the file."""
 
 import os
-import re
 import threading
-from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from movegen.errors import InputError, quoted
-from movegen.position import Position
 from uci_engine.coach.analyst import Stopped
-from uci_engine.coach.coaching import known, positions_along
+from uci_engine.coach.annotation import without_review
+from uci_engine.coach.coaching import counted, known
 from uci_engine.coach.results import GameReview, MoveReview, Puzzle
 from uci_engine.coach.reviewer import DEFAULT_NODES, Reviewer
+from uci_engine.coach.selection import Selection, is_selected, select
+from uci_engine.coach.steps import Step, steps_of
 from uci_engine.coach.summary import summarise
 from uci_engine.formats.games import Entry, scan_games
-from uci_engine.formats.notation import Notation, notation_of
-from uci_engine.formats.record import Record
-from uci_engine.formats.text import BadEntry, Skipped, Source, Upload
+from uci_engine.formats.notation import notation_of
+from uci_engine.formats.record import Move, Record
+from uci_engine.formats.text import BadEntry, Skipped, Upload
 from uci_engine.registry import Game, load_game
 
 _MOVES_AHEAD = 8
 """For each thread: the next game is begun while this one's last moves are in hand."""
 _POLL_SECONDS = 0.1
-_NAMES_OFFERED = 5
 
 _Finding: TypeAlias = tuple[MoveReview, Puzzle | None]
 
@@ -47,6 +45,10 @@ class ReviewedGame:
     """That of the player who was asked for."""
     puzzles: dict[int, Puzzle]
     """By the index of the move that missed them."""
+    steps: list[Step]
+    """One for each move of the review. The record's null moves have none."""
+    left_out: list[str]
+    """A sentence for each part of the record that was not reviewed."""
 
     @property
     def title(self) -> str:
@@ -55,6 +57,12 @@ class ReviewedGame:
     @property
     def result(self) -> str:
         return self.record.result or "*"
+
+    @property
+    def heading(self) -> str:
+        """The players and the result, with the score if the record gives one."""
+        score = known(self.record.tags, "Score")
+        return f"{self.title}  {self.result}{f' ({score})' if score else ''}"
 
     @property
     def date(self) -> str:
@@ -70,6 +78,8 @@ class _Begun(NamedTuple):
     game: Game
     line: int
     side: int | None
+    steps: list[Step]
+    left_out: list[str]
     findings: list[Future[_Finding]]
 
 
@@ -78,7 +88,8 @@ def review_file(
     game: str | None = None,
     *,
     nodes: int = DEFAULT_NODES,
-    player: str | None = None,
+    player: str | Selection | None = None,
+    encoding: str | None = None,
     puzzles: bool = False,
     threads: int | None = None,
     stop: threading.Event | None = None,
@@ -86,13 +97,17 @@ def review_file(
 ) -> Iterator[ReviewedGame | Skipped]:
     """Each game of a file in order, or why it was skipped. `FileError` if the file cannot be read.
 
-    `game` is assumed where the file names none. With `player`, other people's games and puzzles are
-    left out. `on_progress` hears how many moves of the game in hand are done, and of how many. Once
-    `stop` is set there are no more games.
+    `game` is assumed where the file names none, and `encoding` where it is not Unicode. With
+    `player`, other people's games and puzzles are left out; it is an `InputError` if that means
+    nobody, or several people. `on_progress` hears how many moves of the game in hand are done, and
+    of how many. Once `stop` is set there are no more games.
     """
     threads = threads or _cores()
-    workers, waiting = _Workers(nodes, threads, puzzles), deque[_Begun | Skipped]()
     path = source if isinstance(source, Upload) else Path(source)
+    if isinstance(player, str):
+        player = select(scan_games(path, game, encoding), player)
+    names = player.names if player else None
+    workers, waiting = _Workers(nodes, threads, puzzles), deque[_Begun | Skipped]()
 
     def is_full() -> bool:
         later = sum(len(it.findings) if isinstance(it, _Begun) else 1 for it in list(waiting)[1:])
@@ -103,8 +118,10 @@ def review_file(
         return _finish(first, stop, on_progress) if isinstance(first, _Begun) else first
 
     try:
-        for entry in _entries(path, game, player):
-            if begun := workers.begin(entry, player):
+        for entry in scan_games(path, game, encoding):
+            if stop and stop.is_set():
+                break
+            if is_selected(entry, names) and (begun := workers.begin(entry, names)):
                 waiting.append(begun)
             while is_full():
                 yield finish()
@@ -116,34 +133,6 @@ def review_file(
         workers.close()
 
 
-def survey(source: Source, game: str | None, player: str | None) -> tuple[int, Game | None]:
-    """How many games `review_file` will give at most, and what the first of them is a game of."""
-    count, first = 0, None
-    for entry in _entries(source, game, player):
-        count += 1
-        with suppress(BadEntry):
-            first = first or load_game(entry.setup()[0].rules.spec)
-    if player is not None and not count:
-        raise InputError(f"nobody called {quoted(player)} plays{_others(source, game, player)}")
-    return count, first
-
-
-def _others(source: Source, game: str | None, player: str) -> str:
-    """The file's players: those who share a word of this name first, and then the busiest."""
-    tags = (entry.tags for entry in scan_games(source, game))
-    games = Counter(name for it in tags for tag in Notation.player_tags if (name := known(it, tag)))
-    names = sorted(games, key=lambda name: (not _words(name) & _words(player), -games[name]))
-    offered = ", ".join(map(quoted, names[:_NAMES_OFFERED]))
-    return f" in these games; try {offered}" if names else " in these games, which name nobody"
-
-
-def _entries(source: Source, game: str | None, player: str | None) -> Iterator[Entry]:
-    for entry in scan_games(source, game):
-        is_unreadable = entry.text.fault and not entry.tags
-        if player is None or is_unreadable or _words(player) in map(_words, entry.tags.values()):
-            yield entry
-
-
 class _Workers:
     """Threads that take one move at a time, so that a single game keeps them all busy."""
 
@@ -153,34 +142,35 @@ class _Workers:
         self._own, self._stop = threading.local(), threading.Event()
         self._load = lru_cache(maxsize=2)(load_game)
 
-    def begin(self, entry: Entry, player: str | None) -> _Begun | Skipped | None:
-        """None if the player did not play in it."""
+    def begin(self, entry: Entry, names: frozenset[str] | None) -> _Begun | Skipped | None:
+        """None if the player of these names did not play in it."""
         try:
-            record = entry.read()
+            record, unread = entry.transcript()
         except BadEntry as error:
             return error.skipped
-        if not record.moves:
-            return Skipped(entry.file, entry.line, "the game has no moves")
         game, side = self._load(record.game), None
-        if player is not None:
-            names = [_words(record.tags.get(tag, "")) for tag in notation_of(game).player_tags]
-            if _words(player) not in names:
+        notation = notation_of(game)
+        steps = steps_of(notation, game.position(record.start), record.moves)
+        if not steps:
+            return Skipped(entry.file, entry.line, unread or "the game has no moves")
+        if names is not None:
+            is_theirs = [known(record.tags, tag) in names for tag in notation.player_tags]
+            if not any(is_theirs):
                 return None
-            side = names.index(_words(player))
-        moves = record.main_line
-        steps = zip(positions_along(game.position(record.start), moves), moves, strict=False)
-        findings = [self._pool.submit(self._review, game, side, *step) for step in steps]
-        return _Begun(record, game, entry.line, side, findings)
+            side = is_theirs.index(True)
+        findings = [self._pool.submit(self._review, game, side, step) for step in steps]
+        return _Begun(record, game, entry.line, side, steps, _left_out(record, unread), findings)
 
     def close(self) -> None:
         self._stop.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def _review(self, game: Game, side: int | None, position: Position, move: str) -> _Finding:
+    def _review(self, game: Game, side: int | None, step: Step) -> _Finding:
         reviewer: Reviewer | None = getattr(self._own, "reviewer", None)
         if not reviewer or reviewer.game is not game:
             reviewer = self._own.reviewer = Reviewer(game, self._nodes)
-        review = reviewer.review_move(position, move, self._stop)
+        position = step.position
+        review = reviewer.review_move(position, step.move, self._stop, goes_on=step.goes_on)
         is_wanted = self._wants_puzzles and side in (None, position.mover)
         return review, reviewer.puzzle(position, review, self._stop) if is_wanted else None
 
@@ -188,7 +178,7 @@ class _Workers:
 def _finish(
     begun: _Begun, stop: threading.Event | None, on_progress: Callable[[int, int], None] | None
 ) -> ReviewedGame:
-    record, game, line, side, findings = begun
+    record, game, line, side, steps, left_out, findings = begun
     for done, finding in enumerate(findings):
         if on_progress:
             on_progress(done, len(findings))
@@ -204,18 +194,27 @@ def _finish(
     )
     return ReviewedGame(
         record,
-        summarise(game, game.position(record.start), reviews, tags),
+        summarise(game, game.position(record.start), reviews, tags, steps),
         (first, second),
         game.rules.players,
         line,
         side,
         {index: puzzle for index, puzzle in enumerate(puzzles) if puzzle},
+        steps,
+        left_out,
     )
 
 
-def _words(name: str) -> set[str]:
-    """So that "Ann Lee" is "Lee, Ann"."""
-    return set(re.findall(r"[^\s,]+", name.casefold()))
+def _left_out(record: Record, unread: str) -> list[str]:
+    """The better lines of an earlier review are ours, and nobody expects them to be graded."""
+    sentences = [f"The rest of the game was not reviewed: {unread}."] * bool(unread)
+    if count := _variations(without_review(record).moves):
+        sentences.append(f"Only the main line was reviewed, not its {counted(count, 'variation')}.")
+    return sentences
+
+
+def _variations(line: Sequence[Move]) -> int:
+    return sum(1 + _variations(variation) for move in line for variation in move.variations)
 
 
 def _cores() -> int:

@@ -1,17 +1,23 @@
 """What the coach knows of one game beyond its rules. A game's manifest may name a subclass."""
 
 import math
+import random
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from eval.knowledge import MAX_EVALUATION
 from movegen.position import Position
-from search.scores import WON
+from movegen.rules import Rules
+from search.scores import MATE, SLOWEST_MATE, WON
+from search.solver import MoveValue
 from uci_engine.coach.results import Phase
 from uci_engine.formats.notation import notation_of
 from uci_engine.manifest import resolve
 from uci_engine.registry import Game
+
+_TRIAL_GAMES, _TRIAL_PLIES = 20, 200
 
 
 class Reason(NamedTuple):
@@ -31,6 +37,8 @@ class Coaching:
     """What a game that keeps a score counts."""
     large_margin: ClassVar[int] = 6
     """A move that keeps the result and costs this many points is an inaccuracy."""
+    quiet_plies_to_draw: ClassVar[float] = math.inf
+    """Under a rule such as that of fifty moves."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -46,18 +54,51 @@ class Coaching:
             return math.copysign(abs(score) - WON, score)
         return score / self.game.knowledge.point
 
+    def moves_in(self, plies: int) -> int:
+        """How many of a line's plies its first player makes. Without `counts_moves`, a guess."""
+        return plies if self.game.rules.is_solitaire else (plies + 1) // 2
+
+    @property
+    def counts_moves(self) -> bool:
+        """Whether a number of plies tells each player's moves. With extra turns it does not."""
+        return self.game.rules.is_solitaire or _alternates(self.game.rules)
+
+    def mate(self, score: int) -> int | None:
+        """The moves to the end that a search's score foresees; negative if the mover loses."""
+        if abs(score) < SLOWEST_MATE:
+            return None
+        return self.moves_in(MATE - abs(score)) * (1 if score > 0 else -1)
+
+    def plies_left(self, position: Position) -> float:
+        """How long the game is sure to be let run, before a count of moves can draw it."""
+        return self.quiet_plies_to_draw - int(position.state.reversible_plies)
+
+    def holds(self, position: Position, proved: MoveValue) -> bool:
+        """Whether a value is sure to stand under the rules that the solver ignores after the first
+        move. They only make draws, so a draw always does."""
+        if proved.value not in ("win", "loss") or not proved.move:
+            return proved.is_proved
+        plies = proved.plies or math.inf
+        if proved.value == "win":
+            position, plies = position.play(proved.move), plies - 1
+        # Best play repeats nothing, so it can only run into a position that has stood twice.
+        keys = (*position.earlier_keys, position.state.key)
+        has_repeated = len(set(keys)) < len(keys)
+        return plies <= 1 or (plies <= self.plies_left(position) and not has_repeated)
+
     def score_text(self, score: int, mate: int | None = None) -> str:
         """Such as `+0.31` or `-M4`. In a game that keeps a score it counts points: `+2.5`."""
         sign = "+" if (mate or score) > 0 else "-"
         if mate is not None:
-            return f"{sign}M{abs(mate)}"
+            return f"{sign}M{abs(self.mate(score) or mate)}"
         if self.game.rules.scored:
             return f"{self.lead(score):+z.1f}"
         return f"{score / 100:+.2f}" if abs(score) <= MAX_EVALUATION else f"{sign}win"
 
     def forced_win(self, moves: int | None) -> str:
         """What a player may allow or miss. `moves` is None if the length is not known."""
-        return f"a win in {counted(moves, 'move')}" if moves else "a forced win"
+        is_counted = moves and self.counts_moves
+        return f"a win in {counted(moves or 0, 'move')}" if is_counted else "a forced win"
 
     def phase(self, position: Position) -> Phase | None:
         """None if a position does not show it. Each phase is then a third of the game."""
@@ -112,6 +153,21 @@ def _first_turns(position: Position, line: Sequence[str]) -> tuple[int, int]:
         at.rules.scene(at.state).tallies or (0, 0) for at in (position, positions[end])
     )
     return after[mover] - before[mover], after[1 - mover] - before[1 - mover]
+
+
+@lru_cache(maxsize=64)
+def _alternates(rules: Rules[Any]) -> bool:
+    """A game's rules do not say whether it has extra turns, so some random games are asked."""
+    chance = random.Random(0)
+    for _ in range(_TRIAL_GAMES):
+        position = Position.start(rules)
+        for _ in range(_TRIAL_PLIES):
+            if position.result:
+                break
+            before, position = position, position.after(chance.choice(position.codes))
+            if position.mover == before.mover and not position.result:
+                return False
+    return True
 
 
 def coaching_of(game: Game) -> Coaching:

@@ -3,22 +3,25 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import msgspec
 
-from movegen.files import replacing, writing
-from uci_engine.coach.annotation import annotated, puzzle_records
+from movegen.files import spooling, writing
+from uci_engine.coach.annotation import annotated
 from uci_engine.coach.batch import ReviewedGame
 from uci_engine.coach.player import PlayerReview
+from uci_engine.formats.colours import by_colour
 from uci_engine.formats.games import format_game
+from uci_engine.formats.record import Record, line_of
 from uci_engine.formats.text import Skipped
 
 _VERSION = 1
+_ORIGIN_TAGS = ("Site", "Date", "White", "Black", "FirstPlayer")
 
 
 class Output:
-    def __init__(self, path: Path, file: BinaryIO) -> None:
+    def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._path, self._file = path, file
         self._separator = ""
 
@@ -28,8 +31,8 @@ class Output:
     def add(self, game: ReviewedGame) -> None:
         raise NotImplementedError
 
-    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None) -> None:
-        pass
+    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
+        """`unreached` counts the games that a review which was stopped never came to."""
 
     def write(self, text: str) -> None:
         with writing(self._path):
@@ -43,7 +46,7 @@ class Output:
 
 @contextmanager
 def opened(kind: type[Output], path: Path) -> Iterator[Output]:
-    with replacing(path) as draft, draft.open("wb") as file:
+    with spooling(path) as file:
         output = kind(path, file)
         output.begin()
         yield output
@@ -60,11 +63,14 @@ class JsonOutput(Output):
 
     def add(self, game: ReviewedGame) -> None:
         about = {"line": game.line, "players": game.players, "result": game.result}
-        self.write_item(about | msgspec.structs.asdict(game.review))
+        setups = {at: str(step.position) for at, step in enumerate(game.steps) if step.follows_jump}
+        rest = {"tags": by_colour(game.review.tags), "setups": setups, "left_out": game.left_out}
+        self.write_item(about | msgspec.structs.asdict(game.review) | rest)
 
-    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None) -> None:
+    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
         causes = [{"line": each.line, "cause": each.cause} for each in skipped]
-        self.write(f'\n],\n"skipped": {_json(causes)},\n"player": {_json(player)}}}\n')
+        self.write(f'\n],\n"skipped": {_json(causes)},\n"unreached": {unreached},')
+        self.write(f'\n"player": {_json(player)}}}\n')
 
 
 class PuzzleOutput(Output):
@@ -79,13 +85,23 @@ class PuzzleOutput(Output):
 
     def add(self, game: ReviewedGame) -> None:
         if not self._is_json:
-            return self.write("".join(map(format_game, puzzle_records(game))))
+            return self.write("".join(map(format_game, _puzzle_records(game))))
         for index, puzzle in game.puzzles.items():
             self.write_item({"line": game.line, "ply": index + 1} | msgspec.structs.asdict(puzzle))
         return None
 
-    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None) -> None:
+    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
         self.write("\n]}\n" * self._is_json)
+
+
+def _puzzle_records(game: ReviewedGame) -> Iterator[Record]:
+    """Each starts at its position, with the goal as a comment and the solution as its moves."""
+    for index, puzzle in game.puzzles.items():
+        missed, moves = game.review.moves[index], line_of(puzzle.solution)
+        moves[0].comment = f"The game went {missed.label} {missed.move_text}{missed.mark}"
+        tags = {"Event": f"Puzzle from {game.title}, move {missed.number}"}
+        tags |= {tag: it for tag, it in game.record.tags.items() if tag in _ORIGIN_TAGS}
+        yield Record(puzzle.game, puzzle.position, moves, None, tags, puzzle.goal)
 
 
 def _json(value: Any) -> str:

@@ -19,13 +19,20 @@ _PLURALS: dict[GradeName, str] = {"inaccuracy": "inaccuracies"}
 
 def game_lines(game: ReviewedGame) -> Iterator[str]:
     review = game.review
-    yield excerpt(f"{game.title}  {game.result}  {game.occasion}".strip(), _LINE_WIDTH)
+    yield excerpt(f"{game.heading}  {game.occasion}".strip(), _LINE_WIDTH)
     if review.opening:
         yield excerpt(review.opening, _LINE_WIDTH)
     yield from _aligned(game_table(game))
-    yield "Turning points" if review.turning_points else "No mistake was found."
+    yield "Turning points" if review.turning_points else no_mistake(game)
     for move in (review.moves[index] for index in review.turning_points):
         yield f"  {move.label} {move.text}" + (move.swing and f" ({move.swing})")
+    yield from game.left_out
+
+
+def no_mistake(game: ReviewedGame) -> str:
+    if game.left_out:
+        return f"The {counted(len(game.steps), 'move')} reviewed had no mistake."
+    return "No mistake was found."
 
 
 def game_table(game: ReviewedGame) -> Table:
@@ -44,8 +51,9 @@ def game_line(game: ReviewedGame) -> str:
     """One of many, for the player who was asked for."""
     side = game.side or 0
     errors = " ".join(f"{game.review.counts[side][grade]:2}{MARKS[grade]}" for grade in ERRORS)
-    about = excerpt(f"{game.title}  {game.result}  {game.date}".strip(), _LINE_WIDTH * 2 // 3)
-    return f"{_accuracy(game.review.accuracy[side]):>5}  {errors}  {about}"
+    about = excerpt(f"{game.heading}  {game.date}".strip(), _LINE_WIDTH * 2 // 3)
+    line = f"{_accuracy(game.review.accuracy[side]):>5}  {errors}  {about}"
+    return "\n       ".join([line, *game.left_out])
 
 
 def player_lines(player: PlayerReview) -> Iterator[str]:

@@ -15,7 +15,7 @@ _MOST_MOVES = 3
 def find_puzzle(
     analyst: Analyst, position: Position, review: MoveReview, nodes: int
 ) -> Puzzle | None:
-    if not review.is_error or position.rules.is_solitaire:
+    if not review.is_error or position.rules.is_solitaire or position.result:
         return None
     is_promising = review.loss >= _CLEAR_LEAD or review.before == 1
     first = _only_move(analyst, position, nodes) if is_promising else None

@@ -2,6 +2,7 @@
 
 from eval.knowledge import MAX_EVALUATION
 from movegen.position import Position
+from search.scores import MATE, SLOWEST_MATE
 from search.solver import MoveValue
 from uci_engine.coach.analyst import Worth
 from uci_engine.coach.coaching import Coaching, Reason, counted
@@ -23,10 +24,13 @@ _VERDICTS: dict[GradeName, str] = {
 
 def fault_of(coaching: Coaching, position: Position, best: Worth, played: Worth) -> Reason:
     """What is wrong with a move: the plainest fact that holds, or else the line alone."""
-    ending = position.play(played.move).result
-    if ending and ending.winner is None:
-        return Reason(f"draws at once ({ending.reason})", "settles for a draw")
-    if ending and ending.winner != position.mover and not position.rules.scored:
+    after = position.play(played.move)
+    ending = after.result
+    if ending and ending.winner is None and not played.score:
+        # A draw by repetition or by a count of moves is one only if somebody claims it.
+        does = "allows a draw" if after.codes and after.state.reversible_plies else "draws at once"
+        return Reason(f"{does} ({ending.reason})", "settles for a draw")
+    if ending and ending.winner == 1 - position.mover and not position.rules.scored:
         return Reason("loses at once", _ALLOWS)
     if allows_short_win(best, played):
         return Reason(f"allows {_forced_win(coaching, position, played)}", _ALLOWS)
@@ -42,7 +46,7 @@ def fault_of(coaching: Coaching, position: Position, best: Worth, played: Worth)
         ours, better = (outcome_of(coaching, each) for each in (played.solution, best.solution))
         kind = "worsens the margin" if played.expected == best.expected else "changes the result"
         return Reason(f"{ours}, where {coaching.spell(position, [best.move])} {better}", kind)
-    after, reply = position.play(played.move), played.line[1 : 1 + _SHOWN_PLIES]
+    reply = played.line[1 : 1 + _SHOWN_PLIES]
     return Reason(f"leads to {coaching.spell(after, reply)}" if reply else "")
 
 
@@ -71,7 +75,7 @@ def outcome_of(coaching: Coaching, proved: MoveValue) -> str:
         return "draws"
     verb = "wins" if proved.value == "win" else "loses"
     if proved.plies:
-        return f"{verb} in {counted((proved.plies + 1) // 2, 'move')}"
+        return f"{verb} in {_length(coaching, proved.plies)}"
     return f"{verb} by {coaching.points(abs(proved.margin))}" if proved.margin else verb
 
 
@@ -82,10 +86,17 @@ def score_in_words(coaching: Coaching, score: int, mate: int | None) -> str:
         verb = "wins" if score > 0 else "loses"
         if lead:
             return f"{verb} by {coaching.points(abs(lead))}"
-        return f"{verb} in {counted(abs(mate), 'move')}" if mate else verb
+        is_counted = mate and abs(score) >= SLOWEST_MATE
+        return f"{verb} in {_length(coaching, MATE - abs(score))}" if is_counted else verb
     if lead:
         return f"about {coaching.points(abs(lead))} {'ahead' if lead > 0 else 'behind'}"
     return coaching.score_text(score) if lead is None else "about level"
+
+
+def _length(coaching: Coaching, plies: int) -> str:
+    if coaching.counts_moves or plies == 1:
+        return counted(coaching.moves_in(plies), "move")
+    return f"{plies} moves, both sides' counted"
 
 
 def _forced_win(coaching: Coaching, position: Position, worth: Worth) -> str:

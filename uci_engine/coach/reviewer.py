@@ -7,13 +7,16 @@ from eval.knowledge import MAX_EVALUATION
 from movegen.contract import NOISY
 from movegen.errors import InputError
 from movegen.position import Position
+from search.scores import SLOWEST_MATE
 from uci_engine.coach.analyst import Analyst, Worth
-from uci_engine.coach.coaching import Reason, coaching_of, counted, positions_along
+from uci_engine.coach.coaching import Reason, coaching_of, counted
 from uci_engine.coach.grades import LEAST_LOSS, grade_of
 from uci_engine.coach.puzzles import find_puzzle
 from uci_engine.coach.reasons import fault_of, merit_of, sentence
 from uci_engine.coach.results import ERRORS, GameReview, GradeName, MoveReview, Puzzle
+from uci_engine.coach.steps import steps_of
 from uci_engine.coach.summary import summarise
+from uci_engine.formats.record import line_of
 from uci_engine.registry import Game
 
 DEFAULT_NODES = 40_000
@@ -52,17 +55,23 @@ class Reviewer:
         on_move: Callable[[int, MoveReview], None] | None = None,
     ) -> GameReview:
         reviews: list[MoveReview] = []
-        for position, move in zip(positions_along(start, moves), moves, strict=False):
-            reviews.append(self.review_move(position, move, stop))
+        steps = steps_of(self.coaching.notation, start, line_of(moves))
+        for step in steps:
+            reviews.append(self.review_move(step.position, step.move, stop, goes_on=step.goes_on))
             if on_move:
                 on_move(len(reviews) - 1, reviews[-1])
-        return summarise(self.game, start, reviews, tags)
+        return summarise(self.game, start, reviews, tags, steps)
 
     def review_move(
-        self, position: Position, move: str, stop: threading.Event | None = None
+        self,
+        position: Position,
+        move: str,
+        stop: threading.Event | None = None,
+        *,
+        goes_on: bool = False,
     ) -> MoveReview:
-        """`position` is the one before the move."""
-        return self.judge(position, move, stop)[0]
+        """`position` is the one before the move. If the game `goes_on`, no draw was claimed."""
+        return self.judge(position, move, stop, goes_on)[0]
 
     def puzzle(
         self, position: Position, review: MoveReview, stop: threading.Event | None = None
@@ -72,14 +81,17 @@ class Reviewer:
         return find_puzzle(self.analyst, position, review, self.nodes * _SECOND_LOOK)
 
     def judge(
-        self, position: Position, move: str, stop: threading.Event | None
+        self, position: Position, move: str, stop: threading.Event | None, goes_on: bool = False
     ) -> tuple[MoveReview, Worth, Worth]:
         """The review, with the worth of the best move and of the one played. Internal."""
         analyst, coaching = self.analyst, self.coaching
         analyst.begin(position, stop)
         move = position.move_text(position.parse_move(move))
-        compared = self._solve(position, move) or self._plan(position, move)
-        best, played = compared or self._estimate(position, move)
+        if position.result or (goes_on and position.play(move).result):
+            best, played = self._past_draw(position, move)
+        else:
+            compared = self._solve(position, move) or self._plan(position, move)
+            best, played = compared or self._estimate(position, move)
         grade = grade_of(best, played, coaching.large_margin)
         if grade in ("best", "good", "inaccuracy") and coaching.is_book(position.play(move)):
             grade = "book"
@@ -128,6 +140,29 @@ class Reviewer:
         if proved.move == move and (proved.solution or played is best):
             return proved, proved
         return proved, analyst.confirm(position, played, self.nodes, [move])
+
+    def _past_draw(self, position: Position, move: str) -> tuple[Worth, Worth]:
+        """Where a draw was there to be claimed, and was not. The search takes every move that keeps
+        the claim for a draw, so each that it proposes is checked until one stands."""
+        search, others = self.analyst.search, position.moves
+        best = played = self._if_declined(position, search(position, self.nodes, [move]))
+        others.remove(move)
+        while others and (found := search(position, self.nodes, others)).score > best.score:
+            others.remove(found.move)
+            best = max(best, self._if_declined(position, found), key=lambda worth: worth.score)
+        return best, played
+
+    def _if_declined(self, position: Position, worth: Worth) -> Worth:
+        """The opponent takes a draw only if it has nothing better."""
+        after = position.play(worth.move)
+        if not (after.result and after.codes) or after.mover == position.mover:
+            return worth
+        reply = self.analyst.search(after, self.nodes)
+        if reply.score <= 0:
+            return worth
+        score = (reply.score > SLOWEST_MATE) - reply.score
+        line, mate = (worth.move, *reply.line), self.coaching.mate(score)
+        return Worth(line=line, expected=1 - reply.expected, score=score, mate=mate)
 
     def _is_only_good_move(self, position: Position, played: Worth) -> bool:
         """Whether any other would be a blunder. A plain capture or escape earns no praise."""

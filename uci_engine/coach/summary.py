@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from movegen.position import Position
-from uci_engine.coach.coaching import coaching_of, positions_along
+from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.grades import accuracy_of
 from uci_engine.coach.results import GRADES, PHASES, Accuracies, GameReview, GradeName, MoveReview
+from uci_engine.coach.steps import Step, steps_of
+from uci_engine.formats.record import line_of
 from uci_engine.registry import Game
 
 _TURNING_POINTS = 4
@@ -18,20 +20,24 @@ def summarise(
     start: Position,
     reviews: Sequence[MoveReview],
     tags: Mapping[str, str] | None = None,
+    steps: Sequence[Step] = (),
 ) -> GameReview:
-    """Searches nothing, so it can be used again whenever a move is added."""
-    coaching, tags = coaching_of(game), dict(tags or {})
-    number, moves = coaching.notation.first_move_number(start), list[MoveReview]()
-    for index, review in enumerate(reviews):
-        number += bool(moves) and (game.rules.is_solitaire or review.mover < moves[-1].mover)
+    """Searches nothing, so it can be used again whenever a move is added.
+
+    `steps` are needed only if the game has null moves.
+    """
+    coaching, tags, moves = coaching_of(game), dict(tags or {}), list[MoveReview]()
+    steps = steps or steps_of(coaching.notation, start, line_of(it.move for it in reviews))
+    ends = [step.position.play(step.move) for step in steps[-1:]]
+    for index, (review, step) in enumerate(zip(reviews, steps, strict=True)):
         phase = review.phase or PHASES[len(PHASES) * index // len(reviews)]
-        moves.append(replace(review, number=number, phase=phase))
+        moves.append(replace(review, number=step.number, phase=phase))
     played = {phase: [move for move in moves if move.phase == phase] for phase in PHASES}
     return GameReview(
         game=game.rules.spec,
         start=str(start),
         tags=tags,
-        opening=coaching.opening(positions_along(start, [move.move for move in moves]), tags),
+        opening=coaching.opening([step.position for step in steps] + (ends or [start]), tags),
         accuracy=_accuracies(moves),
         phases={phase: _accuracies(some) for phase, some in played.items() if some},
         counts=(_counts(moves, 0), _counts(moves, 1)),

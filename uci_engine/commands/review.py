@@ -1,6 +1,6 @@
 """Grade every move of every game in a file, and say why the bad ones were bad.
 
-It reads PGN, PDN, saved games and bare lists of moves. Ctrl-C keeps the games that are done.
+It reads PGN, PDN, GGF, saved games and bare lists of moves. Ctrl-C keeps the games that are done.
 """
 
 import argparse
@@ -17,15 +17,17 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from movegen.errors import InputError, quoted
-from uci_engine.coach.analyst import kernels
-from uci_engine.coach.batch import ReviewedGame, review_file, survey
+from uci_engine.coach.analyst import Stopped, kernels
+from uci_engine.coach.batch import ReviewedGame, review_file
 from uci_engine.coach.coaching import counted
 from uci_engine.coach.outputs import JsonOutput, Output, PgnOutput, PuzzleOutput, opened
 from uci_engine.coach.page.output import PageOutput
 from uci_engine.coach.player import PlayerTally
 from uci_engine.coach.printing import game_line, game_lines, player_lines
 from uci_engine.coach.reviewer import DEFAULT_NODES
-from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, uploaded
+from uci_engine.coach.selection import Selection, select
+from uci_engine.formats.games import scan_games
+from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, name_of, uploaded
 from uci_engine.registry import Game, load_game
 from uci_engine.streams import INTERRUPTED_STATUS, complain
 
@@ -40,24 +42,43 @@ _OUTPUTS: dict[str, type[Output]] = {
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
     paths = {name: path for name in _OUTPUTS if (path := getattr(arguments, name))}
-    _check_distinct(arguments.file, paths)
     game = arguments.game and load_game(arguments.game).rules.spec
     source = _source(arguments.file)
-    total, first = survey(source, game, arguments.player)
-    if first:
-        _compile(first)
+    _check_distinct(source, paths)
+    entries = scan_games(source, game, arguments.encoding, on_doubt=_tell_doubt)
+    selection = select(entries, arguments.player)
+    if selection.first:
+        _compile(load_game(selection.first))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    with _stopping_on_interrupt() as stop:
+        try:
+            summary = _review(arguments, source, game, selection, paths, stop)
+        except Stopped:
+            summary = ["Stopped before the first game was done. Nothing was written."]
+    print(*summary, sep="\n")
+    return INTERRUPTED_STATUS if stop.is_set() else 0
 
-    tally, skipped, done, puzzles = PlayerTally(), list[Skipped](), 0, 0
-    with _stopping_on_interrupt() as stop, ExitStack() as stack:
+
+def _review(
+    arguments: argparse.Namespace,
+    source: Source,
+    game: str | None,
+    selection: Selection,
+    paths: dict[str, Path],
+    stop: threading.Event,
+) -> list[str]:
+    """Returns the lines that sum it up. If no game is done it raises, and no file is touched."""
+    tally, skipped, done, in_part, puzzles = PlayerTally(), list[Skipped](), 0, 0, 0
+    with ExitStack() as stack:
         outputs = [stack.enter_context(opened(_OUTPUTS[name], paths[name])) for name in paths]
-        with _Display(total, is_essential=not outputs) as display:
+        with _Display(selection.games, is_essential=not outputs) as display:
             for found in review_file(
                 source,
                 game,
                 nodes=arguments.nodes,
-                player=arguments.player,
+                player=selection,
+                encoding=arguments.encoding,
                 puzzles="puzzles" in paths,
                 threads=arguments.threads,
                 stop=stop,
@@ -68,22 +89,28 @@ def main(argv: list[str]) -> int:
                     skipped.append(found)
                     continue
                 done, puzzles = done + 1, puzzles + len(found.puzzles)
+                in_part += bool(found.left_out)
                 tally.add(found)
                 for output in outputs:
                     output.add(found)
-        player = tally.review()
+        if not done:
+            whose = f" of {quoted(arguments.player)}" if arguments.player else ""
+            error = InputError(f"no game{whose} in {name_of(source)} could be reviewed")
+            raise Stopped if stop.is_set() else error
+        player, unreached = tally.review(), selection.games - done - len(skipped)
         for output in outputs:
-            output.end(skipped, player)
-    if player:
-        print("", *player_lines(player), "", sep="\n")
+            output.end(skipped, player, unreached * stop.is_set())
     counts = [f"{counted(done, 'game')} reviewed"]
     counts += [f"{len(skipped)} skipped"] * bool(skipped)
+    counts += [f"{unreached} not reached"] * (stop.is_set() and unreached > 0)
     counts += [counted(puzzles, "puzzle")] * ("puzzles" in paths)
-    print(f"{'Stopped: ' * stop.is_set()}{', '.join(counts)}.")
-    if not (done or stop.is_set()):
-        whose = f" of {quoted(arguments.player)}" if arguments.player else ""
-        raise InputError(f"no game{whose} in {arguments.file} could be reviewed")
-    return INTERRUPTED_STATUS if stop.is_set() else 0
+    about_player = ["", *player_lines(player), ""] if player else []
+    rest = f" Some moves of {counted(in_part, 'game')} were left out." * bool(in_part)
+    return [*about_player, f"{'Stopped: ' * stop.is_set()}{', '.join(counts)}.{rest}"]
+
+
+def _tell_doubt(doubt: str) -> None:
+    complain(f"{doubt} If that is wrong, name the right one, as in --encoding cp1251.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -91,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", metavar="FILE", help="or - for standard input")
     add("--game", metavar="GAME", help="the game, if the file does not say")
+    add("--encoding", type=_encoding, metavar="NAME", help="of text that is not Unicode (cp1252)")
     add("--nodes", type=_positive, default=DEFAULT_NODES, metavar="N", help="a move (%(default)s)")
     add("--threads", type=_positive, metavar="N", help="one for each core by default")
     add("--player", metavar="NAME", help="review only this player's games, and sum them up")
@@ -112,13 +140,33 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _check_distinct(file: str, outputs: dict[str, Path]) -> None:
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        cause = f"{quoted(name)} is not an encoding, such as cp1250, cp1251 or gbk"
+        raise argparse.ArgumentTypeError(cause) from None
+    return name
+
+
+def _check_distinct(source: Source, outputs: dict[str, Path]) -> None:
     """Games that were skipped or left out would be lost from a file that was written over."""
-    owners = {Path(file).resolve(): "the file that is being reviewed"}
+    owners: dict[Path, str] = {}
     for name, path in outputs.items():
-        if owner := owners.get(path.resolve()):
+        owner = "the file that is being reviewed" if _is_source(path, source) else None
+        if owner := owner or owners.get(path.resolve()):
             raise InputError(f"--{name} would write over {owner}: {path}")
         owners[path.resolve()] = f"the file of --{name}"
+
+
+def _is_source(path: Path, source: Source) -> bool:
+    with suppress(OSError):
+        if isinstance(source, Path):
+            return path.samefile(source)
+        # A pipe does not say where its bytes came from.
+        is_as_long = path.is_file() and path.stat().st_size == len(source.data)
+        return is_as_long and path.read_bytes() == source.data
+    return False
 
 
 def _source(file: str) -> Source:

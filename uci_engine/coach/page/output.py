@@ -7,19 +7,20 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import msgspec
 
 from movegen.position import Position
 from uci_engine.coach.batch import ReviewedGame
-from uci_engine.coach.coaching import positions_along
+from uci_engine.coach.coaching import counted, positions_along
 from uci_engine.coach.outputs import Output
 from uci_engine.coach.page.drawing import Drawing, Stamp
 from uci_engine.coach.player import PlayerReview
-from uci_engine.coach.printing import game_table, player_headline, player_tables
+from uci_engine.coach.printing import game_table, no_mistake, player_headline, player_tables
 from uci_engine.coach.results import MoveReview
 from uci_engine.formats.notation import Notation, notation_of
+from uci_engine.formats.record import NULL_MOVE
 from uci_engine.formats.text import Skipped
 
 _LINE_PLIES = 8
@@ -28,7 +29,7 @@ _COMMAND = re.compile(r"\[%[^]]*]")
 
 
 class PageOutput(Output):
-    def __init__(self, path: Path, file: BinaryIO) -> None:
+    def __init__(self, path: Path, file: IO[bytes]) -> None:
         super().__init__(path, file)
         self._stamps: dict[Stamp, int] = {}
         """Their numbers. All games share them, and a kind of game has only so many."""
@@ -41,12 +42,12 @@ class PageOutput(Output):
     def add(self, game: ReviewedGame) -> None:
         review, notation = game.review, notation_of(game.record.game)
         start = Position.parse(notation.rules, review.start)
-        positions = positions_along(start, game.record.main_line)
         before = first = _drawing(start)
         steps, shown = [], first.stamps
-        for position, after, move, written in zip(
-            positions, positions[1:], review.moves, game.record.moves, strict=False
-        ):
+        as_written = (move for move in game.record.moves if move.move != NULL_MOVE)
+        for played, move, written in zip(game.steps, review.moves, as_written, strict=True):
+            position, after = played.position, played.position.play(played.move)
+            before = _drawing(position) if played.follows_jump else before
             drawing, gestures = _drawing(after), before.scene.gestures
             stamps = drawing.stamps | drawing.trace(gestures[move.move])
             lines = {}
@@ -57,13 +58,15 @@ class PageOutput(Output):
                     "The reply": self._line(notation, after, drawing, move.refutation, stamps),
                 }
             step = self._step(move.move_text + move.mark, drawing, notation, shown ^ stamps)
-            comment = _COMMAND.sub("", written.comment).strip()
+            comment = _COMMAND.sub(
+                "", f"{written.preface} {written.comment} {written.afterword}"
+            ).strip()
             steps.append(step | _verdict(move) | {"comment": comment, "lines": lines})
             before, shown = drawing, stamps
         opening = self._step("", first, notation, first.stamps)
         near = first.scene.near_player
         data = {
-            "title": f"{game.title}  {game.result}",
+            "title": game.heading,
             "about": " · ".join(filter(None, (game.occasion, review.opening))),
             "players": game.players,
             "colours": first.scene.colours,
@@ -73,13 +76,14 @@ class PageOutput(Output):
             "table": game_table(game),
             "graph": review.graph,
             "turningPoints": review.turning_points,
+            "remarks": [no_mistake(game)] * (not review.turning_points) + game.left_out,
             "start": opening | {"comment": _COMMAND.sub("", game.record.comment).strip()},
             "moves": steps,
         }
-        title = escape(f"{game.title}  {game.result}  {game.date}".strip())
+        title = escape(f"{game.heading}  {game.date}".strip())
         self._write_data(f'class="game" data-title="{title}"', data)
 
-    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None) -> None:
+    def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
         pictures: dict[str, int] = {}
         stamps = [
             (it.layer, pictures.setdefault(it.svg, len(pictures)), it.place, it.turned_place)
@@ -88,7 +92,9 @@ class PageOutput(Output):
         data = {
             "stamps": stamps,
             "pictures": list(pictures),
-            "skipped": [f"line {each.line}: {each.cause}" for each in skipped],
+            "skipped": [f"Skipped at line {each.line}: {each.cause}" for each in skipped]
+            + [f"The review was stopped, with {counted(unreached, 'game')} left."]
+            * (unreached > 0),
             "headline": player_headline(player) if player else [],
             "tables": player_tables(player) if player else [],
         }

@@ -10,7 +10,7 @@
  * @typedef {{
  *   title: string, about: string, players: string[], colours: string[], viewBox: string,
  *   canTurn: boolean, isTurned: boolean, table: string[][], graph: number[],
- *   turningPoints: number[], start: Step & {comment: string}, moves: Move[],
+ *   turningPoints: number[], remarks: string[], start: Step & {comment: string}, moves: Move[],
  * }} Game
  * @typedef {{
  *   stamps: [number, number, number[], number[]][], pictures: string[], skipped: string[],
@@ -89,7 +89,8 @@ function listTurningPoints() {
     const onclick = () => reveal(index + 1);
     return element("button", { className: move.grade, onclick }, `${move.label} ${move.verdict}`);
   });
-  byId("turning").replaceChildren(...(points.length ? points : ["No mistake was found."]));
+  const remarks = game.remarks.map((remark) => element("p", {}, remark));
+  byId("turning").replaceChildren(...points, ...remarks);
 }
 
 function listMoves() {
@@ -243,7 +244,7 @@ function listen() {
 byId("summary").append(
   ...file.headline.map((line, index) => element(index ? "p" : "h2", {}, line)),
   ...file.tables.map(table),
-  ...file.skipped.map((cause) => element("p", {}, `Skipped at ${cause}`)),
+  ...file.skipped.map((cause) => element("p", {}, cause)),
 );
 if (sources.length) {
   for (const [index, source] of sources.entries()) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from movegen.games.checkers import QUIET_PLIES_TO_DRAW
 from movegen.position import Position
 from uci_engine.coach.coaching import Coaching, Reason, positions_along
 
@@ -11,6 +12,8 @@ _PLAIN_PLIES = 7
 
 
 class CheckersCoaching(Coaching):
+    quiet_plies_to_draw = QUIET_PLIES_TO_DRAW
+
     def explain(
         self, position: Position, played: Sequence[str], best: Sequence[str]
     ) -> Reason | None:

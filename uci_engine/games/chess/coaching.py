@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from movegen.games.chess.play import FIFTY_MOVES
 from movegen.position import Position
 from uci_engine.coach.coaching import Coaching, Reason, positions_along
 from uci_engine.coach.results import Phase
@@ -35,6 +36,7 @@ _DIRECT_PLIES = 4
 
 class ChessCoaching(Coaching):
     odds_score = 270
+    quiet_plies_to_draw = FIFTY_MOVES
 
     def forced_win(self, moves: int | None) -> str:
         return f"mate in {moves}" if moves else "a forced mate"

@@ -5,5 +5,6 @@ GAME = Manifest(
     "eval.games.halma.knowledge:HalmaKnowledge",
     hints="eval.games.halma.hints:HalmaHints",
     features="eval.games.halma.features:HalmaFeatures",
+    coaching="uci_engine.games.halma.coaching:HalmaCoaching",
     place=14,
 )
