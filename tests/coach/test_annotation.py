@@ -36,6 +36,12 @@ def test_marks_scores_and_lines_follow_the_later_review():
     assert annotated(only(format_game(first)), review).moves == annotated(record, review).moves
 
 
+def test_a_persons_words_are_not_taken_for_ours():
+    record = only("1. f3 e5? {e5? is a mistake. Best was a6.} (1... a6) 2. g4? {g4? is a mistake.}")
+    assert without_review(record) == record
+    assert without_review(annotated(record, review_of(record))).moves == record.moves
+
+
 def test_what_the_file_had_stays_though_we_would_have_written_the_same():
     review = review_of(only("1. f3 e5 2. g4 Qh4#"))
     best = review.moves[2].best_text

@@ -17,13 +17,12 @@ CAMP = "----XXXX/-----XXX/------X-/----X--X"
 # Random play in these seldom ends in a win.
 ENDINGS = {
     "chess": ["7k/8/5K2/8/8/8/8/1R6 w - - 0 1", "6k1/8/5K2/8/8/8/8/1R6 b - - 0 1"],
-    "checkers": ["B:WK4:BK11,K15", "W:WK4:BK11,K15"],
+    # In the last, the count of moves runs out before the win.
+    "checkers": ["B:WK4:BK11,K15", "W:WK4:BK11,K15", "B:WK28:BK19,K23:H70"],
     "halma": [f"{CAMP}/OOOOO---/OOOOO---/--------/-------- X 20"],
     "halma:players=1": [
         f"{CAMP}/--------/--------/--------/-------- X {turn}" for turn in (20, 600)
     ],
-    # The count of moves runs out on the last of each.
-    "chess:chess960=true": [f"7k/8/5K2/8/8/8/8/1R6 w - - {count} 90" for count in (97, 98)],
 }
 EXTRA_TURNS = "mancala without a score"
 SPECS = dict.fromkeys([*NAMES, *ENDINGS, "nim:misere=true", "dots:rows=2,cols=2", EXTRA_TURNS])
@@ -117,8 +116,9 @@ def test_every_exact_claim_comes_true(spec):
 
 
 def test_a_win_that_must_pass_through_a_third_repetition_is_not_exact():
-    # Kg6 Kg8 Rb8 would be mate, but the position before Rb8 has stood twice.
-    start = game("chess").position("6k1/8/6K1/8/8/8/8/1R6 w - - 0 1")
-    position = start.play(*["b1c1", "g8h8", "c1b1", "h8g8", "g6f6", "g8h8"])
-    assert position.play("f6g6", "h8g8").result.reason == "threefold repetition"
-    assert not Coach(game("chess"), megabytes=64).grade(position, "f6g6").exact
+    checkers = game("checkers")
+    moves = ("23-26", "28-32", "26-23", "32-28", "19-16", "28-32")
+    position, coach = checkers.position("B:WK28:BK19,K23").play(*moves), Coach(checkers)
+    assert position.play("16-19", "32-28").result.reason == "threefold repetition"
+    assert coach.grade(checkers.position(str(position)), "16-19").exact
+    assert not coach.grade(position, "16-19").exact

@@ -65,6 +65,9 @@ def test_a_damaged_stretch_costs_only_the_game_that_it_touches():
     assert names_in(good + good[:24])[:1] == ["Jörg"]
     first, tail = names_in(good + bytes(99))
     assert first == "Jörg" and "damaged" in tail
+    line = b"4k3/8/8/8/8/8/8/R3K3 w - -\n"
+    found = read_games(uploaded("a", line + line[:9] + bytes(99) + line[9:] + line))
+    assert [isinstance(it, Skipped) for it in found] == [False, True, False]
     first, middle, last = names_in(good + good[:-8] + bytes(99) + good[-8:] + good)
     assert first == last == "Jörg" and "damaged" in middle
 
@@ -80,7 +83,7 @@ def test_an_assumed_encoding_is_told_once_and_can_be_overruled():
 
 @pytest.mark.parametrize("read", [read_text, lambda source: list(scan_games(source))])
 def test_a_file_that_is_not_text_is_told_so(read):
-    with pytest.raises(FileError, match="is not text"):
+    with pytest.raises(FileError, match="not a text file"):
         read(uploaded("a", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1"))
 
 

@@ -20,15 +20,22 @@ _JUDGING_NAGS = range(1, 7)
 _BETTER_PLIES = 8
 _ANNOTATOR = "Zermelo"
 _KEPT_TAG = "ZermeloKept"
-"""The plies whose score, mark or better line was there before and could be taken for ours:
-`score 1-40; mark 7`."""
-_KINDS = ("score", "mark", "line")
+"""The plies whose score, verdict, mark or better line was there before and could be taken for
+ours: `score 1-40; mark 7`."""
+_KINDS = ("score", "verdict", "mark", "line")
 _SCORE = re.compile(r"\[%eval (?:#-?\d+|-?\d+\.\d\d?|-?win)\] ?")
+# Our sentence on an error always names the best move. Other programs may have wrapped it anew.
 _VERDICT = re.compile(
-    r"(?:^| )\S*?[^\s!?](?P<mark>!|\?!|\?\??) is an? (?:great move|inaccuracy|mistake|blunder)"
-    r"(?: \(proved\))?(?:: it (?P<reason>[^.\n]+))?\.(?: Best was (?P<best>[^\s.]+)\.)?"
+    r"""(?:^|\s) \S*?[^\s!?] (?:
+        ! \sis\sa\sgreat\smove (?:\s\(proved\))?
+            :\sit\s (?: wins\sthe\sgame | is\sthe\sonly\sgood\smove ) \.
+      | (?P<mark> \?! | \?\?? ) \sis\san?\s (?:inaccuracy|mistake|blunder) (?:\s\(proved\))?
+        (?: (?: :\sit\s[^.]{1,300} )? \.\sBest\swas\s(?P<best>[^\s.]+)
+          | :\sit\s (?: misses\s(?P<missed>\S+), | [^.]{1,99}\swhere\s(?P<other>\S+) ) \s[^.]{1,99}
+        ) \.
+    )""",
+    re.VERBOSE,
 )
-_NAMED_BEST = re.compile(r"misses (\S+),|where (\S+) ")
 
 
 def annotated(record: Record, review: GameReview) -> Record:
@@ -55,7 +62,8 @@ def without_review(record: Record) -> Record:
     listed = tags.pop(_KEPT_TAG, None)
     if is_signed:
         del tags["Annotator"]
-    elif listed is None and not any(_VERDICT.search(move.comment) for move in record.moves):
+    elif listed is None and not all("[%eval" in move.comment for move in record.moves[:-1]):
+        # Under another annotator's name, a review without the list shows only by its scores.
         return record
     # A file without the list cannot say whose each score is. Ours stand first in every comment.
     has_our_scores = listed is not None or (
@@ -65,25 +73,29 @@ def without_review(record: Record) -> Record:
     for ply, move in enumerate(record.moves, 1):
         if has_our_scores and not is_kept("score", ply) and (score := _SCORE.match(move.comment)):
             move = replace(move, comment=move.comment[score.end() :].strip())
-        moves.append(_without_verdict(move, board, is_kept("mark", ply), is_kept("line", ply)))
+        if not is_kept("verdict", ply):
+            move = _without_verdict(move, board, is_kept("mark", ply), is_kept("line", ply))
+        moves.append(move)
         board.follow(move)
     return replace(record, tags=tags, moves=moves)
 
 
 def _annotated(coaching: Coaching, move: Move, review: MoveReview) -> tuple[Move, list[str]]:
     """Also the kinds of annotation that were left out, because the move had its own."""
-    nag, has_score = _NAGS.get(review.grade), "[%eval" in move.comment
+    has_score, has_verdict = "[%eval" in move.comment, bool(_VERDICT.search(move.comment))
+    nag = None if has_verdict else _NAGS.get(review.grade)
+    is_error = nag and review.is_error
     is_judged = any(other in _JUDGING_NAGS for other in move.nags)
     is_shown = any(line[0].move == review.best for line in move.variations if line)
     evaluation = "" if has_score else _evaluation(coaching, review)
-    better = [line_of(review.line[:_BETTER_PLIES])] if review.is_error and not is_shown else []
+    better = [line_of(review.line[:_BETTER_PLIES])] if is_error and not is_shown else []
     move = replace(
         move,
         nags=[nag, *move.nags] if nag and not is_judged else move.nags,
         comment=" ".join(filter(None, (evaluation, move.comment, review.text if nag else ""))),
         variations=[*move.variations, *better],
     )
-    had = has_score, nag and is_judged, review.is_error and is_shown
+    had = has_score, has_verdict, nag and is_judged, is_error and is_shown
     return move, [kind for kind, it in zip(_KINDS, had, strict=True) if it]
 
 
@@ -108,10 +120,9 @@ def _without_verdict(move: Move, board: Board, keeps_mark: bool, keeps_line: boo
     """A mark and a line are ours only if the verdict beside them says the same."""
     nags, variations = list(move.nags), list(move.variations)
     for verdict in _VERDICT.finditer(move.comment):
-        if not keeps_mark and (nag := _NAG_OF_MARK[verdict["mark"]]) in nags:
+        if not keeps_mark and (nag := _NAG_OF_MARK[verdict["mark"] or "!"]) in nags:
             nags.remove(nag)
-        named = _NAMED_BEST.search(verdict["reason"] or "")
-        best = verdict["best"] or (named and (named[1] or named[2]))
+        best = verdict["best"] or verdict["missed"] or verdict["other"]
         ours = (line for line in variations[::-1] if _is_better_line(line, board, best))
         if not keeps_line and (line := next(ours, None)):
             variations.remove(line)

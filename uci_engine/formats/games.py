@@ -40,6 +40,8 @@ __all__ = [
 
 # A file's format is told from so many of its lines, which leaves room for a title.
 _LINES_AHEAD = 100
+# Binary formats have a zero byte this early. One that comes later is damage, and costs one game.
+_SIGNATURE_LENGTH = 12
 _SAVED_GAME = re.compile(r'\{\s*(?:"\w+"\s*:|\}\s*$)')
 _RECORD = re.compile(r"[\[{]|1\s*\.")
 # GGF and SGF share their brackets. Only GGF names its game in words, and has a board.
@@ -124,10 +126,9 @@ def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[Entry]:
     file = file._replace(lines=chain(ahead, rest))
     if file.suffix == ".json" or _SAVED_GAME.match(" ".join(first_lines[:2])):
         return iter([_saved_entry(file, recognizer)])
-    opening = list(takewhile(lambda line: not _RECORD.match(line), first_lines))
-    if any("\0" in line.strip("\0") for line in opening or first_lines[:1]):
+    if "\0" in " ".join(first_lines).lstrip("\0")[:_SIGNATURE_LENGTH]:
         raise not_text(file.name)
-    if any(map(_PROPERTIES.match, opening)):
+    if any(map(_PROPERTIES.match, takewhile(lambda line: not _RECORD.match(line), first_lines))):
         if not any(map(_GGF.search, first_lines)):
             raise FileError(f"{file.name} is SGF, which Zermelo does not read; save it as PGN")
         texts = ggf.game_texts(file)

@@ -121,7 +121,7 @@ def name_of(source: Source) -> str:
 
 
 def not_text(name: str) -> FileError:
-    return FileError(f"cannot read {name}: it holds zero bytes, so it is damaged or is not text")
+    return FileError(f"cannot read {name}: it has zero bytes, so is damaged or not a text file")
 
 
 def text_files(
