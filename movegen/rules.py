@@ -59,10 +59,11 @@ class Rules(ABC, Generic[State]):
     title: ClassVar[str]
     players: ClassVar[tuple[str, str]] = ("First", "Second")
     parameters: ClassVar[tuple[Parameter, ...]] = ()
-    tagline: ClassVar[str] = ""
+    tagline: str = ""
     """The aim, in a few words."""
-    how_to_play: ClassVar[str] = ""
-    """A short rule sheet that a child can read, in plain text with a line for each rule."""
+    how_to_play: str = ""
+    """A short rule sheet that a child can read, in plain text with a line for each rule. If the
+    parameters change the aim or a rule, `__init__` rewrites these two."""
     example: ClassVar[str] = ""
     """Moves from the usual start, with spaces between, that lead to a picture of the game."""
     solvability: ClassVar[str] = ""
@@ -140,6 +141,17 @@ class Rules(ABC, Generic[State]):
     def is_solitaire(self) -> bool:
         """Whether player 1 makes every move."""
         return False
+
+    @property
+    def heading(self) -> str:
+        """The title, with whatever differs from the usual game: "Nim (misère)"."""
+        changed = (p for p in self.parameters if self.settings[p.name] != p.default)
+        variant = ", ".join(dict.fromkeys(map(self.setting_text, changed)))
+        return f"{self.title} ({variant})" if variant else self.title
+
+    def setting_text(self, parameter: Parameter) -> str:
+        """How `heading` names a parameter that is not at its default."""
+        return f"{parameter.name} {self.settings[parameter.name]}"
 
     @property
     def spec(self) -> str:

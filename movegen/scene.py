@@ -144,6 +144,15 @@ class Gesture:
 
 
 @dataclass(frozen=True)
+class Right:
+    """A part of the position that its pieces do not show, such as a right to castle."""
+
+    name: str
+    label: str = ""
+    held: bool = True
+
+
+@dataclass(frozen=True)
 class Scene:
     cells: Sequence[Cell]
     gestures: Mapping[str, Gesture] = field(default_factory=dict)
@@ -178,6 +187,11 @@ class Scene:
     kit: Sequence[Piece] = ()
     """Every piece that the game has, for an editor. A move with no origin is first drawn with the
     mover's first piece."""
+    rights: Sequence[Right] = ()
+    """Those that the pieces, as they stand, could have. An editor has a switch for each."""
+    hops: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """If a piece may stop after any hop of a chain: where one hop leads from each cell. Pointing at
+    a landing from which it can hop on does not end the move; pointing there again does."""
 
     @property
     def width(self) -> int:

@@ -131,7 +131,7 @@ class Domineering(Rules[Board]):
     title = "Domineering"
     players = ("Vertical", "Horizontal")
     parameters = (
-        Parameter("size", 8, range(1, STRIDE + 1), "cells along each side", "Board size"),
+        Parameter("size", 8, range(2, STRIDE + 1), "cells along each side", "Board size"),
     )
     tagline = "Be the last to fit a domino"
     how_to_play = (
@@ -157,6 +157,9 @@ class Domineering(Rules[Board]):
     @property
     def size(self) -> int:
         return int(self.settings["size"])
+
+    def setting_text(self, parameter: Parameter) -> str:
+        return f"{self.size}x{self.size}"
 
     def start(self) -> Board:
         return self._board(dict.fromkeys(self._cells(), EMPTY), 0)

@@ -182,6 +182,9 @@ class Dots(Rules[Board]):
     def cols(self) -> int:
         return int(self.settings["cols"])
 
+    def setting_text(self, parameter: Parameter) -> str:
+        return f"{self.cols}x{self.rows}"
+
     def start(self) -> Board:
         horizontal, vertical, _ = (sum(_bits(*size)) for size in self._sizes())
         return self._board(horizontal, vertical, 0, 0)

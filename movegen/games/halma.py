@@ -6,6 +6,7 @@ A position is written as eight ranks from the top, the mover, and the number of 
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from typing import Annotated
@@ -30,6 +31,11 @@ _NOT_FILE_A = u64(0xFEFEFEFEFEFEFEFE)
 _NOT_FILE_H = u64(0x7F7F7F7F7F7F7F7F)
 _NAMES = [cell_name(square % 8, square // 8) for square in range(64)]
 _LETTERS = "XO"
+_HOW_TO_MOVE = (
+    "Step one square in any direction, or hop over a piece next to you to the empty square behind "
+    "it. You can hop over any piece, and keep on hopping. Nothing is ever captured.\n"
+    "Point at each landing in turn. To stop where you could hop on, point there again.\n"
+)
 _START = "----OOOO/-----OOO/------OO/-------O/X-------/XX------/XXX-----/XXXX---- X 1"
 
 
@@ -158,13 +164,10 @@ class Halma(Rules[Field]):
     tagline = "Hop your pieces across the board"
     how_to_play = (
         "Be the first to fill the far corner with your ten pieces.\n"
-        "Step one square in any direction, or hop over a piece next to you to the empty square "
-        "behind it. You can hop over anybody's piece, and keep on hopping. Nothing is ever "
-        "captured.\n"
+        f"{_HOW_TO_MOVE}"
         f"Nobody may block a corner: from turn {LEAVE_BY_TURN} on, you lose if a piece of yours is "
         "still at home after your move.\n"
-        f"The game is a draw after {PLY_LIMIT // 2} turns each.\n"
-        f"Playing alone, cross the board in as few turns as you can. You have {PLY_LIMIT} at most."
+        f"The game is a draw after {PLY_LIMIT // 2} turns each."
     )
     example = "b1d3 g8e6 c2e4 f7d5 a2c2 h7f7 a1b1 h8g8 b2b4"
     solvability = (
@@ -178,6 +181,18 @@ class Halma(Rules[Field]):
     count_moves = count_moves
     play = play
     outcome = outcome
+
+    def __init__(self, settings: Mapping[str, str] | None = None) -> None:
+        super().__init__(settings)
+        if self.is_solitaire:
+            self.tagline = "Cross the board alone, in few turns"
+            self.how_to_play = (
+                "You play alone. Fill the far corner with your ten pieces, in as few turns as you "
+                f"can.\n{_HOW_TO_MOVE}You have {PLY_LIMIT} turns at most."
+            )
+
+    def setting_text(self, parameter: Parameter) -> str:
+        return "solitaire"
 
     @property
     def is_solitaire(self) -> bool:
@@ -262,6 +277,7 @@ class Halma(Rules[Field]):
         arrived = [[at for at in camps[1 - side] if owners.get(at) == side] for side in (0, 1)]
         at_home = [_NAMES[at] for at in camps[state.mover] if owners.get(at) == state.mover]
         must_leave = at_home and not state.solitaire and not state.over
+        occupied = set(owners)
         note = f"Turns taken: {state.plies}" if state.solitaire else f"Turn {_turn(state)}"
         return Scene(
             cells,
@@ -272,6 +288,11 @@ class Halma(Rules[Field]):
             winning=[_NAMES[at] for squares in arrived if len(squares) == ARMY for at in squares],
             near_player=0,
             kit=DISCS,
+            hops={
+                _NAMES[at]: [_NAMES[landing] for landing in landings]
+                for at in range(64)
+                if (landings := _landings(at, occupied))
+            },
             **coordinates(8, 8),
         )
 
@@ -285,14 +306,23 @@ def _owners(state: Field) -> dict[int, int]:
     return {at: player for player, army in armies for at in range(64) if army >> at & 1}
 
 
+def _landings(square: int, occupied: set[int]) -> list[int]:
+    """Where one hop leads."""
+    landings = []
+    for across, up in product((-1, 0, 1), repeat=2):
+        over, landing = square + 8 * up + across, square + 16 * up + 2 * across
+        on_board = 0 <= square % 8 + 2 * across < 8 and 0 <= landing < 64
+        if on_board and over in occupied and landing not in occupied:
+            landings.append(landing)
+    return landings
+
+
 def _hop_routes(origin: int, occupied: set[int]) -> dict[int, list[str]]:
     """A shortest chain of hops to each square that one reaches."""
     routes, queue = {origin: [_NAMES[origin]]}, [origin]
     for square in queue:
-        for across, up in product((-1, 0, 1), repeat=2):
-            over, landing = square + 8 * up + across, square + 16 * up + 2 * across
-            on_board = 0 <= square % 8 + 2 * across < 8 and 0 <= landing < 64
-            if on_board and over in occupied and landing not in occupied and landing not in routes:
+        for landing in _landings(square, occupied):
+            if landing not in routes:
                 routes[landing] = [*routes[square], _NAMES[landing]]
                 queue.append(landing)
     return routes

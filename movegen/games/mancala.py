@@ -171,8 +171,7 @@ class Mancala(Rules[Board]):
         "Drop one into your own store as you pass, but skip the other player's.\n"
         "If your last stone lands in your store, go again.\n"
         "If it lands in an empty pit on your side, it goes to your store, and so do all the "
-        "stones across from it. Some people play that there must be stones across from it: you "
-        "can choose before you start.\n"
+        "stones across from it.\n"
         "When one side's pits are all empty, the other side keeps the stones in its own. The "
         "fuller store wins."
     )
@@ -193,6 +192,16 @@ class Mancala(Rules[Board]):
         super().__init__(settings)
         self.pits: int = self.settings["pits"]
         self.stones: int = self.settings["stones"]
+        if self.settings["capture"] == "nonempty":
+            self.how_to_play = self.how_to_play.replace(
+                "across from it.", "across from it. If there are none, it stays where it is."
+            )
+
+    def setting_text(self, parameter: Parameter) -> str:
+        if parameter.name == "capture":
+            return "no empty captures"
+        count = self.settings[parameter.name]
+        return f"{count} {parameter.name.removesuffix('s' * (count == 1))}"
 
     def start(self) -> Board:
         return self._board([[self.stones] * self.pits] * 2, [0, 0], mover=0)

@@ -24,6 +24,14 @@ PILE_BITS = 6
 LARGEST_PILE = (1 << PILE_BITS) - 1
 
 _PILES_ACCEPTED = f"1 to {MAX_PILES} numbers up to {LARGEST_PILE}, joined as in 1-3-5-7"
+_HOW_TO_MOVE = (
+    "Take turns to take matches away. Take as many as you like, but at least one, and all from the "
+    "same row.\nPoint at a match to take it and every match to its right.\n"
+)
+_TIP = (
+    "A tip: the numbers beside the rows are in binary. Try to leave an even number of ones in "
+    "every column"
+)
 
 
 class Piles(Header):
@@ -89,13 +97,8 @@ class Nim(Rules[Piles]):
     )
     tagline = "Take the last match"
     how_to_play = (
-        "Take turns to take matches away. Take as many as you like, but at least one, and all "
-        "from the same row.\n"
-        "Point at a match to take it and every match to its right.\n"
-        "Whoever takes the very last match wins. Before you start, you can choose to make it lose "
-        "instead.\n"
-        "A tip: the numbers beside the rows are in binary. Try to leave an even number of ones in "
-        "every column, so that the sum shows only noughts."
+        f"{_HOW_TO_MOVE}Whoever takes the very last match wins.\n"
+        f"{_TIP}, so that the sum shows only noughts."
     )
     example = "4:1"
     solvability = (
@@ -116,6 +119,15 @@ class Nim(Rules[Piles]):
         if not any(self._piles):
             raise GameError("piles must hold at least one match between them")
         self.settings["piles"] = "-".join(map(str, self._piles))
+        if self.settings["misere"] == "true":
+            self.tagline = "Do not take the last match"
+            self.how_to_play = (
+                f"{_HOW_TO_MOVE}Whoever takes the very last match loses.\n"
+                f"{_TIP}. But when that would leave only single matches, leave an odd number."
+            )
+
+    def setting_text(self, parameter: Parameter) -> str:
+        return "misère" if parameter.name == "misere" else f"rows {self.settings['piles']}"
 
     def start(self) -> Piles:
         return self.parse(f"{self.settings['piles']} 1")
@@ -182,8 +194,8 @@ class Nim(Rules[Piles]):
 
 
 def _read_piles(text: str, error: type[InputError]) -> list[int]:
-    if re.fullmatch(r"[0-9]{1,4}(-[0-9]{1,4})*", text):
-        piles = list(map(int, text.split("-")))
+    if re.fullmatch(r"[0-9]{1,4}((-|, *| +)[0-9]{1,4})*", text):
+        piles = list(map(int, re.findall("[0-9]+", text)))
         if len(piles) <= MAX_PILES and max(piles) <= LARGEST_PILE:
             return piles
     raise error(f"piles must be {_PILES_ACCEPTED}, not {quoted(text)}")

@@ -124,7 +124,7 @@ class Reversi(Rules[Board]):
         "and another of yours.\n"
         "Every disc that you trap turns over to your colour.\n"
         "If you cannot trap anything, you must pass.\n"
-        "When nobody can move, whoever has more discs wins."
+        "When nobody can move, whoever has more discs wins, and gets any empty squares too."
     )
     example = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 f8 f7 g5 h6"
     solvability = (
@@ -177,8 +177,12 @@ class Reversi(Rules[Board]):
         return "pass" if square == PASS else cell_name(square % 8, square // 8)
 
     def ending(self, state: Board) -> str:
-        full = (state.own | state.other).bit_count() == 64
-        return "the board is full" if full else "neither player can move"
+        own, other = state.own.bit_count(), state.other.bit_count()
+        if not (empty := 64 - own - other):
+            return "the board is full"
+        if own == other:
+            return "nobody can move"
+        return f"nobody can move; the winner gets {empty} empty square{'s' * (empty > 1)}"
 
     def refusal(self, state: Board, origin: str | None, target: str) -> str:
         taken = state.own | state.other

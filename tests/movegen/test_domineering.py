@@ -16,7 +16,7 @@ def naive_moves(empty, player):
     return sorted(cell + other for cell, other in pairs if other in empty)
 
 
-@pytest.mark.parametrize("size", range(1, 9))
+@pytest.mark.parametrize("size", range(2, 9))
 def test_random_games_agree_with_naive_rules(size):
     chance, rules = random.Random(size), Domineering({"size": str(size)})
     for _ in range(25):

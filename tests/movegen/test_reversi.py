@@ -30,7 +30,8 @@ def test_a_pass_is_a_move_only_when_it_is_forced():
 
 
 def test_empty_squares_go_to_the_winner():
-    assert played("e6 f4 e3 f6 g5 d6 e7 f5 c5").result == Result(0, "neither player can move", 64)
+    reason = "nobody can move; the winner gets 51 empty squares"
+    assert played("e6 f4 e3 f6 g5 d6 e7 f5 c5").result == Result(0, reason, 64)
 
 
 def test_a_full_board_can_be_drawn():

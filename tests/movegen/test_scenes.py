@@ -69,3 +69,44 @@ def test_a_refusal_gives_the_rule(name, position, origin, target, reason):
 def test_a_move_can_be_made_in_more_than_one_way(spec, position, move, shortcuts):
     scene = game(spec).rules.scene(game(spec).position(position).state)
     assert list(scene.gestures[move].shortcuts) == shortcuts
+
+
+@pytest.mark.parametrize(
+    ("spec", "heading", "said", "unsaid"),
+    [
+        ("chess:chess960=true", "Chess960", "shuffled", "Checkmate the king"),
+        ("tictactoe:size=4", "Tic-tac-toe (4x4)", "four in a row", "hree in a row"),
+        ("nim:piles=3 4 5,misere=true", "Nim (rows 3-4-5, misère)", "match loses", "wins"),
+        ("halma:players=1", "Halma (solitaire)", "alone", "draw"),
+        ("gomoku:size=9,exact=true", "Gomoku (9x9, exactly five)", "exactly five", "or more"),
+        ("mancala:capture=nonempty", "Mancala (no empty captures)", "it stays", "choose"),
+        ("dots:rows=2,cols=3", "Dots and boxes (3x2)", "boxes", "5x5"),
+    ],
+)
+def test_a_variant_says_what_is_played(spec, heading, said, unsaid):
+    rules, usual = game(spec).rules, game(spec.partition(":")[0]).rules
+    assert (rules.heading, usual.heading) == (heading, usual.title)
+    assert said in rules.how_to_play
+    assert unsaid not in rules.tagline + rules.how_to_play
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_smallest_board_has_a_move(name):
+    for parameter in game(name).rules.parameters:
+        if isinstance(parameter.accepts, range):
+            assert not game(f"{name}:{parameter.name}={parameter.accepts[0]}").position().result
+
+
+@pytest.mark.parametrize(
+    ("spec", "fen"),
+    [
+        ("chess", "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1"),
+        ("chess", "r3k2r/8/8/8/8/8/8/R3K2R w - - 0 1"),
+        ("chess:chess960=true", "1rk3r1/8/8/8/8/8/8/1RK3R1 w Gb - 0 1"),
+    ],
+)
+def test_arranging_keeps_the_rights_to_castle(spec, fen):
+    rules = game(spec).rules
+    scene = rules.scene(rules.parse(fen))
+    assert len(scene.rights) == 4
+    assert rules.format(rules.parse(rules.arrange(scene, 0))) == fen

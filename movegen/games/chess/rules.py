@@ -1,5 +1,6 @@
 """Chess as Python sees it: FEN, UCI moves, and the bridge to python-chess."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import chess
@@ -69,6 +70,20 @@ class Chess(Rules[Board]):
     play = kernels.play
     outcome = kernels.outcome
 
+    def __init__(self, settings: Mapping[str, str] | None = None) -> None:
+        super().__init__(settings)
+        if self.chess960:
+            self.tagline = "Chess from a shuffled start"
+            self.how_to_play = (
+                "The pieces behind the pawns are shuffled for each game, alike for both sides. "
+                "After castling, the king and rook stand where they would in ordinary chess.\n"
+                f"{self.how_to_play}"
+            )
+
+    @property
+    def heading(self) -> str:
+        return "Chess960" if self.chess960 else self.title
+
     @property
     def chess960(self) -> bool:
         return bool(self.settings["chess960"] == "true")
@@ -106,7 +121,7 @@ class Chess(Rules[Board]):
         from movegen.games.chess.scene import chess_scene
 
         moves = [self.move_text(state, move) for move in self.moves(state)]
-        return chess_scene(to_python_chess(state), moves)
+        return chess_scene(to_python_chess(state), moves, self.chess960)
 
     def refusal(self, state: Board, origin: str | None, target: str) -> str:
         from movegen.games.chess.scene import chess_refusal
@@ -114,8 +129,8 @@ class Chess(Rules[Board]):
         return chess_refusal(to_python_chess(state), origin, target)
 
     def arrange(self, scene: "Scene", mover: int) -> str:
-        """A king and rook that stand at home may castle."""
-        return f"{diagram.write_grid(scene.letters(diagram.EMPTY), 8)} {'wb'[mover]} KQkq"
+        rights = "".join(right.name for right in scene.rights if right.held) or "-"
+        return f"{diagram.write_grid(scene.letters(diagram.EMPTY), 8)} {'wb'[mover]} {rights}"
 
     def ending(self, state: Board) -> str:
         if not self.moves(state):

@@ -1,9 +1,11 @@
 """What a chess position looks like, and why a move is refused."""
 
+from collections.abc import Iterator
+
 import chess
 import chess.svg
 
-from movegen.scene import BLACK, WHITE, Gesture, Piece, Scene, Shape, coordinates, grid
+from movegen.scene import BLACK, WHITE, Gesture, Piece, Right, Scene, Shape, coordinates, grid
 
 _HOW_IT_MOVES = {
     chess.PAWN: "A pawn moves straight forward to an empty square, and captures slantwise.",
@@ -73,7 +75,27 @@ def _gesture(board: chess.Board, text: str) -> Gesture:
     return Gesture(target, origin, shortcuts=tuple((origin, chess.square_name(at)) for at in ways))
 
 
-def chess_scene(board: chess.Board, moves: list[str]) -> Scene:
+def _rights(board: chess.Board, chess960: bool) -> Iterator[Right]:
+    """Each is named by its letter in a FEN."""
+    by_file = chess960 or board.has_chess960_castling_rights()
+    for colour, rank in ((chess.WHITE, chess.BB_RANK_1), (chess.BLACK, chess.BB_RANK_8)):
+        king = board.king(colour)
+        homes = rank if by_file else rank & chess.BB_FILE_E
+        if king is None or not homes & chess.BB_SQUARES[king]:
+            continue
+        corners = rank if by_file else rank & chess.BB_CORNERS
+        for rook in chess.scan_reversed(board.pieces_mask(chess.ROOK, colour) & corners):
+            file = chess.FILE_NAMES[chess.square_file(rook)]
+            letter = file if by_file else "qk"[rook > king]
+            way = f"with the {file}-rook" if by_file else "kingside" if rook > king else "queenside"
+            yield Right(
+                letter.upper() if colour else letter,
+                f"{chess.COLOR_NAMES[colour].title()} may castle {way}",
+                bool(board.castling_rights & chess.BB_SQUARES[rook]),
+            )
+
+
+def chess_scene(board: chess.Board, moves: list[str], chess960: bool = False) -> Scene:
     """The scene for a valid position, whose legal moves are given in UCI's notation."""
     pieces = {square: _PIECES[piece.symbol()] for square, piece in board.piece_map().items()}
     cells = grid(8, 8, lambda file, rank: pieces.get(8 * rank + file))
@@ -86,6 +108,7 @@ def chess_scene(board: chess.Board, moves: list[str]) -> Scene:
         alerts=[cells[king].name] if king is not None and board.is_check() else [],
         near_player=0,
         kit=tuple(_PIECES.values()),
+        rights=tuple(_rights(board, chess960)),
         **coordinates(8, 8),
     )
 

@@ -241,14 +241,6 @@ class Gomoku(Lines):
         ),
     )
     tagline = "Get five stones in a row"
-    how_to_play = (
-        "Take turns to put a stone on any empty point where two lines cross.\n"
-        "The first to get five or more in a row wins: across, down or slantwise. If the board "
-        "fills up, it is a draw. Before you start, you can choose that only exactly five win.\n"
-        "A tip: block four in a row at once, and three in a row if both its ends are open. To "
-        "win, make two such threats with one stone.\n"
-        "A move is written as the point's name, such as h8."
-    )
     example = "h8 i9 i7 g9 h9 h7 j6 k5 j8 g8 i8 g10 g11 f7 k8 l8 e6 f9 j7"
     solvability = (
         "Victor Allis proved in 1993 that Black wins, by a search that follows only sequences of "
@@ -263,6 +255,19 @@ class Gomoku(Lines):
 
     def _measure(self) -> None:
         self.side, self.is_exact = self.settings["size"], self.settings["exact"] == "true"
+        if self.is_exact:
+            self.tagline = "Get exactly five stones in a row"
+        self.how_to_play = (
+            "Take turns to put a stone on any empty point where two lines cross.\n"
+            f"The first to get {'exactly five' if self.is_exact else 'five or more'} in a row "
+            "wins: across, down or slantwise. If the board fills up, it is a draw.\n"
+            "A tip: block four in a row at once, and three in a row if both its ends are open. To "
+            "win, make two such threats with one stone.\n"
+            "A move is written as the point's name, such as d4."
+        )
+
+    def setting_text(self, parameter: Parameter) -> str:
+        return "exactly five" if parameter.name == "exact" else f"{self.side}x{self.side}"
 
 
 class TicTacToe(Lines):
@@ -278,15 +283,6 @@ class TicTacToe(Lines):
             "How many in a row win",
         ),
     )
-    tagline = "Three in a row wins"
-    how_to_play = (
-        "Take turns to put your mark in an empty square.\n"
-        "The first to get three in a row wins: across, down or slantwise. If the board fills up, "
-        "it is a draw.\n"
-        "You need four in a row on a 4x4 board and five on a bigger one, unless you choose "
-        "another number before you start.\n"
-        "A move is written as the square's name, such as b2."
-    )
     example = "b2 a3 c3 a1 a2"
     solvability = (
         "The usual game has 5,478 positions and is a draw. O can never force a win on any board, "
@@ -299,6 +295,16 @@ class TicTacToe(Lines):
         self.goal = self.settings["line"] or min(self.side, _LONGEST_DEFAULT_LINE)
         if self.goal > self.side:
             raise GameError(f"line must be 1 to the size, {self.side}, not {self.goal}")
+        self.tagline = f"{self._row_name.capitalize()} wins"
+        self.how_to_play = (
+            "Take turns to put your mark in an empty square.\n"
+            f"The first to get {self._row_name} wins: across, down or slantwise. If the board "
+            "fills up, it is a draw.\n"
+            "A move is written as the square's name, such as b2."
+        )
+
+    def setting_text(self, parameter: Parameter) -> str:
+        return self._row_name if parameter.name == "line" else f"{self.side}x{self.side}"
 
 
 class Oxo3d(Lines):
