@@ -88,7 +88,7 @@ def _tap(page: Any, chance: random.Random) -> dict[str, float] | None:
     gesture = chance.choice(list(table["scene"]["gestures"].values()))
     for cell in filter(None, map(gesture.get, ("origin", "target"))):
         page.tap(f'[data-cell="{cell}"]')
-    if page.locator(".prompt button").count() and "label" in gesture:
+    if page.locator(".prompt button").count() and ("label" in gesture or table["scene"]["hops"]):
         page.locator(".prompt button").first.tap()
     lap: dict[str, float] = page.wait_for_function("() => lap.confirmed && lap").json_value()
     return lap

@@ -13,13 +13,14 @@ import aiohttp
 import psutil
 
 from movegen.errors import InputError
-from uci_engine.web.visitors import COOKIE
+from uci_engine.web.identity import COOKIE
 
 
 @contextmanager
 def running_server(folder: str, port: int = 0) -> Iterator[tuple[str, psutil.Process]]:
     """Its address and its process. It keeps its games in `folder`."""
     command = [sys.executable, "-P", "-m", "uci_engine", "play", "--web", "--port", str(port)]
+    command += ["--host", "127.0.0.1"]  # So that each visitor is a guest.
     environment = {**os.environ, "ZERMELO_DATA_DIR": folder}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:

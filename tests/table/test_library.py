@@ -15,7 +15,7 @@ import pytest
 from movegen.errors import FileError, InputError
 from tests.table.playing import engines_running, join, on_board, play, sit, wait, when
 from uci_engine.registry import game_names
-from uci_engine.table import HUMAN, Club, Play, Resign, Seat, Settings, TakeBack
+from uci_engine.table import HUMAN, Club, Comment, Play, Resign, Seat, Settings, TakeBack
 
 RELEASED = Path(__file__).with_name("released")
 """Written by release 0.1, as its interface was played."""
@@ -58,7 +58,7 @@ def test_every_game_is_kept_and_can_be_searched_for_and_deleted(club):
     unfinished = play(sit(club, "nim", (Seat(name="Zoë 100%"), HUMAN)), "1:1").id
     view = sit(club, "nim")
     play(view, "2:1")
-    view.send(Resign())
+    view.send(Resign(1))
     finished, blank = view.snapshot().id, club.new_game("nim")
     (imported,) = club.import_games('[White "Anand"]\n[ECO "B20"]\n\n1. e4 c5 *').ids
     assert found(club) == [imported, finished, unfinished]
@@ -70,15 +70,45 @@ def test_every_game_is_kept_and_can_be_searched_for_and_deleted(club):
     assert found(club)[0] == unfinished
     club.delete(finished)
     for attempt in (lambda: view.send(TakeBack()), lambda: club.table(finished)):
-        with pytest.raises(InputError, match=r"closed|no game"):
+        with pytest.raises(InputError, match=r"closed|deleted"):
             attempt()
+    assert found(club, deleted=True) == [finished] and finished not in found(club)
+    club.library.restore(finished)
+    club.library.erase(finished)
+    assert club.record(finished).main_line == ["2:1"] and finished in found(club)
+    club.delete(finished)
+    club.library.erase(finished)
+    with pytest.raises(InputError, match="no game"):
+        club.library.restore(finished)
+
+
+@pytest.mark.parametrize(
+    "words", ["2026-12-26", "2026.12.26", "½–½", "1/2-1/2", "muller", "Müller – Bo", "tic-tac-toe"]
+)
+def test_what_a_list_shows_can_be_searched_for(club, words):
+    tags = '[Variant "tictactoe"]\n[White "Müller"]\n[Black "Bo"]\n[Date "2026.12.26"]'
+    (id,) = club.import_games(f"{tags}\n\n1. b2 1/2-1/2").ids
+    club.import_games("1. e4 1-0")
+    assert found(club, words) == [id]
+
+
+def test_a_board_with_no_move_is_listed_once_anything_is_done_with_it(club):
+    club.new_game("chess:chess960=true")
+    commented = sit(club, "nim", analysis=True)
+    commented.send(Comment(0, "Who wins?"))
+    set_up, invited = club.new_game("nim", start="1-2 1"), club.new_game("nim", own=0)
+    assert found(club) == [invited, set_up, commented.snapshot().id]
 
 
 def test_an_import_skips_bad_games_and_adds_none_twice(club):
     text = b'[Round "1"]\n\n1. e4 *\n\n[Round "2"]\n\n1. e5 *\n\n[Round "3"]\n\n1. d4 *\n'
     imported = club.import_games(text, "club.pgn")
     assert len(imported.ids) == 2 and imported.skipped[0].startswith("club.pgn:7:")
-    assert club.import_games(text).ids == imported.ids
+    assert imported.text == "Imported 2 games. 1 could not be read."
+    again = club.import_games(text)
+    assert (again.ids, again.text) == (imported.ids, "2 were already there. 1 could not be read.")
+    club.delete(imported.ids[0])
+    assert (club.import_games(text).added, len(found(club))) == (1, 2)
 
 
 def test_an_import_takes_every_game_before_a_cut(club):
@@ -91,7 +121,7 @@ def test_an_import_takes_every_game_before_a_cut(club):
 
 def test_a_saved_game_says_how_it_ended(club):
     view = sit(club, "chess", moves=["e2e4"])
-    view.send(Resign())
+    view.send(Resign(1))
     assert '[TerminationDetails "Black resigned"]' in club.export(view.snapshot().id)[1]
 
 
@@ -187,16 +217,13 @@ def test_a_full_library_takes_no_new_game_but_play_goes_on(club, open_club):
     assert on_board(play(join(guest, id), "1:1")) == ["1:1"]
 
 
-@pytest.mark.parametrize("fault", ["newer release", "not a database"])
-def test_a_library_that_cannot_be_used_is_left_alone(tmp_path, open_club, fault):
+def test_a_library_from_a_newer_release_is_left_alone(tmp_path, open_club):
     path = tmp_path / "data" / "library.sqlite"
     path.parent.mkdir()
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
-    if fault == "not a database":
-        path.write_text("precious " * 100)
+        db.execute("PRAGMA user_version = 99")
     before, club = path.read_bytes(), open_club()
-    assert fault in club.warnings[0] and on_board(play(sit(club, "nim"), "1:1"))
+    assert "newer release" in club.fault and on_board(play(sit(club, "nim"), "1:1"))
     assert path.read_bytes() == before
 
 
@@ -224,7 +251,7 @@ def test_the_released_files_come_in_whole_once_and_stay(tmp_path, shop, open_clu
     assert club.settings == Settings(
         game="tictactoe",
         specs={"nim": "nim:piles=2-5", "tictactoe": "tictactoe"},
-        side=1,
+        sides={"tictactoe": 1},
         opponent=Seat("level", "Rook"),
         move_time=2.5,
         pace=0,
@@ -242,9 +269,9 @@ def test_the_released_files_come_in_whole_once_and_stay(tmp_path, shop, open_clu
     assert len(found(club, "1-0", "tictactoe")) == 3 and len(found(club, "zermelo match")) == 2
 
     club.delete(previous)
-    club.change_settings(side=0)
+    club.change_settings(sides={})
     again = open_club()
-    assert (again.library.page().total, again.settings.side) == (5, 0)
+    assert (again.library.page().total, again.settings.sides) == (5, {})
     (guest_folder,) = (folder / "guests").iterdir()
     with closing(Club(guest_folder, shop, engines=club.settings.engines)) as guest:
         assert guest.record(*found(guest)).main_line == ["b2"]

@@ -37,9 +37,11 @@ from uci_engine.table import (
     Rematch,
     Reseat,
     Resign,
+    Restore,
     Seat,
     Step,
     TakeBack,
+    Try,
     state,
 )
 
@@ -136,19 +138,102 @@ def test_a_refused_move_says_why_and_a_double_tap_plays_once(club):
         view.send(Play("1:1"))
 
 
-def test_a_result_can_be_taken_back_only_until_the_players_leave(club):
-    view = sit(club, "tictactoe")
-    id = play(view, "b2").id
-    view.send(Resign())
-    assert view.snapshot().outcome.text == "A win for X: O resigned."
-    view.send(TakeBack())
-    assert (view.snapshot().outcome, on_board(view.snapshot())) == (None, ["b2"])
-    view.send(Resign())
-    view.leave()
-    view = join(club, id)
-    view.send(TakeBack())
-    assert play(view, "a1").outcome.winner == 0
-    assert (club.library.entry(id).result, club.record(id).main_line) == ("1-0", ["b2"])
+def test_a_finished_game_stays_finished_and_opens_at_its_end(club):
+    id = club.new_game("tictactoe", moves=["b2", "a1"])
+    one, other = (join(club, id, side=side, studies=True) for side in (0, 1))
+    one.send(Resign())
+    one.send(TakeBack())
+    assert (one.snapshot().cursor, other.snapshot().cursor) == (1, 2)
+    terminal = join(club, id)
+    terminal.send(TakeBack())
+    assert play(terminal, "c3").outcome.winner == 1 and other.snapshot().cursor == 2
+    for view in (one, other, terminal):
+        view.leave()
+    assert on_board(join(club, id).snapshot()) == club.record(id).main_line == ["b2", "a1"]
+
+
+def test_of_two_people_at_one_screen_it_must_be_said_who_resigns(club):
+    view = sit(club, "tictactoe", moves=["b2"])
+    with pytest.raises(InputError, match="which side"):
+        view.send(Resign())
+    view.send(Resign(0))
+    assert view.snapshot().outcome.text == "A win for O: X resigned."
+    with pytest.raises(InputError, match="your own side"):
+        sit(club, "tictactoe", (HUMAN, BISHOP)).send(Resign(1))
+
+
+@pytest.mark.parametrize("studies", [False, True])
+def test_analysis_leaves_a_record_with_no_result_as_it_is(club, studies):
+    text = "1. e4 e5 2. Bc4 Nc6 3. Qh5 *"
+    (id,) = club.import_games(text).ids
+    view = join(club, id, studies=studies)
+    snapshot = play(view, "Nf6", "Qxf7#")
+    assert snapshot.outcome is None and "promote" not in snapshot.can
+    assert movetext(club, view) == "1. e4 e5 2. Bc4 Nc6 3. Qh5 ( 3. Qh5 Nf6 4. Qxf7# ) *"
+    assert (club.library.entry(id).plies, club.import_games(text).duplicates) == (5, 1)
+
+
+def test_a_deleted_variation_and_a_replaced_comment_come_back(club):
+    (id,) = club.import_games(ANNOTATED).ids
+    view, original = join(club, id), club.record(id)
+    sicilian = next(move.id for move in view.snapshot().moves if move.comment == "Sicilian")
+    view.send(Prune(sicilian))
+    view.send(Comment(0, ""))
+    variation, comment = view.snapshot().deleted
+    assert (variation.title, comment.title) == ("1… c5 Nf3", "On the start: Before")
+    view.send(Restore(variation.node))
+    view.send(Comment(comment.node, comment.comment))
+    assert club.record(id) == original and not view.snapshot().deleted
+    with pytest.raises(InputError, match="no such deleted"):
+        view.send(Restore(sicilian))
+
+
+def test_a_comment_from_an_older_dialog_keeps_both_texts(club):
+    view = sit(club, "nim")
+    for text in ("First", "Second", "Second", ""):
+        view.send(Comment(0, text, was=""))
+    assert view.snapshot().moves[0].comment == "First\n\nSecond"
+
+
+def test_an_offer_of_a_draw_stands_over_its_makers_move_and_a_refusal_is_shown(club):
+    id = club.new_game("tictactoe")
+    host, friend = (join(club, id, side=side) for side in (0, 1))
+    host.send(OfferDraw())
+    assert play(host, "a1").offer == Offer("draw", 0)
+    refused = play(friend, "b1")
+    assert (refused.offer, refused.declined) == (None, Offer("draw", 0))
+    assert play(host, "c1").declined is None
+
+
+def test_a_pause_locks_the_board(club):
+    view = sit(club, "tictactoe", clock="60", moves=["a1", "b1"])
+    view.send(Pause())
+    for command in (Play("c1"), PlayBest(), TakeBack()):
+        with pytest.raises(InputError, match="paused"):
+            view.send(command)
+    view.send(Pause(False))
+    assert play(view, "c1").head == 3
+
+
+def test_a_try_is_graded_and_changes_nothing(club):
+    view = sit(club, "tictactoe", moves=["b2"])
+    stored = club.library.sheet(view.snapshot().id)
+    for move, is_good in (("b1", False), ("a1", True)):
+        view.send(Try(move))
+        assert when(view, lambda s: s.attempt.mark).attempt.is_good == is_good
+    assert club.library.sheet(view.snapshot().id) == stored
+
+
+def test_a_rematch_starts_where_the_game_did(club):
+    view = sit(club, "nim", start="2-3 1")
+    view.send(Rematch())
+    assert join(club, view.snapshot().rematch).snapshot().position == "2-3 1"
+
+
+def test_a_game_that_is_given_up_unplayed_moves_no_rating(club):
+    before = club.rating("tictactoe")
+    sit(club, "tictactoe", (HUMAN, ADAPTIVE)).send(Resign())
+    assert club.rating("tictactoe") == before
 
 
 def test_browsing_does_not_stop_the_game_and_two_tabs_show_one(club):
@@ -221,7 +306,7 @@ def test_the_adaptive_opponent_follows_each_result_once(club, open_club):
     lower = open_club().rating("tictactoe")
     assert lower < first == club.rating("nim")
     view.send(TakeBack())
-    view.send(Resign())
+    assert view.snapshot().outcome and club.rating("tictactoe") == lower
     view.send(Rematch())
     rematch = join(club, view.snapshot().rematch).snapshot()
     assert rematch.seats == (Seat("adaptive", str(lower)), HUMAN)

@@ -63,3 +63,15 @@ def test_a_finished_game_is_studied_without_the_engine_answering(club):
     seen = view.snapshot()
     assert (seen.cursor, seen.head, seen.end, seen.thinking) == (8, 6, 6, None)
     assert seen.outcome.winner == 1
+
+
+def test_puzzles_follow_the_persons_name_and_go_with_their_game(club):
+    tags = '[Variant "tictactoe"]\n[White "Bo"]\n[Black "Lee, Ann"]'
+    (id,) = club.import_games(f"{tags}\n\n{' '.join(LOST)}").ids
+    for name, puzzles in (("Ann Lee", 0), ("bo", 1), ("ann lée", 0), ("Bo", 1)):
+        club.change_settings(name=name)
+        assert len(searched(club)) == puzzles
+    club.delete(id)
+    assert searched(club) == []
+    club.library.restore(id)
+    assert len(searched(club)) == 1

@@ -25,7 +25,7 @@ def random_command(dice, view):
             *[t.Play(move), t.Play(move, snapshot.cursor), t.GoTo(snapshot.head)] * 4,
             *[t.TakeBack(), t.Step(dice.randint(-3, 3))] * 3,
             *(t.Redo(), t.GoTo(node), t.Promote(node), t.Comment(node, "so"), t.NextMistake(on)),
-            *(t.Resign(), t.OfferDraw(), t.Decline(), t.Rematch(), t.Hint(), t.PlayBest()),
+            *(t.Resign(int(on)), t.OfferDraw(), t.Decline(), t.Rematch(), t.Hint(), t.PlayBest()),
             *(t.Pause(on), t.ShowGrades(on), t.ShowValues(on), t.Review(on), t.Analyse(int(on))),
             t.Reseat((dice.choice(SEATS), dice.choice(SEATS))),
         ]

@@ -1,5 +1,14 @@
 from tests.table.playing import engines_running, scripted_engine
-from tests.tui.driving import click_text, notices, reach, running, shows, until, visible_text
+from tests.tui.driving import (
+    choose_from_menu,
+    click_text,
+    notices,
+    reach,
+    running,
+    shows,
+    until,
+    visible_text,
+)
 from uci_engine.tui.arena import Arena
 from uci_engine.tui.dialogs import Ask, Choose, Notice
 from uci_engine.tui.library import LibraryDialog
@@ -17,7 +26,7 @@ async def begin(pilot):
 async def find_tournament(pilot, text):
     await pilot.press("ctrl+d")
     await reach(pilot, LibraryDialog)
-    await pilot.press("tab", "enter", "end", "enter")
+    await pilot.press("tab", "enter", "end", "up", "enter")
     await click_text(pilot, text, times=2)
 
 
@@ -44,7 +53,7 @@ async def test_a_match_is_played_saved_and_found_again(club, open_club, tmp_path
         await until((tmp_path / "tournament.pgn").exists)
         await pilot.click("#library")
         await shows(pilot, "This tournament")
-        await click_text(pilot, "Zermelo 1500 - Zermelo Pawn", times=2)
+        await click_text(pilot, "Zermelo 1500 – Zermelo Pawn", times=2)
         assert (await reach(pilot, PlayScreen)).shown.outcome
     assert (tmp_path / "tournament.pgn").read_text().count("[Event ") == 4
 
@@ -68,6 +77,10 @@ async def test_adjudicating_leaving_coming_back_and_stopping(club):
         await pilot.press("escape")
         await reach(pilot, Notice)
         assert (arena.shown.state, arena.shown.standings[0].wins) == ("stopped", 1)
+        await pilot.press("enter")
+        await choose_from_menu(pilot, "tournament", "resume")
+        await shows(pilot, "Game 2 of 10")
+        arena.contest.stop()
     await until(lambda: not engines_running())
 
 

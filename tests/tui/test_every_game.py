@@ -74,6 +74,8 @@ async def play_by_pointing(pilot, point, move):
         await point(pilot, cell)
         if screen.board.pointer.selected is None:
             break
+    if screen.board.pointer.landings:
+        await point(pilot, gesture.target)
     await until(lambda: screen.shown.cursor != before or pilot.app.screen is not screen)
     if isinstance(pilot.app.screen, Choose):
         place = pilot.app.screen.labels.index(gesture.label or move)

@@ -49,7 +49,7 @@ async def test_choices_change_the_badge_and_are_remembered(club, open_club):
         assert screen.shown.seats == (Seat("rating", "2900"), HUMAN)
         assert screen.shown.clocks.control == "180+2"
     settings = open_club().settings
-    assert (settings.specs["tictactoe"], settings.side) == (screen.rules.spec, 1)
+    assert (settings.specs["tictactoe"], settings.sides["tictactoe"]) == (screen.rules.spec, 1)
     assert settings.clock == "180+2"
 
 

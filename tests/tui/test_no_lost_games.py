@@ -1,6 +1,7 @@
 """Nothing that can be clicked stalls the program, or loses any part of a game."""
 
 import io
+from contextlib import closing
 
 import chess.pgn
 import pytest
@@ -22,8 +23,9 @@ from tests.tui.driving import (
     until,
     visible_text,
 )
-from uci_engine.table import HUMAN, Seat
-from uci_engine.tui.dialogs import Ask, Confirm
+from uci_engine.table import HUMAN, Club, Seat
+from uci_engine.tui.dialogs import Ask, Confirm, Notice
+from uci_engine.tui.library import LibraryDialog
 from uci_engine.tui.lobby import Lobby
 from uci_engine.tui.play import PlayScreen
 
@@ -155,7 +157,7 @@ async def test_a_finished_game_is_found_again_and_can_be_deleted(club):
         await click_text(pilot, "Library")
         await shows(pilot, "151 games")
         await pilot.press(*["pagedown"] * 10)
-        await shows(pilot, "[b]Ann - Bo")
+        await shows(pilot, "[b]Ann – Bo")
         await pilot.press(*"ANN")
         await shows(pilot, "1 game ")
         await pilot.press("enter")
@@ -168,7 +170,22 @@ async def test_a_finished_game_is_found_again_and_can_be_deleted(club):
         await shows(pilot, "0 games")
         await pilot.press("escape")
         await reach(pilot, Lobby)
-    assert club.library.page().total == 150
+        assert club.library.page().total == 150
+        await pilot.press("ctrl+d")
+        (await reach(pilot, LibraryDialog)).query_one("#kind").value = "deleted"
+        await shows(pilot, "1 item")
+        await click_text(pilot, "Bring back")
+        await shows(pilot, "A win for X")
+
+
+async def test_a_library_that_stores_nothing_is_a_lasting_notice(tmp_path, shop):
+    (tmp_path / "file").touch()
+    with closing(Club(tmp_path / "file" / "data", shop)) as club:
+        async with running(club) as pilot:
+            await reach(pilot, Notice)
+            await pilot.press("enter")
+            await begin(pilot, "nim")
+            await shows(pilot, "Games are not being stored")
 
 
 async def test_a_finished_game_is_not_taken_up_by_its_name_nor_an_older_one(club):

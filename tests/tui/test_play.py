@@ -47,6 +47,8 @@ async def test_typing_undoing_and_browsing(club):
         assert len(moves(screen)) == 3
         await pilot.press("home")
         await type_moves(pilot, "d4")
+        await reach(pilot, Confirm)
+        await pilot.press("enter")
         await shows(pilot, "1.▸d4")
         await shows(pilot, "└ 1.e4 e5 2.Nf3")
 
@@ -95,9 +97,9 @@ async def test_resigning_a_draw_and_a_rematch(club):
     async with running(club) as pilot:
         screen = await begin(pilot, "tictactoe", (Seat(name="Ann"), Seat(name="Bo")), moves=["b2"])
         await choose_from_menu(pilot, "game", "resign")
-        await reach(pilot, Confirm)
+        await shows(pilot, "Who resigns?")
         await pilot.press("enter")
-        await shows(pilot, "A win for X: O resigned.")
+        await shows(pilot, "A win for O: X resigned.")
         await pilot.click("#again")
         screen = await reach(pilot, PlayScreen, screen)
         await choose_from_menu(pilot, "game", "draw")
@@ -205,3 +207,23 @@ async def test_a_board_that_is_too_large_scrolls_to_the_cursor(club):
         await until(lambda: screen.board.scroll_offset.x > 0)
         await click_cell(pilot, "1.39")
         assert moves(screen) == ["1:2"]
+
+
+async def test_a_chain_of_hops_is_clicked_landing_by_landing(club):
+    async with running(club) as pilot:
+        screen = await begin(pilot, "halma", moves=["b1d3", "g8e6"])
+        for cell in ("b2", "d2"):
+            await click_cell(pilot, cell)
+        await shows(pilot, "Hop on")
+        await click_cell(pilot, "d4")
+        await until(lambda: moves(screen)[2:] == ["b2d4"])
+
+
+async def test_a_move_in_an_earlier_position_is_asked_about(club):
+    async with running(club) as pilot:
+        screen = await begin(pilot, "nim", moves=["1:1", "2:1"])
+        await pilot.press("home", *"3:1", "enter")
+        await shows(pilot, "2 later moves will become a variation")
+        assert screen.shown.head == 2
+        await pilot.press("enter")
+        await until(lambda: moves(screen) == ["3:1"])

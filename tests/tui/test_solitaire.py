@@ -20,7 +20,9 @@ SPEC = "halma:players=1"
 
 
 async def test_no_side_is_chosen_and_no_tournament_is_offered(club):
-    club.change_settings(game="halma", specs={"halma": SPEC}, mode="one", side=1, clock="60")
+    club.change_settings(
+        game="halma", specs={"halma": SPEC}, mode="one", sides={"halma": 1}, clock="60"
+    )
     async with running(club) as pilot:
         await until(lambda: pilot.app.screen.game)
         await pilot.pause()

@@ -15,8 +15,12 @@ from tests.tui.driving import (
     until,
     visible_text,
 )
-from uci_engine.table import Play, Step
+from uci_engine.formats.games import read_games
+from uci_engine.formats.text import pasted
+from uci_engine.table import HUMAN, Play, Step
+from uci_engine.table.scoresheet import Scoresheet
 from uci_engine.tui.dialogs import Ask, Confirm
+from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.review import Graph
 
 BRANCHING = (
@@ -34,7 +38,9 @@ def move_list(app):
 
 async def test_variations_are_listed_entered_promoted_and_deleted(club):
     async with running(club) as pilot:
-        screen = await open_game(pilot, *club.import_games(BRANCHING).ids)
+        (record,) = read_games(pasted(BRANCHING))
+        analysis = Scoresheet.of(record, (HUMAN, HUMAN), "analysis")
+        screen = await open_game(pilot, club.library.add(analysis))
         await until(lambda: move_list(pilot.app)[0] == "  1. e4           e5")
         assert move_list(pilot.app)[1:] == [
             " └ 1…c5¶ 2.Nf3",
@@ -57,7 +63,13 @@ async def test_variations_are_listed_entered_promoted_and_deleted(club):
         await pilot.press("o", "k", "enter")
         await until(lambda: screen.shown.moves[screen.shown.cursor].comment)
         assert not screen.offers("prune")
-    text = " ".join(club.export(screen.table.id)[1].split())
+        text = " ".join(club.export(screen.table.id)[1].split())
+        await choose_from_menu(pilot, "study", "restore")
+        await click_text(pilot, "1… e6")
+        await until(lambda: moves(screen) == ["e2e4", "e7e6"])
+        await choose_from_menu(pilot, "study", "play_on")
+        game = await reach(pilot, PlayScreen, screen)
+        assert (game.shown.source, moves(game)) == ("played", ["e2e4", "e7e6"])
     assert "( 1... e5 2. Nf3 ) 2. c3 ( 2. Nf3 d6" in text and "d5 {ok} *" in text
     assert "e6" not in text
 

@@ -100,7 +100,11 @@ class Person:
             point(*self._last_tap)
 
     def drag(self, origin, target):
-        (x, y), (to_x, to_y) = self.place(origin), self.place(target)
+        self.slide(self.place(origin), self.place(target))
+
+    def slide(self, start, end, held=0.0):
+        """From one point to another. A touch first stays for `held` seconds, by its own clock."""
+        (x, y), (to_x, to_y) = start, end
         if not self.is_touch:
             self.page.mouse.move(x, y)
             self.page.mouse.down()
@@ -109,9 +113,10 @@ class Person:
             return
         screen = self.context.new_cdp_session(self.page)
         steps = [("Start", x, y), ("Move", (x + to_x) / 2, (y + to_y) / 2), ("Move", to_x, to_y)]
-        for kind, across, down in steps:
+        now = self.page.evaluate("Date.now() / 1000")
+        for (kind, across, down), moment in zip(steps, (-held - 0.1, -0.05, 0), strict=True):
             touch = {"type": f"touch{kind}", "touchPoints": [{"x": across, "y": down}]}
-            screen.send("Input.dispatchTouchEvent", touch)
+            screen.send("Input.dispatchTouchEvent", touch | {"timestamp": now + moment})
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         screen.detach()
 
@@ -130,6 +135,8 @@ class Person:
             self.tap(*cells)
             if "label" in gesture and self.page.locator(".prompt button").count():
                 self.press(gesture["label"])
+            elif self.page.locator(".prompt.below button").count():
+                self.press("Stop here")
             self.until(f"table.cursor != {cursor}")
 
     def shows(self, position):

@@ -8,10 +8,14 @@ from aiohttp import web
 from uci_engine.web.server import make_app
 from uci_engine.web.site import SITE, Options
 
+SECRET = "5ec2e7" * 5
+
 
 class Server:
+    """As with `--host`, every visitor is a guest, unless `secret` is None."""
+
     def __init__(self, folder, **options):
-        self.folder, self._options, self.port = folder, options, 0
+        self.folder, self._options, self.port = folder, {"secret": SECRET} | options, 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()

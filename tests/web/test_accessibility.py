@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.web.driving import DESKTOP, PHONE
+from tests.web.serving import SECRET
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FAULTS = """async () => {
@@ -24,10 +25,13 @@ LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]
 
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
-def test_every_view(visit, device, scheme):
+def test_every_view(visit, serve, device, scheme):
     if not AXE.exists():
         pytest.skip("axe-core is absent: run npm install")
-    person = visit(device, color_scheme=scheme)
+    server = serve()
+    visit(at=server).ask("PATCH", "settings", {"name": "Gus"})
+    person = visit(device, at=server, color_scheme=scheme)
+    person.context.request.get(f"/?owner={SECRET}")
     person.context.add_init_script(path=AXE)
     lost = person.ask("POST", "games", {"game": "tictactoe", "seats": [{}, {}], "moves": LOST})[
         "id"
@@ -36,7 +40,7 @@ def test_every_view(visit, device, scheme):
     invited = person.ask("POST", "games", wish)["id"]
     plan = {
         "game": "nim",
-        "pairs": 1000,
+        "pairs": 200,
         "clock": "10",
         "seats": [{"kind": "level", "name": "Pawn"}, {"kind": "level", "name": "Rook"}],
     }
@@ -55,6 +59,8 @@ def test_every_view(visit, device, scheme):
         "/tournaments": "A new tournament",
         f"/tournaments/{contest}": "Stopped",
         "/settings": "Your name",
+        "/guests": "Take in",
+        "/library?deleted=true": "No game has been deleted",
         "/library": "2 games",
     }
     faults = []

@@ -152,3 +152,49 @@ def test_a_quick_recapture_is_no_double_tap(visit, device):
     person.start("chess", moves=["e2e4", "d7d5"])
     person.play("e4d5", "d8d5")
     assert person.table["position"].startswith("rnb1kbnr/ppp1pppp/8/3q4/")
+
+
+def test_a_swipe_scrolls_and_only_a_finger_that_is_held_slides_a_stone(visit):
+    person = visit(PHONE)
+    person.page.set_viewport_size({"width": 390, "height": 600})
+    person.start("gomoku")
+    person.page.wait_for_selector("[data-live]")
+    person.slide(person.place("c3"), person.place("e5"), held=1)
+    person.until("table.cursor")
+    person.page.wait_for_selector("[data-live]")
+    person.drag("h4", "h12")
+    person.page.wait_for_function("() => scrollY > 0")
+    person.page.reload()
+    person.shows(load_game("gomoku").position().play("e5"))
+
+
+def test_a_line_that_is_drawn_wide_is_that_line_or_none(visit, device):
+    person = visit(device)
+    person.start("dots")
+    person.page.wait_for_selector("[data-live]")
+
+    def wide(dot, across, down):
+        x, y = person.place(dot)
+        return x + across, y + down
+
+    pitch = person.place("b1")[0] - person.place("a1")[0]
+    person.slide(person.place("b2"), wide("c2", 0, 0.49 * pitch))
+    person.slide(person.place("e2"), wide("e2", 0.3 * pitch, 0))
+    person.slide(person.place("b5"), wide("c5", 0, -0.25 * pitch))
+    person.until("table.cursor")
+    assert person.table["position"] == str(load_game("dots").position().play("b5c5"))
+
+
+def test_a_chain_of_hops_is_tapped_landing_by_landing(visit):
+    person, moves = visit(PHONE), ["b1d3", "g8e6"]
+    person.start("halma", moves=moves)
+    person.page.wait_for_selector("[data-live]")
+    person.tap("b2", "d2")
+    assert person.label("d4").endswith("a possible move")
+    person.tap("d4")
+    person.shows(load_game("halma").position().play(*moves, "b2d4"))
+    person.start("halma", moves=moves)
+    person.page.wait_for_selector("[data-live]")
+    person.tap("b2", "d2", "d2")
+    person.until("table.cursor == 3")
+    person.shows(load_game("halma").position().play(*moves, "b2d2"))

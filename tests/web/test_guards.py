@@ -40,8 +40,8 @@ class Guest:
 
 
 @asynccontextmanager
-async def guest(server):
-    name = secrets.token_hex(16)
+async def guest(server, name=None):
+    name = name or secrets.token_hex(16)
     headers = {"Cookie": f"zermelo-guest={name}"}
     async with aiohttp.ClientSession(server.address, headers=headers) as session:
         yield Guest(session, name)
@@ -84,7 +84,7 @@ async def test_only_a_trusted_visitor_names_a_file_or_a_program(server, serve, t
         for path in ("engines", "library/open", "games/1/save"):
             assert (await me.ask("POST", path, {"command": "x", **saved})).startswith("403")
         assert "no setting" in await me.ask("PATCH", "settings", {"engines": {"a": "x"}})
-        wish = {"game": str(game), "exact": True, "seats": LEVELS, "pairs": 1, "clock": "1"}
+        wish = {"game": str(game), "seats": LEVELS, "pairs": 1, "clock": "1"}
         for path in ("games", "position", "tournaments", f"library?game={game}"):
             assert "not by a file" in await me.ask("POST", path, wish)
         await me.ask("POST", "library", data=f'[Variant "{game}"]\n\n1. a1 *')
@@ -97,7 +97,7 @@ async def test_only_a_trusted_visitor_names_a_file_or_a_program(server, serve, t
         await me.ask("POST", "games", {"game": "chess", "moves": ["e2e4"]})
         assert await other.ask("POST", "games/1/save", saved) == {}
         assert "exists already" in await other.ask("POST", "games/1/save", saved)
-        assert (await me.ask("POST", "library/open", saved))["count"] == 1
+        assert (await me.ask("POST", "library/open", saved))["added"] == 1
 
 
 @awaited
@@ -124,8 +124,8 @@ async def test_an_invited_friend_commands_one_seat_and_no_more(server):
         assert "wait" in await hear(seat, "refused", {"type": "analyse"})
         await hear(seat, "outcome", {"type": "resign"})
         assert "Only the player" in await hear(seat, "refused", {"type": "reseat", "seats": LEVELS})
-        assert (await friend.ask("GET", "library"))["total"] == 0
-        assert "no game 1" in await friend.ask("DELETE", "games/1")
+        assert await friend.ask("DELETE", "games/1") == {}
+        assert (await host.ask("GET", "library"))["total"] == 1
         assert (await friend.session.get(f"/api/invitations/{token}/download")).ok
         assert (await stranger.ask("GET", f"invitations/{token}/download")).startswith("403")
         wrong = await stranger.session.ws_connect(f"/ws/invite/{token[:-1]}")
@@ -177,7 +177,7 @@ async def test_nonsense_is_refused_and_changes_nothing(server):
 async def test_a_large_paste_is_read_and_one_past_the_limit_is_refused(serve):
     async with guest(serve(limits=Limits(upload_bytes=5_000_000, storage_bytes=100_000))) as me:
         padding = "\n" + " " * 999
-        assert (await me.ask("POST", "library", data="1. e4 *" + padding * 900))["count"] == 1
+        assert (await me.ask("POST", "library", data="1. e4 *" + padding * 900))["added"] == 1
         large = aiohttp.payload.BytesPayload(b" " * 5_000_001)
         assert (
             await me.ask("POST", "library", data=large)
@@ -185,7 +185,7 @@ async def test_a_large_paste_is_read_and_one_past_the_limit_is_refused(serve):
         )
         games = "".join(f'[Round "{n}"]\n\n1. d4 *\n\n' for n in range(900))
         imported = await me.ask("POST", "library", data=games)
-        assert 0 < imported["count"] < 900 and "full, at 0.1 MB" in imported["faults"][-1]
+        assert 0 < imported["added"] < 900 and "full, at 0.1 MB" in imported["text"]
 
 
 @awaited
@@ -198,22 +198,26 @@ async def test_searches_are_counted_and_an_abandoned_one_stops(serve):
             await hear(board, "analysis", analyse)
         long_game = ["g1f3", "g8f6", "b1c3", "b8c6", "a2a3", "a7a6", "h2h3", "h7h6", "a1b1", "a8b8"]
         another = await a.sit(moves=long_game)
-        assert "as one visitor may: 1" in await hear(another, "refused", analyse)
+        assert "as one visitor may: 1" in await hear(another, "queued", analyse)
         game = await c.sit(seats=[{}, LEVELS[1]])
-        assert "that it takes: 2" in await hear(game, "refused", analyse)
+        assert "that it takes: 2" in await hear(game, "queued", analyse)
         await another.send_json(review)
         await hear(another, "review")
-        assert "reviews" in await hear(game, "refused", review)
+        await game.send_json({"type": "analyse", "lines": 0})
+        assert "reviews" in await hear(game, "queued", review)
+        await game.send_json({"type": "review", "on": False})
         await game.send_json({"type": "play", "move": "e4"})
         while await hear(game, "cursor") != 2:
             pass
         third = await a.sit()
-        assert "open boards" in await hear(await a.sit(), "closed")
+        assert "open boards" in await hear(await a.sit(), "busy")
         assert (
             await d.ask("GET", "session") == "429 The server is full: it takes 3 visitors at once."
         )
 
-        for board in (first, second, another, third, game):
+        await first.close()
+        assert await hear(another, "analysis")
+        for board in (second, another, third, game):
             await board.close()
         while server.site.shop._jobs or server.site.sockets:
             await asyncio.sleep(0.02)
@@ -223,10 +227,13 @@ async def test_searches_are_counted_and_an_abandoned_one_stops(serve):
 @awaited
 async def test_requests_guests_and_tournaments_are_limited(serve):
     server = serve(limits=Limits(requests_a_second=2, guests=2))
-    plan = {"game": "nim", "seats": LEVELS, "pairs": 10_000, "clock": "10"}
+    plan = {"game": "nim", "seats": LEVELS, "pairs": 250, "clock": "10"}
     async with guest(server) as a, guest(server) as b, guest(server) as c:
+        await a.ask("PATCH", "settings", {"name": "A"})
         answers = await asyncio.gather(*(a.ask("GET", "session") for _ in range(40)))
         assert "429 That is too fast: the limit is 2 requests a second." in answers
+        assert "at most 500 games" in await b.ask("POST", "tournaments", plan | {"pairs": 251})
+        assert "at most 300+5" in await b.ask("POST", "tournaments", plan | {"clock": "3600"})
         assert await b.ask("POST", "tournaments", plan) == {"id": 1}
         assert "running tournaments" in await b.ask("POST", "tournaments", plan)
-        assert "2 guests" in await c.ask("GET", "session")
+        assert "2 guests" in await c.ask("POST", "games", {"game": "nim"})

@@ -1,5 +1,6 @@
 """The library, the review, puzzles, the analysis board, the editor and tournaments."""
 
+import re
 from pathlib import Path
 
 from tests.web.driving import PHONE
@@ -34,7 +35,7 @@ def test_games_are_imported_found_downloaded_and_deleted(visit, device):
     page.evaluate(GIVE, ["paste", '[Variant "connect4"]\n\n1. 4 4 2. 3 *'])
     person.until("table.game == 'connect4' && table.cursor == 3")
     page.evaluate(GIVE, ["drop", '[White "Sound"]\n\n1. d4 *\n\n[White "Faulty"]\n\n1. Ke5 *'])
-    person.sees("Imported 1 game. Left out: 1.")
+    person.sees("Imported 1 game. 1 could not be read.")
     person.sees("games.pgn:7")
     person.press("All right")
     person.sees("3 games")
@@ -47,6 +48,11 @@ def test_games_are_imported_found_downloaded_and_deleted(visit, device):
     person.press(f"Delete Reader – {MARKUP}")
     person.press("Delete")
     person.sees("No game matches")
+    person.press("Deleted games", "link")
+    person.press(f"Bring back Reader – {MARKUP}")
+    person.sees("No game has been deleted")
+    page.evaluate(GIVE, ["paste", SCHOLARS_MATE])
+    person.sees("1 was already there")
     page.evaluate("""() => {
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(new File([new Uint8Array(50_000_001)], "large.pgn"));
@@ -66,12 +72,16 @@ def test_a_review_lets_a_mistake_be_tried_again(visit):
     person.sees("allows mate")
     person.press("Try again")
     person.sees("Find a better move for Black")
-    person.play("a7a6")
+    stored = person.context.request.get("/api/games/1/download").text()
+    page.wait_for_selector("[data-live]")
+    person.tap("a7", "a6")
     person.sees("a6 is not it")
+    assert person.context.request.get("/api/games/1/download").text() == stored
     person.press("Show the answer")
     page.wait_for_selector(".arrow.hint")
     person.play("g7g6")
     person.sees("Well done")
+    person.sees("3… g6")
     assert page.locator(".variation").all_text_contents() == ["2… Nf6", "3… g6"]
     page.go_back()
     person.sees("A win for White: checkmate")
@@ -162,7 +172,52 @@ def test_a_tournament_goes_on_without_its_page_and_its_results_stay(visit, serve
     page.goto("/tournaments")
     page.get_by_text("6 of 6 games").click()
     person.sees("95% interval")
+    for rating in page.locator(".standings td:last-child").all_text_contents():
+        assert re.fullmatch(r"(above|below) \S+|\S+ (± \d+|\(\S+ to \S+\))", rating)
     assert sum(map(float, page.locator("td b").all_text_contents())) == 6
     page.locator(".finished a").first.click()
     person.until("table.source == 'tournament'")
     assert load_game("tictactoe").position(person.table["position"]).result
+    page.go_back()
+    person.press("Delete")
+    person.press("Delete")
+    person.press("Bring back")
+    page.get_by_role("link", name="6 of 6 games").wait_for()
+
+
+def test_the_editor_has_castling_a_palette_that_drags_and_a_current_fen(visit, device):
+    person = visit(device)
+    page = person.page
+    page.goto("/editor/chess?position=r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1")
+
+    def has(fen):
+        box = "document.querySelector('.panel .field:last-of-type input')"
+        page.wait_for_function(f"(fen) => {box}?.value.startsWith(fen)", arg=fen)
+
+    has("r3k2r/8/8/8/8/8/8/R3K2R w Kq")
+    queen = page.get_by_title("White queen").bounding_box()
+    person.slide((queen["x"] + 20, queen["y"] + 20), person.place("d4"))
+    has("r3k2r/8/8/8/3Q4/8/8/R3K2R w Kq")
+    person.press("Remove a piece", "radio")
+    person.tap("e1")
+    has("r3k2r/8/8/8/3Q4/8/8/R6R w")
+    person.press("White king", "radio")
+    person.tap("e1")
+    has("r3k2r/8/8/8/3Q4/8/8/R3K2R w Kq")
+    person.press("White may castle queenside", "switch")
+    has("r3k2r/8/8/8/3Q4/8/8/R3K2R w KQq")
+
+
+def test_a_persons_own_side_is_at_the_bottom_and_gives_the_mistakes(visit):
+    person = visit()
+    page = person.page
+    page.goto("/settings")
+    page.get_by_label("Your name").press_sequentially("Ann Lee")
+    page.reload()
+    assert page.get_by_label("Your name").input_value() == "Ann Lee"
+    game = '[Variant "tictactoe"]\n[White "Bo"]\n[Black "Lee, Ann"]\n\n1. a1 b2 2. b1 c1 3. a2 a3'
+    page.goto(f"/game/{person.ask('POST', 'library', game)['first'][0]}/review")
+    person.sees("Accuracy")
+    assert page.locator(".player").last.text_content().startswith("Lee, Ann")
+    assert page.locator(".graph circle.blunder").count()
+    assert not page.get_by_role("button", name="Try the mistakes again").count()

@@ -143,6 +143,10 @@ def test_an_invitation_gives_one_seat(visit):
     friend.sees("Your move")
     host.press("Draw")
     host.press("Draw")
+    friend.press("Decline")
+    host.sees("Your friend has declined the draw")
+    host.press("Draw")
+    host.press("Draw")
     friend.press("Accept")
     friend.sees("Draw: by agreement")
     friend.press("Rematch")
@@ -151,3 +155,89 @@ def test_an_invitation_gives_one_seat(visit):
     friend.until("table.side == 0")
     friend.play("1")
     host.until("table.side == 1 && table.playable")
+
+
+def test_a_card_shows_the_game_that_it_starts(visit):
+    person = visit()
+    page = person.page
+    page.goto("/new/nim")
+    page.get_by_role("combobox", name="Strength", exact=True).select_option("rating ")
+    page.get_by_role("spinbutton", name="Rating").fill("100")
+    person.press("Second", "radio")
+    person.press("A friend, by link", "radio")
+    page.get_by_label("Matches in each row").fill("many")
+    person.press("Start the game")
+    person.sees("Piles must be 1 to 8 numbers")
+    page.get_by_label("Matches in each row").fill("3,4,5")
+    page.get_by_label("Whoever takes the last match").select_option(label="Loses")
+    person.press("Start the game")
+    person.sees("Send this link")
+
+    page.goto("/")
+    page.get_by_role("link", name="Nim (rows 3-4-5, misère) First – Second").wait_for()
+    person.press("Nim (rows 3-4-5, misère) Do not take the last match")
+    page.get_by_role("heading", name="Nim (rows 3-4-5, misère)").wait_for()
+    person.press("Rules", "link")
+    person.sees("Whoever takes the very last match loses")
+    for game, side in (("nim", "Second"), ("chess", "White")):
+        page.goto(f"/new/{game}")
+        assert page.get_by_role("radio", name=side, exact=True).is_checked()
+    assert page.goto("/libary").status == 404
+    person.sees("There is no page at this address")
+
+
+def test_a_move_in_an_earlier_position_is_asked_about_and_can_be_undone(visit, device):
+    person = visit(device)
+    person.start("chess", moves=["e2e4", "e7e5", "g1f3", "b8c6"])
+    person.page.get_by_label("1. e4, White").click()
+    for answer in ("Cancel", "Go on from here"):
+        person.until("table.cursor == 1")
+        person.page.wait_for_selector("[data-live]")
+        person.tap("c7", "c5")
+        person.sees("3 later moves will stay")
+        assert person.table["head"] == 4
+        person.press(answer)
+    person.until("table.head == 5")
+    person.page.get_by_label("2. Nf3, White").click()
+    person.press("Return to this line")
+    person.until("table.head == 4 && table.cursor == 4")
+
+    person.press("Resign")
+    person.press("Black resigns")
+    person.sees("A win for White: Black resigned")
+    assert not person.page.get_by_role("button", name="Take back").count()
+    person.press("Analysis", "link")
+    person.page.locator(".variations button:enabled").first.wait_for()
+    person.page.get_by_label("1… c5, Black").click()
+    person.until("table.cursor == 5")
+    person.press("More")
+    person.press("Delete this move and what follows")
+    person.until("table.deleted.length")
+    person.page.reload()
+    person.press("More")
+    person.press("Bring back what was deleted")
+    person.press("1… c5")
+    person.until("table.cursor == 5")
+
+
+def test_a_comment_outlasts_the_server_and_a_second_tab(visit, serve):
+    server = serve()
+    person = visit(at=server)
+    person.start("nim", moves=["1:1"])
+    first, second = person.page, person.context.new_page()
+    second.goto(first.url)
+    for person.page, text in ((second, "From the older dialog"), (first, "While it was away")):
+        person.press("More")
+        person.press("Comment on this move")
+        person.page.get_by_role("textbox", name="Comment").fill(text)
+    server.stop()
+    person.sees("Reconnecting")
+    person.press("Save")
+    person.sees("1 comment kept on this device")
+    server.start()
+    first.locator(".comment", has_text="While it was away").wait_for()
+    person.page = second
+    person.sees("to move")
+    person.press("Save")
+    first.locator(".comment", has_text=re.compile(r"was away\s+From the older dialog")).wait_for()
+    first.get_by_text("kept on this device").wait_for(state="detached")

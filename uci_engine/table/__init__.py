@@ -26,16 +26,19 @@ from uci_engine.table.commands import (
     Rematch,
     Reseat,
     Resign,
+    Restore,
     Review,
     ShowGrades,
     ShowValues,
     Step,
     TakeBack,
+    Try,
 )
 from uci_engine.table.compiling import is_ready, prepare
 from uci_engine.table.contest import Contest
 from uci_engine.table.files import Imported
-from uci_engine.table.library import Entry, Library, Page
+from uci_engine.table.library import Library
+from uci_engine.table.listing import Entry, Page
 from uci_engine.table.seats import ADAPTIVE, HUMAN, Seat, Seats
 from uci_engine.table.settings import Settings
 from uci_engine.table.snapshot import (
@@ -98,6 +101,7 @@ __all__ = [
     "Rematch",
     "Reseat",
     "Resign",
+    "Restore",
     "Review",
     "Seat",
     "Seats",
@@ -110,6 +114,7 @@ __all__ = [
     "Table",
     "TakeBack",
     "TournamentEntry",
+    "Try",
     "Value",
     "View",
     "Workshop",

@@ -2,20 +2,21 @@
 
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from movegen.position import Position
 from search.limits import Control, Limits
 from search.report import Info
 from search.solver import MoveValue, Solver
-from uci_engine.coach import Coach
+from uci_engine.coach import Coach, Reviewer
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.reasons import outcome_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.registry import Game
-from uci_engine.table.lines import line_of
+from uci_engine.table.lines import line_of, mark_of, no_mark
 from uci_engine.table.opponents import borrow_engine
 from uci_engine.table.seats import Seat
-from uci_engine.table.snapshot import Advice, Line, Value
+from uci_engine.table.snapshot import Advice, Attempt, Line, Value
 from uci_engine.table.workshop import Job, Workshop
 
 # All in seconds.
@@ -26,8 +27,14 @@ LONGEST_STUDY = 120.0
 """Of one position. A page that is left open does not search for ever."""
 
 _SOLVER_MEGABYTES = 128
+_REVIEWER_MEGABYTES = 48
 _MOST_ESTIMATES = 256
 _FULL_STRENGTH = Seat("level", "Max")
+
+
+def borrow_reviewer(shop: Workshop, game: Game) -> AbstractContextManager[Reviewer]:
+    key = "reviewer", game.rules.spec
+    return shop.tools.borrow(key, lambda: Reviewer(game), _REVIEWER_MEGABYTES)
 
 
 class Adviser:
@@ -39,10 +46,12 @@ class Adviser:
     ) -> None:
         self.position = position
         self.hint: Advice | None = None
+        self.attempt: Attempt | None = None
         self._values: list[Value] = []
         self.analysis: list[Line] = []
         self._game, self._shop, self._on_change = game, shop, on_change
         self._hinting: Job | None = None
+        self._trying: Job | None = None
         self._valuing: Job | None = None
         self._analysing: Job | None = None
         self._lines = 0
@@ -59,6 +68,14 @@ class Adviser:
         if not self._hinting or (self.hint and not self.hint.move):
             self.hint = None
             self._hinting = self._shop.submit("hints", self._find_hint)
+
+    def try_move(self, asked: str, move: str) -> None:
+        """`move` is legal, and as the protocol writes it."""
+        if self._trying:
+            self._trying.cancel()
+        text = "".join(notation_of(self._game).spell(self.position, [move]))
+        attempt = self.attempt = Attempt(asked, text)
+        self._trying = self._shop.submit("hints", lambda job: self._grade(job, attempt, move))
 
     def want(self, values: bool, lines: int) -> None:
         if values and not self._valuing:
@@ -77,8 +94,20 @@ class Adviser:
 
     def close(self) -> None:
         self.want(False, 0)
-        if self._hinting:
-            self._hinting.cancel()
+        for job in filter(None, (self._hinting, self._trying)):
+            job.cancel()
+
+    def _grade(self, job: Job, attempt: Attempt, move: str) -> None:
+        asked, text = attempt.asked, attempt.text
+        try:
+            with borrow_reviewer(self._shop, self._game) as reviewer:
+                review = reviewer.review_move(self.position, move, stop=job.cancelled)
+            graded = Attempt(asked, text, mark_of(review), not review.is_error, review.reason)
+        except Exception as error:  # Whoever waits must hear of it.
+            graded = Attempt(asked, text, no_mark(str(error) or type(error).__name__))
+        if not job.cancelled.is_set():
+            self.attempt = graded
+            self._on_change()
 
     def _find_hint(self, job: Job) -> None:
         game = self._game

@@ -13,18 +13,20 @@ import platformdirs
 from movegen.errors import FileError, InputError
 from movegen.position import Position
 from search.levels import LEVELS, RATINGS
-from uci_engine.client import Allowance, TimeControl
+from uci_engine.client import Allowance, EngineSpec, TimeControl
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import pasted, uploaded
 from uci_engine.registry import DEFAULT_GAME, Game, game_names, load_game
-from uci_engine.table import files
+from uci_engine.table import files, merging
 from uci_engine.table.contest import Contest
-from uci_engine.table.library import Entry, Library
+from uci_engine.table.database import DAMAGE_NOTICE
+from uci_engine.table.library import Library
+from uci_engine.table.listing import Entry
 from uci_engine.table.migration import migrate
 from uci_engine.table.opponents import engine_spec, introduce, takes_outside_engines
 from uci_engine.table.practice import Practice
 from uci_engine.table.seats import ADAPTIVE, HUMAN, Seat, Seats
-from uci_engine.table.settings import DEFAULT_OPPONENT, Profile, Settings
+from uci_engine.table.settings import DEFAULT_OPPONENT, LONGEST_MOVE_TIME, Profile, Settings
 from uci_engine.table.snapshot import Source
 from uci_engine.table.state import State
 from uci_engine.table.table import Table
@@ -45,8 +47,9 @@ def default_folder() -> Path:
 class Club:
     """Any thread may use it, and other processes may use the same folder.
 
-    A guest's club is given the host's `engines`. A library that cannot be opened is left alone,
-    and play goes on without one; `warnings` tells of that, and of old files that could not be read.
+    A guest's club is given the host's `engines`, its limits, and `admit` (see `Database`). A
+    library that cannot be opened is left alone, and play goes on without one; `fault` then says
+    so. `warnings` holds passing news, such as of old files that could not be read.
     """
 
     def __init__(
@@ -55,16 +58,17 @@ class Club:
         shop: Workshop,
         engines: dict[str, str] | None = None,
         most_bytes: int | None = None,
+        longest_move: float = LONGEST_MOVE_TIME,
+        admit: Callable[[], None] | None = None,
     ) -> None:
-        self.folder, self.shop = folder, shop
-        self.warnings: list[str] = []
+        self.folder, self.shop, self.fault = folder, shop, ""
         try:
-            self.library = Library(folder / LIBRARY_FILE, most_bytes)
+            self.library = Library(folder / LIBRARY_FILE, most_bytes, admit)
         except FileError as error:
             self.library = Library(None, most_bytes)
-            self.warnings.append(f"Nothing will be remembered: {error}.")
-        self.warnings += migrate(folder, self.library)
-        self._profile = Profile(self.library, engines)
+            self.fault = f"Your games are not being stored: {error}."
+        self.warnings = migrate(folder, self.library)
+        self._profile = Profile(self.library, engines, longest_move)
         self.practice = Practice(self.library, self._profile, shop)
         self._lock = threading.Lock()
         self._tables = WeakValueDictionary[int, Table]()
@@ -77,6 +81,26 @@ class Club:
             contest.stop(wait=True)
         self.library.close()
 
+    @property
+    def damage(self) -> str:
+        """What became of a library that was damaged, until `dismiss_damage`."""
+        return self.library.recall(DAMAGE_NOTICE, str, "")
+
+    def dismiss_damage(self) -> None:
+        self.library.forget(DAMAGE_NOTICE)
+
+    def take_in(self, other: "Club", *, is_own: bool) -> int:
+        """Copy another library's games, and say how many were new. If it is the same person's, its
+        puzzles come too, and any setting or rating that this one lacks."""
+        if fault := self.fault or other.fault:
+            raise FileError(f"the games cannot be taken in: {fault.partition(': ')[2]}")
+        numbers, added = merging.copy_games(other.library, self.library)
+        if is_own:
+            merging.copy_choices(other.library, self.library)
+            self._profile.reload()
+            self.practice.take_in(other.practice, numbers)
+        return added
+
     # Games
 
     def new_game(
@@ -87,21 +111,27 @@ class Club:
         start: str | None = None,
         moves: Sequence[str] = (),
         analysis: bool = False,
+        own: int | None = None,
     ) -> int:
-        """An analysis has no result to play for, and its first line stays its main one."""
+        """An analysis has no result to play for, and its first line stays its main one. `own` is
+        the person's side, if a friend elsewhere is to take the other."""
         game = load_game(spec, files=False)
         seats = self._profile.seated(game.rules.name, seats)
         source: Source = "analysis" if analysis else "played"
-        return self.library.add(State.new(game, seats, clock or "", start, moves, source).sheet)
+        sheet = State.new(game, seats, clock or "", start, moves, source).sheet
+        sheet.own = own
+        return self.library.add(sheet)
 
     def table(self, id: int) -> Table:
         """The same one for as long as anybody holds it."""
         with self._lock:
-            if not (table := self._tables.get(id)):
+            table = self._tables.get(id)
+            if not table or table.key != self.library.stamp(id).key:
                 table = self._tables[id] = Table(id, self.library, self._profile, self.shop)
             return table
 
     def delete(self, id: int) -> None:
+        """`Library.restore` brings it back."""
         if table := self._tables.pop(id, None):
             table.close()
         self.library.delete(id)
@@ -127,21 +157,26 @@ class Club:
         spec: str | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[int], None] | None = None,
+        bounds: files.Bounds = files.UNBOUNDED,
     ) -> files.Imported:
         """From an upload, pasted text or a file. `spec` is assumed where it names no game."""
         source = pasted(data) if isinstance(data, str) else data
         if isinstance(source, bytes):
             source = uploaded(name or "the upload", source)
-        return files.import_games(self.library, source, spec, stop, on_progress)
+        return files.import_games(self.library, source, spec, stop, on_progress, bounds)
 
     def import_record(self, record: Record) -> int:
-        return files.add_record(self.library, record)
+        return files.add_record(self.library, record)[0]
 
     # Choices
 
     @property
     def settings(self) -> Settings:
         return self._profile.settings
+
+    def reload_settings(self) -> Settings:
+        """With whatever another process has changed."""
+        return self._profile.reload()
 
     def change_settings(self, /, **values: Any) -> None:
         self._profile.change(**values)
@@ -187,7 +222,7 @@ class Club:
 
     def usual_seats(self, game: Game) -> Seats:
         opponent, rival = self.usual_opponents(game)
-        is_second = self.settings.side and not game.rules.is_solitaire
+        is_second = self.settings.sides.get(game.rules.name) and not game.rules.is_solitaire
         seats = {
             "one": (opponent, HUMAN) if is_second else (HUMAN, opponent),
             "two": (HUMAN, HUMAN),
@@ -215,16 +250,37 @@ class Club:
 
     def start_tournament(self, spec: str, seats: Sequence[Seat], pairs: int, clock: str) -> int:
         """A round robin, one game at a time."""
-        game, limits = load_game(spec, files=False), Allowance(TimeControl.parse(clock))
+        game = load_game(spec, files=False)
         if any(seat.kind in ("human", "adaptive") for seat in seats):
             raise InputError("A tournament is between levels, ratings and engines.")
-        engines = [engine_spec(seat, game, self.settings.engines, limits) for seat in seats]
-        contest = Contest.begin(game, engines, pairs, clock, self.library)
+        contest = Contest.begin(
+            game, self._entrants(game, seats, clock), pairs, clock, self.library
+        )
         self._contests[contest.id] = contest
         return contest.id
+
+    def resume_tournament(self, id: int) -> None:
+        entry, contest = self.library.tournament(id), self.tournament(id)
+        listed = self.settings.engines
+        seats = [Seat("engine", it) if it in listed else Seat.titled(it) for it in entry.names]
+        contest.resume(self._entrants(contest.game, seats, entry.clock))
+
+    def delete_tournament(self, id: int) -> None:
+        """With its games. `Library.restore_tournament` brings them back."""
+        if contest := self._contests.pop(id, None):
+            contest.stop(wait=True)
+        self.library.delete_tournament(id)
 
     def running_tournaments(self) -> list[int]:
         return [contest.id for contest in list(self._contests.values()) if contest.is_running]
 
     def tournament(self, id: int) -> Contest:
-        return self._contests.get(id) or Contest(self.library.tournament(id), self.library)
+        """The same one for as long as anybody holds it."""
+        with self._lock:
+            if not (contest := self._contests.get(id)):
+                contest = self._contests[id] = Contest(self.library.tournament(id), self.library)
+            return contest
+
+    def _entrants(self, game: Game, seats: Sequence[Seat], clock: str) -> list[EngineSpec]:
+        limits = Allowance(TimeControl.parse(clock))
+        return [engine_spec(seat, game, self.settings.engines, limits) for seat in seats]

@@ -31,7 +31,7 @@ class Play(_Command, frozen=True):
 
 
 class TakeBack(_Command, frozen=True):
-    """Go back to where a person last had the move. A resignation is taken back first."""
+    """Go back to where a person last had the move. A result is never taken back."""
 
 
 class Redo(_Command, frozen=True):
@@ -63,13 +63,22 @@ class Prune(_Command, frozen=True):
     node: int
 
 
+class Restore(_Command, frozen=True):
+    """Bring back a variation that was deleted from this move on."""
+
+    node: int
+
+
 class Comment(_Command, frozen=True):
     node: int
     text: str
+    was: str | None = None
+    """The comment that the writer saw. If it has changed since, both texts are kept."""
 
 
 class Resign(_Command, frozen=True):
-    pass
+    side: int | None = None
+    """Needed only where the view commands two people."""
 
 
 class OfferDraw(_Command, frozen=True):
@@ -94,6 +103,12 @@ class Reseat(_Command, frozen=True):
 
 class Hint(_Command, frozen=True):
     pass
+
+
+class Try(_Command, frozen=True):
+    """Grade a move at the cursor, and leave the game as it is."""
+
+    move: str
 
 
 class PlayBest(_Command, frozen=True):
@@ -130,6 +145,7 @@ Command: TypeAlias = (
     | NextMistake
     | Promote
     | Prune
+    | Restore
     | Comment
     | Resign
     | OfferDraw
@@ -138,6 +154,7 @@ Command: TypeAlias = (
     | Pause
     | Reseat
     | Hint
+    | Try
     | PlayBest
     | ShowGrades
     | ShowValues

@@ -4,17 +4,21 @@ from typing import Literal, get_args
 
 from movegen.errors import InputError
 from uci_engine.table import commands as c
-from uci_engine.table.scoresheet import START
+from uci_engine.table.scoresheet import START, Node
 from uci_engine.table.snapshot import Line, Offer
 from uci_engine.table.state import State
 from uci_engine.table.view import View
 
 LONGEST_COMMENT = 10_000
 
+_MOST_EARLIER_COMMENTS = 20
+
+_NO_SUCH_MOVE = "There is no such move in this game."
+_PAUSED = "The game is paused."
 _OVER = "The game is over."
 _NOT_FOR_RIVALS = (
-    *(c.Redo, c.NextMistake, c.Promote, c.Prune, c.Comment, c.Pause, c.Reseat),
-    *(c.Hint, c.PlayBest, c.ShowValues, c.Analyse, c.Review),
+    *(c.Redo, c.NextMistake, c.Promote, c.Prune, c.Restore, c.Comment, c.Reseat),
+    *(c.Hint, c.Try, c.PlayBest, c.ShowValues, c.Analyse, c.Review),
 )
 _LOSING_SHARE, _LEVEL_SHARE = 0.4, 0.55
 _LONG_GAME = 40
@@ -28,11 +32,11 @@ def is_rival(state: State, view: View) -> bool:
 
 def has_move(state: State, view: View) -> bool:
     """Whether the move at the cursor is for a person to make."""
-    return state.is_human(view.cursor) or _is_studying(state, view)
+    return state.is_human(view.cursor) or is_studying(state, view)
 
 
 def play(state: State, view: View, move: str) -> None:
-    view.cursor = (state.add if _is_studying(state, view) else state.play)(view.cursor, move)
+    view.cursor = (state.add if is_studying(state, view) else state.play)(view.cursor, move)
 
 
 def accepted(state: State, view: View) -> list[str]:
@@ -42,26 +46,29 @@ def accepted(state: State, view: View) -> list[str]:
 def refusal(state: State, view: View, kind: type) -> str:
     """Why no command of this kind can be taken now, or nothing."""
     sheet, at = state.sheet, view.cursor
-    if kind in _NOT_FOR_RIVALS and is_rival(state, view):
+    is_private = kind in _NOT_FOR_RIVALS or (kind is c.Pause and not sheet.paused)
+    if is_private and is_rival(state, view):
         return "That has to wait until this game is over."
+    if kind in (c.Play, c.PlayBest, c.TakeBack, c.Redo, c.Promote) and _is_locked(state):
+        return _PAUSED
     match kind:
         case c.Play:
             return _why_not_move(state, view)
         case c.Hint:
             return _OVER if _is_closed(state, view) else ""
+        case c.Try:
+            return _OVER if state.position(at).result else ""
         case c.PlayBest:
             is_engines = at == sheet.head and not state.is_human(at) and not state.ending(at)
             return "" if is_engines and not sheet.paused else _why_not_move(state, view)
         case c.TakeBack:
-            can = _undone(state, view) is not None or _is_withdrawable(state, view)
-            return "" if can else "There is no move to take back."
+            return "" if _undone(state, view) is not None else "There is no move to take back."
         case c.Redo:
             return "" if sheet.onward(at) else "There is no move to redo."
         case c.NextMistake:
             return "" if _mistakes(state, view) else "No mistake has been found in this line."
         case c.Promote:
-            is_history = sheet.outcome and sheet.source != "analysis"
-            return "The main line is the game as it was played." if is_history else ""
+            return "The main line is the game as it was played." if sheet.is_fixed else ""
         case c.Resign | c.OfferDraw:
             if not state.is_contested:
                 return _OVER if sheet.outcome else "This game is not being played for a result."
@@ -71,7 +78,8 @@ def refusal(state: State, view: View, kind: type) -> str:
             return "" if sheet.offer else "Nothing has been offered."
         case c.Pause:
             is_moving = not all(seat.is_human for seat in sheet.seats) or sheet.clock
-            return "" if is_moving and not state.ending(sheet.head) else "Nothing is running."
+            is_running = is_moving and not state.ending(sheet.head)
+            return "" if is_running or sheet.paused else "Nothing is running."
         case c.Rematch:
             return "This game is not over yet." if is_rival(state, view) else ""
         case c.Review:
@@ -108,25 +116,35 @@ def obey(state: State, view: View, command: c.Command, reports: list[Line | None
             sheet.promote(_checked(state, node))
             sheet.outcome = None
             state.move_head(sheet.last)
+            view.cursor = sheet.head if state.is_contested else view.cursor
         case c.Prune(node):
             if sheet.leads_to(_checked(state, node), sheet.last):
                 raise InputError("Only a variation can be deleted.")
             sheet.nodes[sheet.nodes[node].parent].children.remove(node)
             sheet.head = sheet.nearest(sheet.head)
-        case c.Comment(node, text):
+        case c.Restore(node):
+            if node not in deleted_variations(state):
+                raise InputError("There is no such deleted move in this game.")
+            sheet.nodes[sheet.nodes[node].parent].children.append(node)
+            view.cursor = node
+        case c.Comment(node, text, was):
             if len(text) > LONGEST_COMMENT:
                 raise InputError(f"A comment has at most {LONGEST_COMMENT} characters.")
-            # A snapshot shows the two as one comment.
-            commented = sheet.nodes[_checked(state, node)]
-            commented.preface, commented.comment = "", text.strip()
-        case c.Resign():
-            side = _side_of(state, view)
+            # Another window may have deleted the move, and the comment comes back with it.
+            if not 0 <= node < len(sheet.nodes):
+                raise InputError(_NO_SUCH_MOVE)
+            _comment(sheet.nodes[node], text.strip(), was)
+        case c.Resign(named):
+            side = _resigning(state, view, named)
             state.concede(1 - side, f"{state.rules.players[side]} resigned")
             view.cursor = sheet.head
         case c.OfferDraw():
             _offer_draw(state, view, reports)
         case c.Decline():
-            sheet.offer = None
+            is_withdrawn = sheet.offer and sheet.offer.side == view.side
+            sheet.declined, sheet.offer = None if is_withdrawn else sheet.offer, None
+        case c.Try(move):
+            view.adviser.try_move(move, state.notation.read(view.position(), move))
         case c.Pause(on):
             sheet.paused = on
         case c.ShowGrades(on):
@@ -141,13 +159,52 @@ def obey(state: State, view: View, command: c.Command, reports: list[Line | None
             view.wants_review = on
 
 
-def _is_studying(state: State, view: View) -> bool:
-    return view.studies and state.sheet.outcome is not None
+def deleted_variations(state: State) -> list[int]:
+    """The first move of each. One that lay within another is offered once that is back."""
+    nodes, reachable = state.sheet.nodes, state.sheet.reachable()
+    return [n for n, node in enumerate(nodes) if n not in reachable and node.parent in reachable]
+
+
+def plies_set_aside(state: State, view: View) -> int:
+    sheet = state.sheet
+    if not state.is_contested:
+        return 0
+    return len({*sheet.back_from(sheet.head)} - {*sheet.back_from(view.cursor)})
+
+
+def is_studying(state: State, view: View) -> bool:
+    """Whether the view goes its own way in the tree, and leaves the head where it is."""
+    return view.studies and (state.sheet.outcome is not None or state.sheet.is_fixed)
+
+
+def _is_locked(state: State) -> bool:
+    """Engines that are paused can still be stepped back, since no person's clock is cheated."""
+    return state.sheet.paused and state.is_contested and bool(state.people)
+
+
+def _comment(node: Node, text: str, was: str | None) -> None:
+    old = node.remarks
+    if was is not None and was != old and old not in text:
+        both = old if text in old else f"{old}\n\n{text}"
+        text = both if len(both) <= LONGEST_COMMENT else text
+    if text != old:
+        earlier = [each for each in (*node.earlier_comments, old) if each not in text]
+        node.earlier_comments = earlier[-_MOST_EARLIER_COMMENTS:]
+        node.preface, node.comment = "", text
+
+
+def _resigning(state: State, view: View, named: int | None) -> int:
+    sides = state.people if view.side is None else [view.side]
+    if named is None and len(sides) > 1:
+        raise InputError("Say which side resigns.")
+    if named is not None and named not in sides:
+        raise InputError("Only your own side can resign.")
+    return sides[0] if named is None else named
 
 
 def _is_closed(state: State, view: View) -> bool:
     """A resignation closes the game that was played here, but not the study of somebody else's."""
-    is_binding = state.sheet.source == "played" and not _is_studying(state, view)
+    is_binding = state.sheet.source == "played" and not is_studying(state, view)
     return bool(state.position(view.cursor).result or (is_binding and state.ending(view.cursor)))
 
 
@@ -164,7 +221,7 @@ def _why_not_move(state: State, view: View) -> str:
 
 def _checked(state: State, node: int) -> int:
     if not 0 <= node < len(state.places) or state.sheet.nearest(node) != node:
-        raise InputError("There is no such move in this game.")
+        raise InputError(_NO_SUCH_MOVE)
     return node
 
 
@@ -173,15 +230,8 @@ def _go_to(state: State, view: View, node: int) -> None:
     head = state.sheet.head
     view.cursor = node
     is_ahead = node != head and state.sheet.leads_to(head, node)
-    if is_ahead and not is_rival(state, view) and not _is_studying(state, view):
+    if is_ahead and not (is_rival(state, view) or is_studying(state, view) or _is_locked(state)):
         state.move_head(node)
-
-
-def _is_withdrawable(state: State, view: View) -> bool:
-    """A result can be taken back by those who have just got it, and stands once they leave."""
-    sheet = state.sheet
-    is_at_result = bool(sheet.outcome) and view.cursor == sheet.head == sheet.last
-    return is_at_result and state.is_fresh and sheet.source == "played" and view.side is None
 
 
 def _undone(state: State, view: View) -> int | None:
@@ -196,14 +246,10 @@ def _undone(state: State, view: View) -> int | None:
 
 
 def _take_back(state: State, view: View) -> None:
-    node = _undone(state, view)
-    if _is_withdrawable(state, view):
-        if state.sheet.nodes[view.cursor].concession:
-            node = view.cursor
-        if node is not None:
-            state.reopen()
-    if node is not None:
-        view.cursor = node
+    if (node := _undone(state, view)) is None:
+        return
+    view.cursor = node
+    if not is_studying(state, view):
         state.move_head(node)
         # Or the engines would play the move again at once.
         state.sheet.paused |= not state.people
@@ -221,7 +267,7 @@ def _is_agreed(state: State, view: View, kind: Literal["draw", "take_back"]) -> 
     side = _side_of(state, view)
     if state.sheet.offer == Offer(kind, 1 - side):
         return True
-    state.sheet.offer = Offer(kind, side)
+    state.sheet.offer, state.sheet.declined = Offer(kind, side), None
     return False
 
 

@@ -1,16 +1,18 @@
 """A tournament that runs on a thread of its own, and puts each game in the library as it ends."""
 
 import io
+import tempfile
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
 
 from msgspec.structs import replace
 from rich.console import Console
 
 from movegen.errors import InputError, quoted
 from search.report import Report
-from uci_engine.client import EngineSpec
+from uci_engine.client import EngineSpec, Termination
 from uci_engine.formats.games import format_game
 from uci_engine.formats.record import Outcome
 from uci_engine.registry import Game, load_game
@@ -39,6 +41,10 @@ from uci_engine.tournament import (
     render,
 )
 from uci_engine.tournament.pgn import record_of
+from uci_engine.tournament.records import GameRecord, Verdict
+from uci_engine.tournament.report import elo_text
+from uci_engine.tournament.standings import Tally
+from uci_engine.tournament.storage import Archive, Outputs
 
 MOST_PAIRS = 100_000
 
@@ -73,7 +79,7 @@ class Contest:
         if game.rules.is_solitaire:
             raise InputError("A game for one player has no tournaments.")
         spec = game.rules.spec
-        tournament = Tournament(engines, choose_openings(game=spec), pairs, game=spec)
+        tournament = _tournament(spec, engines, pairs)
         entry = TournamentEntry(
             game=spec,
             names=tuple(tournament.names),
@@ -84,12 +90,19 @@ class Contest:
             standings=tuple(map(Standing, tournament.names)),
         )
         library.check_room()
-        contest = cls(replace(entry, id=library.keep_tournament(entry), state="running"), library)
-        director = Director(tournament, listener=contest._hear, log=contest._pass_on)
-        contest._director = director
-        contest._thread = threading.Thread(target=contest._run, args=[director], name="tournament")
-        contest._thread.start()
+        contest = cls(replace(entry, id=library.keep_tournament(entry)), library)
+        contest._start(tournament)
         return contest
+
+    def resume(self, engines: Sequence[EngineSpec]) -> None:
+        """Play the games that are missing."""
+        if self.is_running:
+            return
+        entry = self._entry = self._library.tournament(self.id)
+        if entry.games >= entry.total:
+            raise InputError("This tournament is over.")
+        self._library.check_room()
+        self._start(_tournament(entry.game, engines, entry.pairs))
 
     @property
     def is_running(self) -> bool:
@@ -119,8 +132,8 @@ class Contest:
             raise InputError(f"Game {number} is not being played.")
 
     def export(self) -> str:
-        ids = self._library.games_of(self.id)
-        return "".join(format_game(self._library.sheet(id).record()) for id in ids)
+        games = (row for row in self._library.games_of(self.id) if row.deleted is None)
+        return "".join(format_game(self._library.sheet(row.id).record()) for row in games)
 
     def snapshot(self) -> ContestSnapshot:
         with self._lock:
@@ -128,7 +141,7 @@ class Contest:
         return ContestSnapshot(
             id=self.id,
             game=entry.game,
-            title=self.game.rules.title,
+            title=self.game.rules.heading,
             roles=self.game.rules.players,
             names=entry.names,
             state=entry.state,
@@ -137,7 +150,7 @@ class Contest:
             total=entry.total,
             board=board,
             games=entry.latest,
-            standings=entry.standings,
+            standings=tuple(map(_rated, entry.standings)),
             report=entry.report,
         )
 
@@ -168,10 +181,55 @@ class Contest:
     def _names(self, players: tuple[int, int]) -> tuple[str, str]:
         return self._entry.names[players[0]], self._entry.names[players[1]]
 
-    def _run(self, director: Director) -> None:
+    def _start(self, tournament: Tournament) -> None:
+        self._entry = replace(self._entry, state="running", failure="")
+        folder = tempfile.TemporaryDirectory()
+        # A director takes up a tournament from its journal, so the library's games become one.
+        journal = Path(folder.name) / "journal" if self._entry.games else None
+        outputs = Outputs(journal=journal, resume=bool(journal))
+        director = Director(tournament, outputs, listener=self._hear, log=self._pass_on)
+
+        def play() -> None:
+            with folder:
+                if journal:
+                    self._write_journal(tournament, journal)
+                director.run()
+
+        self._director = director
+        self._thread = threading.Thread(target=self._run, args=[play], name="tournament")
+        self._thread.start()
+        self._announce()
+
+    def _write_journal(self, tournament: Tournament, path: Path) -> None:
+        with closing(Archive(tournament, Outputs(journal=path))) as archive:
+            archive.open()
+            archive.begin()
+            for record in self._earlier_games(tournament):
+                archive.add(record)
+
+    def _earlier_games(self, tournament: Tournament) -> Iterator[GameRecord]:
+        """As far as the standings need them."""
+        forfeits = {number: (Termination(why), side) for number, why, side in self._entry.forfeits}
+        for row in self._library.games_of(self.id):
+            sheet = self._library.sheet(row.id)
+            assert sheet.outcome
+            pair, leg = map(int, sheet.tags["Round"].split("."))
+            number, (one, other) = 2 * pair + leg - 2, tournament.encounter(pair)
+            ending = forfeits.get(number, (Termination.NORMAL, None))
+            verdict = Verdict(Outcome.win_for(sheet.outcome.winner), sheet.outcome.reason, *ending)
+            players = (one, other) if leg == 1 else (other, one)
+            started = sheet.tags.get("GameStartTime", "")
+            yield GameRecord(number, players, tournament.opening(pair), (), verdict, started)
+
+    def _check_unchanged(self) -> None:
+        """Another process may have deleted the tournament, or taken it up."""
+        if self._library.tournament(self.id).games != self._entry.games:
+            raise InputError("This tournament is being played in another window.")
+
+    def _run(self, play: Callable[[], None]) -> None:
         failure = ""
         try:
-            director.run()
+            play()
         except Exception as error:  # Whatever went wrong, those who watch must hear of it.
             failure = str(error) or type(error).__name__
         entry = self._entry
@@ -179,7 +237,8 @@ class Contest:
             entry = replace(entry, state="failed", failure=failure)
         else:
             entry = replace(entry, state="over" if entry.games == entry.total else "stopped")
-        with suppress(InputError):
+        with suppress(InputError), self._library.transaction():
+            self._check_unchanged()
             self._library.keep_tournament(entry)
         with self._lock:
             self._entry, self._is_playing = entry, False
@@ -211,10 +270,15 @@ class Contest:
         report = Console(file=io.StringIO(), width=_REPORT_WIDTH, record=True)
         report.print(render(tournament, event.standings))
         with self._library.transaction():
+            self._check_unchanged()
             id = self._library.add(sheet, tournament=self.id)
             finished = Finished(id, played.number, players, verdict.result.value, verdict.reason)
+            forfeits = self._entry.forfeits
+            if verdict.culprit is not None:
+                forfeits += ((played.number, verdict.termination.value, verdict.culprit),)
             entry = replace(
                 self._entry,
+                forfeits=forfeits,
                 games=event.standings.games,
                 latest=(*self._entry.latest, finished)[-_LATEST_GAMES:],
                 standings=_standings(tournament.names, event.standings),
@@ -233,9 +297,19 @@ class Contest:
             on_change()
 
 
+def _tournament(spec: str, engines: Sequence[EngineSpec], pairs: int) -> Tournament:
+    return Tournament(engines, choose_openings(game=spec), pairs, game=spec)
+
+
+def _rated(standing: Standing) -> Standing:
+    a, b, c, d, e = standing.pentanomial
+    tally = Tally(standing.wins, standing.draws, standing.losses, (a, b, c, d, e))
+    return replace(standing, rating=elo_text(tally, digits=0).replace("+/-", "±"))
+
+
 def _standings(names: Sequence[str], standings: Standings) -> tuple[Standing, ...]:
     tallies = map(standings.total, range(len(names)))
     return tuple(
-        Standing(name, t.wins, t.draws, t.losses, t.pentanomial, t.estimate.elo, t.estimate.margin)
+        Standing(name, t.wins, t.draws, t.losses, t.pentanomial)
         for name, t in zip(names, tallies, strict=True)
     )

@@ -5,9 +5,10 @@ import msgspec
 from movegen.errors import excerpt
 from movegen.scene import Gesture, Scene
 from uci_engine.coach import coaching_of, summarise
-from uci_engine.table.lines import outlook_at_end, outlook_of
+from uci_engine.table.conduct import deleted_variations
+from uci_engine.table.lines import mark_of, no_mark, outlook_at_end, outlook_of
 from uci_engine.table.scoresheet import START
-from uci_engine.table.snapshot import Clocks, Ending, Mark, Move, Progress
+from uci_engine.table.snapshot import Clocks, Deleted, Ending, Move, Progress
 from uci_engine.table.state import State
 from uci_engine.table.view import View
 
@@ -19,10 +20,10 @@ def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]
     for id, (node, place) in enumerate(zip(state.sheet.nodes, state.places, strict=True)):
         review, mark, outlook = node.review if graded else None, None, None
         if review:
-            mark = Mark(review.grade, review.mark, review.text, review.best, review.proved)
+            mark = mark_of(review)
             outlook = outlook_of(coaching, review)
         elif id in failures:
-            mark = Mark("", "", f"The coach has no answer: {failures[id]}", "", False)
+            mark = no_mark(failures[id])
         if not node.children and (result := place.position.result):
             outlook = outlook_at_end(result.winner)
         move = Move(
@@ -33,7 +34,7 @@ def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]
             text=place.text,
             mover=place.mover,
             number=place.number,
-            comment=f"{node.preface} {node.comment}".strip(),
+            comment=node.remarks,
             clock=node.clock,
             mark=mark,
             outlook=outlook,
@@ -41,6 +42,23 @@ def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]
         )
         described.append(move)
     return described
+
+
+def deleted(state: State) -> list[Deleted]:
+    sheet = state.sheet
+
+    def numbered(node: int) -> str:
+        place = state.places[node]
+        return f"{place.number}{'…' if place.mover else '.'} {place.text}" if node else "the start"
+
+    found = []
+    for node in deleted_variations(state):
+        line = " ".join([numbered(node), *(state.places[n].text for n in sheet.onward(node))])
+        found.append(Deleted(node, "", excerpt(line)))
+    for node in sorted(sheet.reachable()):
+        for comment in reversed(sheet.nodes[node].earlier_comments):
+            found.append(Deleted(node, comment, f"On {numbered(node)}: {excerpt(comment)}"))
+    return found
 
 
 def picture(state: State, view: View) -> tuple[Scene, Gesture | None, Gesture | None]:

@@ -1,14 +1,17 @@
 """Games on their way between files and the library."""
 
 import hashlib
+import math
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
 import msgspec
 
-from movegen.errors import FileError, InputError, excerpt
+from movegen.errors import FileError, excerpt
+from uci_engine.coach.coaching import counted
 from uci_engine.formats.games import Entry, format_game, scan_games
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
@@ -24,10 +27,41 @@ _BATCH = 100
 _LONGEST_NAME = 100
 
 
-class Imported(msgspec.Struct, frozen=True):
-    ids: list[int]
-    skipped: list[str]
-    """Each bad game's line and fault; and last, whatever cut the import short."""
+class Imported(msgspec.Struct):
+    ids: list[int] = []
+    """Of every game that was read, whether it was new or not."""
+    skipped: list[str] = []
+    """Each bad game's line and fault."""
+    duplicates: int = 0
+    cut_short: str = ""
+    """Why the rest of the file was not read."""
+
+    @property
+    def added(self) -> int:
+        return len(self.ids) - self.duplicates
+
+    @property
+    def text(self) -> str:
+        added, known, bad = self.added, self.duplicates, len(self.skipped)
+        parts = [
+            f"Imported {counted(added, 'game')}." * bool(added),
+            f"{known:,} {'was' if known == 1 else 'were'} already there." * bool(known),
+            "No game was imported." * (not self.ids),
+            f"{bad:,} could not be read." * bool(bad),
+            f"The rest was left out: {self.cut_short}." * bool(self.cut_short),
+        ]
+        return " ".join(filter(None, parts))
+
+
+class Bounds(msgspec.Struct, frozen=True):
+    """What an import may cost."""
+
+    seconds: float = math.inf
+    bad_games: float = math.inf
+    """By how many they may outnumber the good ones."""
+
+
+UNBOUNDED = Bounds()
 
 
 def import_games(
@@ -36,35 +70,39 @@ def import_games(
     spec: str | None = None,
     stop: threading.Event | None = None,
     on_progress: Callable[[int], None] | None = None,
+    bounds: Bounds = UNBOUNDED,
 ) -> Imported:
     """Raises `FileError` only if nothing at all could be read."""
     entries = scan_games(source, spec)
     first = list(islice(entries, 2))
     if len(first) == 1 and (saved := saved_in(source)):
-        return Imported([library.add(sheet_of_saved(saved))], [])
-    imported, entries = Imported([], []), chain(first, entries)
+        id, is_new = library.add_once(sheet_of_saved(saved), _fingerprint(saved))
+        return Imported([id], duplicates=int(not is_new))
+    imported = Imported()
+    records = _records(chain(first, entries), imported, stop or threading.Event(), bounds)
     try:
-        while not (stop and stop.is_set()) and (batch := list(islice(entries, _BATCH))):
-            records = [record for entry in batch if (record := _read(entry, imported.skipped))]
+        while batch := list(islice(records, _BATCH)):
             with library.transaction():
-                ids = [add_record(library, record) for record in records]
-            imported.ids.extend(ids)
+                stored = [add_record(library, record) for record in batch]
+            imported.ids += [id for id, _ in stored]
+            imported.duplicates += sum(not is_new for _, is_new in stored)
             if on_progress:
                 on_progress(len(imported.ids))
     except FileError as error:
         if not imported.ids:
             raise
-        imported.skipped.append(f"the rest was left out: {error}")
+        imported.cut_short = str(error)
     return imported
 
 
-def add_record(library: Library, record: Record) -> int:
-    """A game that is there already is not added again."""
+def add_record(library: Library, record: Record) -> tuple[int, bool]:
+    """Its number, and whether it is new. A game that is there already is not added again."""
     tags = notation_of(record.game, files=False).player_tags
     names = (excerpt(record.tags.get(tag, "").strip("?"), _LONGEST_NAME) for tag in tags)
     first, second = (Seat(name=name) for name in names)
-    fingerprint = hashlib.blake2b(msgspec.json.encode(record), digest_size=16).digest()
-    return library.add(Scoresheet.of(record, (first, second), "imported"), fingerprint=fingerprint)
+    return library.add_once(
+        Scoresheet.of(record, (first, second), "imported"), _fingerprint(record)
+    )
 
 
 def saved_in(source: Source) -> SavedGame | None:
@@ -104,12 +142,31 @@ def export(sheet: Scoresheet, suffix: str | None = None) -> tuple[str, str]:
     return f"{notation.rules.name}.json", msgspec.json.encode(saved).decode() + "\n"
 
 
-def _read(entry: Entry, skipped: list[str]) -> Record | None:
-    try:
-        return entry.read()
-    except BadEntry as error:
-        skipped.append(str(error))
-        return None
+def _records(
+    entries: Iterable[Entry], imported: Imported, stop: threading.Event, bounds: Bounds
+) -> Iterator[Record]:
+    """The good games. What becomes of the others is noted in `imported`."""
+    deadline, good = time.monotonic() + bounds.seconds, 0
+    for entry in entries:
+        if stop.is_set():
+            imported.cut_short = "the import was stopped"
+        elif time.monotonic() > deadline:
+            imported.cut_short = f"an import may take {bounds.seconds:g} seconds"
+        elif len(imported.skipped) - good >= bounds.bad_games:
+            imported.cut_short = f"{bounds.bad_games:,} more games were bad than good"
+        if imported.cut_short:
+            return
+        try:
+            record = entry.read()
+        except BadEntry as error:
+            imported.skipped.append(str(error))
+        else:
+            good += 1
+            yield record
+
+
+def _fingerprint(game: Record | SavedGame) -> bytes:
+    return hashlib.blake2b(msgspec.json.encode(game), digest_size=16).digest()
 
 
 def _saved_seat(seat: Seat) -> SavedSeat:
@@ -121,7 +178,6 @@ def _saved_seat(seat: Seat) -> SavedSeat:
 
 def _seat(saved: SavedSeat) -> Seat:
     kind, name = saved
-    if kind == "engine" and name.startswith("Zermelo "):
-        with suppress(InputError):
-            return Seat("rating", name.removeprefix("Zermelo "))
+    if kind == "engine" and (rated := Seat.titled(excerpt(name, 200))).kind == "rating":
+        return rated
     return Seat(kind, name if name.isprintable() and kind != "human" else excerpt(name, 200))

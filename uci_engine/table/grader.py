@@ -1,11 +1,11 @@
 """Grades a table's moves, one at a time, so that every table gets its share of the coach."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from itertools import islice
 
-from uci_engine.coach import MoveReview, Reviewer, Stopped
-from uci_engine.registry import Game
+from uci_engine.coach import MoveReview, Stopped
+from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.conduct import is_rival
 from uci_engine.table.scoresheet import START
 from uci_engine.table.settings import Settings
@@ -15,11 +15,6 @@ from uci_engine.table.workshop import Job, Workshop
 
 _UNASKED = 2
 """How many moves before the cursor are graded in somebody else's game, short of a review."""
-_MEGABYTES = 48
-
-
-def borrow_reviewer(shop: Workshop, game: Game) -> AbstractContextManager[Reviewer]:
-    return shop.tools.borrow(("reviewer", game.rules.spec), lambda: Reviewer(game), _MEGABYTES)
 
 
 class Grader:
@@ -41,12 +36,15 @@ class Grader:
         if node is None or self._job:
             return
         game, position, move = state.game, state.position(nodes[node].parent), nodes[node].move
+        goes_on = bool(state.sheet.onward(node))
 
         def grade(job: Job) -> None:
             review = None
             try:
                 with borrow_reviewer(self._shop, game) as reviewer, suppress(Stopped):
-                    review = reviewer.review_move(position, move, stop=job.cancelled)
+                    review = reviewer.review_move(
+                        position, move, stop=job.cancelled, goes_on=goes_on
+                    )
             except Exception as error:  # Play can go on without a grade.
                 self.failures[node] = str(error) or type(error).__name__
             if not job.cancelled.is_set():

@@ -1,161 +1,117 @@
-"""Every game, in one SQLite file that any number of threads and processes may share.
+"""Every game and tournament of one person, and whatever else is remembered for them.
 
-A game's scoresheet is stored whole, as JSON. What a list shows of it is repeated in a table of
-short rows, so that searching never reads a move.
+What is deleted is only marked so, and can be restored until it is erased.
 """
 
-import sqlite3
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
-from filelock import FileLock
 
-from movegen.errors import FileError, InputError, excerpt
-from uci_engine.formats.record import Outcome
-from uci_engine.table.scoresheet import START, Scoresheet
-from uci_engine.table.snapshot import Source, TournamentEntry
+from movegen.errors import FileError, InputError
+from uci_engine.table.database import Database
+from uci_engine.table.listing import ENTRY_COLUMNS, Entry, Page, entry_of, search_words
+from uci_engine.table.schema import insert_game, update_game
+from uci_engine.table.scoresheet import Scoresheet
+from uci_engine.table.snapshot import TournamentEntry
 
-VERSION = 1
 LONGEST_PAGE = 1000
 
 _Kept = TypeVar("_Kept")
-_PATIENCE = 10.0
-"""Seconds to wait for another process's write."""
 _LARGEST_INTEGER = 2**63 - 1
-_MOST_WORDS = 16
-_ENTRY_COLUMNS = (
-    "id, game, first, second, result, plies, date, event, source, in_progress, position, last,"
-    " updated"
-)
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    revision INTEGER NOT NULL DEFAULT 0,
-    fingerprint BLOB UNIQUE,
-    tournament INTEGER,
-    updated REAL,
-    position TEXT,
-    name TEXT, game TEXT, first TEXT, second TEXT, result TEXT, plies INTEGER, date TEXT,
-    event TEXT, source TEXT, in_progress INTEGER, last TEXT, words TEXT
-);
-CREATE INDEX by_age ON games (updated, id) WHERE words IS NOT NULL;
-CREATE TABLE sheets (id INTEGER PRIMARY KEY, sheet BLOB NOT NULL);
-CREATE TABLE tournaments (id INTEGER PRIMARY KEY AUTOINCREMENT, summary BLOB NOT NULL);
-CREATE TABLE memory (key TEXT PRIMARY KEY, value BLOB NOT NULL);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Stamp(NamedTuple):
+    key: str
+    revision: int
+    """Changes whenever the game is saved, by any process."""
+
+
+class Row(NamedTuple):
+    """What is kept of a game beside its scoresheet."""
+
     id: int
-    game: str
-    players: tuple[str, str]
-    result: str
-    plies: int
-    date: str
-    event: str
-    source: Source
-    in_progress: bool
-    position: str | None
-    """Where the game stands, if it has been at a table."""
-    last: str
-    """The move that led there."""
+    key: str
+    fingerprint: bytes | None
+    tournament: int | None
     updated: float
-
-
-class Page(msgspec.Struct, frozen=True):
-    entries: list[Entry]
-    total: int
+    deleted: float | None
 
 
 class Library:
-    """With no `path` nothing outlasts the process. Past `most_bytes` it takes no new games.
+    """Past `most_bytes` it takes no new games. `path` and `admit` are as for `Database`."""
 
-    Raises `FileError`, and leaves the file as it is, if that is damaged or from a newer release.
-    """
-
-    def __init__(self, path: Path | None, most_bytes: int | None = None) -> None:
-        self._name, self._most_bytes = str(path or "the library"), most_bytes
-        self._lock = threading.RLock()
-        with self._access():
-            if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(
-                path or ":memory:", _PATIENCE, isolation_level=None, check_same_thread=False
-            )
-            try:
-                self._set_up(path)
-            except BaseException:
-                self._db.close()
-                raise
+    def __init__(
+        self,
+        path: Path | None,
+        most_bytes: int | None = None,
+        admit: Callable[[], None] | None = None,
+    ) -> None:
+        self._database, self._most_bytes = Database(path, admit), most_bytes
+        self._rows = self._database.rows
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        self._database.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, while every other writer waits. One inside another is part of it."""
-        with self._access():
-            if self._db.in_transaction:
-                yield
-                return
-            self._db.execute("BEGIN IMMEDIATE")
-            with self._db:
-                yield
+    def transaction(self) -> AbstractContextManager[object]:
+        return self._database.transaction()
 
     # Games
 
-    def add(
-        self, sheet: Scoresheet, *, fingerprint: bytes | None = None, tournament: int | None = None
-    ) -> int:
-        """The new game's number, or that of the game which already has this fingerprint."""
-        with self.transaction():
-            if known := self._rows("SELECT id FROM games WHERE fingerprint = ?", fingerprint):
-                return int(known[0][0])
+    def add(self, sheet: Scoresheet, **columns: Any) -> int:
+        """The new game's number. `columns` are those of a `Row`."""
+        with self._database.transaction() as db:
             self.check_room()
-            row = _summary(sheet)
-            row |= {"fingerprint": fingerprint, "tournament": tournament, "updated": time.time()}
-            insert = f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-            id = self._db.execute(insert, row).lastrowid
-            assert id
-            self._rows("INSERT INTO sheets VALUES (?, ?)", id, msgspec.json.encode(sheet))
-            return id
+            return insert_game(db, sheet, {"updated": time.time()} | columns)
 
-    def save(self, id: int, sheet: Scoresheet, position: str, *, moved: bool) -> None:
-        """`moved` brings the game to the top of the list."""
-        row = _summary(sheet) | {"position": position} | ({"updated": time.time()} if moved else {})
-        changes = ", ".join(f"{column} = :{column}" for column in row)
+    def add_once(self, sheet: Scoresheet, fingerprint: bytes) -> tuple[int, bool]:
+        """The game's number, and whether it is new to the list.
+
+        A game from which something has been taken since it came in does not stand for it."""
         with self.transaction():
-            update = f"UPDATE games SET revision = revision + 1, {changes} WHERE id = :id"
-            self._db.execute(update, row | {"id": id})
-            self._rows("UPDATE sheets SET sheet = ? WHERE id = ?", msgspec.json.encode(sheet), id)
+            if known := self.find(fingerprint=fingerprint):
+                if self.holds(known.id, sheet):
+                    self._rows("UPDATE games SET deleted = NULL WHERE id = ?", known.id)
+                    return known.id, known.deleted is not None
+                self._rows("UPDATE games SET fingerprint = NULL WHERE id = ?", known.id)
+            return self.add(sheet, fingerprint=fingerprint), True
+
+    def save(self, id: int, sheet: Scoresheet, position: str | None, *, moved: bool) -> None:
+        """`moved` brings the game to the top of the list."""
+        columns = {"position": position} | ({"updated": time.time()} if moved else {})
+        with self._database.transaction() as db:
+            update_game(db, id, sheet, columns)
 
     def sheet(self, id: int) -> Scoresheet:
+        """Of a deleted game too."""
         try:
             return msgspec.json.decode(self._one("sheet", "sheets", id)[0], type=Scoresheet)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeError) as error:
             raise FileError(f"this release cannot read game {id}: {error}") from None
 
+    def holds(self, id: int, sheet: Scoresheet) -> bool:
+        with suppress(InputError):
+            return self.sheet(id).holds(sheet)
+        return False
+
     def entry(self, id: int) -> Entry:
-        return _entry(*self._one(_ENTRY_COLUMNS, "games", id))
+        return entry_of(*self._undeleted(ENTRY_COLUMNS, "games", id))
 
-    def revision(self, id: int) -> int:
-        """Changes whenever the game is saved, by any process."""
-        return int(self._one("revision", "games", id)[0])
+    def stamp(self, id: int) -> Stamp:
+        return Stamp(*self._undeleted("key, revision", "games", id))
 
-    def delete(self, id: int) -> None:
-        with self.transaction():
-            self.revision(id)
-            self._rows("DELETE FROM games WHERE id = ?", id)
-            self._rows("DELETE FROM sheets WHERE id = ?", id)
+    def find(self, *, key: str | None = None, fingerprint: bytes | None = None) -> Row | None:
+        found = self._listed(
+            "key = ? OR fingerprint = ? ORDER BY key IS NOT ?", key, fingerprint, key
+        )
+        return found[0] if found else None
+
+    def all_games(self) -> list[Row]:
+        """Deleted ones too, but no blank board."""
+        return self._listed("words IS NOT NULL ORDER BY id")
 
     def page(
         self,
@@ -165,17 +121,19 @@ class Library:
         tournament: int | None = None,
         offset: int = 0,
         limit: int = 50,
+        *,
+        deleted: bool = False,
     ) -> Page:
         """The games whose players, tags or result hold all of `words`, latest first."""
         equal = {"name": game, "in_progress": in_progress, "tournament": tournament}
         tests = [(f"{column} = ?", value) for column, value in equal.items() if value is not None]
-        tests += [("instr(words, ?)", word) for word in words.casefold().split()[:_MOST_WORDS]]
-        where = " AND ".join(["words IS NOT NULL", *(test for test, _ in tests)])
+        tests += [("instr(words, ?)", word) for word in search_words(words)]
+        where = " AND ".join(["words IS NOT NULL", _shelf(deleted), *(test for test, _ in tests)])
         values = [value for _, value in tests]
         limit, offset = max(0, min(limit, LONGEST_PAGE)), max(0, min(offset, _LARGEST_INTEGER))
         rows = self._rows(
-            f"SELECT {_ENTRY_COLUMNS} FROM games WHERE {where}"
-            " ORDER BY updated DESC, id DESC LIMIT ? OFFSET ?",
+            f"SELECT {ENTRY_COLUMNS} FROM games WHERE {where}"
+            f" ORDER BY {'deleted' if deleted else 'updated'} DESC, id DESC LIMIT ? OFFSET ?",
             *values,
             limit,
             offset,
@@ -183,7 +141,26 @@ class Library:
         total = len(rows)
         if offset or total == limit:
             ((total,),) = self._rows(f"SELECT count(*) FROM games WHERE {where}", *values)
-        return Page([_entry(*row) for row in rows], total)
+        return Page([entry_of(*row) for row in rows], total)
+
+    def delete(self, id: int) -> None:
+        self.stamp(id)
+        self._write("UPDATE games SET deleted = ? WHERE id = ?", time.time(), id)
+
+    def restore(self, id: int) -> None:
+        self._one("id", "games", id)
+        self._write("UPDATE games SET deleted = NULL WHERE id = ?", id)
+
+    def erase(self, id: int) -> None:
+        """For good, if it has been deleted."""
+        self._one("id", "games", id)
+        self._erase_games("id = ?", id)
+
+    def erase_deleted(self) -> None:
+        """Every deleted game and tournament, for good."""
+        with self.transaction():
+            self._erase_games("TRUE")
+            self._rows("DELETE FROM tournaments WHERE deleted IS NOT NULL")
 
     @property
     def size(self) -> int:
@@ -194,106 +171,121 @@ class Library:
         )
         return int((pages - free) * length)
 
+    @property
+    def is_empty(self) -> bool:
+        tables = "games WHERE words IS NOT NULL", "tournaments", "memory"
+        return not any(self._rows(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
+
     def check_room(self) -> None:
         if self._most_bytes is not None and self.size >= self._most_bytes:
             limit = f"{self._most_bytes / 1e6:g} MB"
-            raise FileError(f"this library is full, at {limit}; delete some games to make room")
+            raise FileError(f"this library is full, at {limit}; delete some games for good")
 
     # Tournaments, each a summary that its games point to
 
     def keep_tournament(self, entry: TournamentEntry) -> int:
         """One whose `id` is 0 is new, and its number is returned."""
-        with self._access():
-            row = entry.id or None, msgspec.json.encode(entry)
-            return self._db.execute("REPLACE INTO tournaments VALUES (?, ?)", row).lastrowid or 0
+        upsert = (
+            "INSERT INTO tournaments (id, summary) VALUES (?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET summary = excluded.summary"
+        )
+        with self._database.transaction() as db:
+            added = db.execute(upsert, [entry.id or None, msgspec.json.encode(entry)]).lastrowid
+            return entry.id or added or 0
 
     def tournament(self, id: int) -> TournamentEntry:
-        return _tournament(*self._one("id, summary", "tournaments", id))
+        return _tournament(*self._undeleted("id, summary", "tournaments", id))
 
-    def tournaments(self) -> list[TournamentEntry]:
+    def tournaments(self, *, deleted: bool = False) -> list[TournamentEntry]:
         """The latest first."""
-        query = "SELECT id, summary FROM tournaments ORDER BY id DESC LIMIT ?"
-        return [_tournament(*row) for row in self._rows(query, LONGEST_PAGE)]
+        query = f"SELECT id, summary FROM tournaments WHERE {_shelf(deleted)} ORDER BY id DESC"
+        return [_tournament(*row) for row in self._rows(f"{query} LIMIT ?", LONGEST_PAGE)]
 
-    def games_of(self, tournament: int) -> list[int]:
-        query = "SELECT id FROM games WHERE tournament = ? ORDER BY id"
-        return [id for (id,) in self._rows(query, tournament)]
+    def games_of(self, tournament: int) -> list[Row]:
+        """Deleted ones too."""
+        return self._listed("tournament = ? ORDER BY id", tournament)
+
+    def delete_tournament(self, id: int) -> None:
+        """With its games."""
+        self.tournament(id)
+        with self.transaction():
+            now = time.time()
+            self._rows("UPDATE tournaments SET deleted = ? WHERE id = ?", now, id)
+            self._rows(
+                "UPDATE games SET deleted = ? WHERE tournament = ? AND deleted IS NULL", now, id
+            )
+
+    def restore_tournament(self, id: int) -> None:
+        """With the games that went with it."""
+        (moment,) = self._one("deleted", "tournaments", id)
+        with self.transaction():
+            self._rows("UPDATE tournaments SET deleted = NULL WHERE id = ?", id)
+            self._rows(
+                "UPDATE games SET deleted = NULL WHERE tournament = ? AND deleted = ?", id, moment
+            )
+
+    def erase_tournament(self, id: int) -> None:
+        """For good, if it has been deleted, with those of its games that have been."""
+        if self._one("deleted", "tournaments", id)[0] is not None:
+            with self.transaction():
+                self._erase_games("tournament = ?", id)
+                self._rows("DELETE FROM tournaments WHERE id = ?", id)
 
     # Anything else
 
     def remember(self, key: str, value: object) -> None:
-        self._rows("REPLACE INTO memory VALUES (?, ?)", key, msgspec.json.encode(value))
+        self._write("REPLACE INTO memory VALUES (?, ?)", key, msgspec.json.encode(value))
 
     def recall(self, key: str, kind: Any, default: _Kept) -> _Kept:
         """A value that is not of this kind, perhaps a newer release's, stays but is passed over."""
         for (value,) in self._rows("SELECT value FROM memory WHERE key = ?", key):
-            with suppress(msgspec.DecodeError):
+            with suppress(msgspec.DecodeError, UnicodeError):
                 return msgspec.json.decode(value, type=kind)
         return default
 
-    def _set_up(self, path: Path | None) -> None:
-        if not path:
-            self._db.executescript(_SCHEMA)
-            return
-        # SQLite does not wait for another process while it changes the kind of journal.
-        with FileLock(path.with_suffix(".lock")):
-            ((version,),) = self._rows("PRAGMA user_version")
-            if version > VERSION:
-                raise FileError(f"{path} is from a newer release of Zermelo")
-            self._rows("PRAGMA journal_mode = WAL")
-            if not version:
-                self._db.executescript(_SCHEMA)
-        # A commit then survives the end of the process, without waiting for the disk.
-        self._rows("PRAGMA synchronous = NORMAL")
+    def remembered(self, prefix: str) -> list[str]:
+        """The keys that begin so."""
+        return [
+            key for (key,) in self._rows("SELECT key FROM memory WHERE instr(key, ?) = 1", prefix)
+        ]
+
+    def forget(self, key: str) -> None:
+        if self._rows("SELECT 1 FROM memory WHERE key = ?", key):
+            self._write("DELETE FROM memory WHERE key = ?", key)
+
+    def _write(self, query: str, *values: object) -> None:
+        with self.transaction():
+            self._rows(query, *values)
+
+    def _erase_games(self, test: str, *values: object) -> None:
+        games = f"games WHERE deleted IS NOT NULL AND {test}"
+        with self.transaction():
+            self._rows(f"DELETE FROM sheets WHERE id IN (SELECT id FROM {games})", *values)
+            self._rows(f"DELETE FROM {games}", *values)
+
+    def _listed(self, test: str, *values: object) -> list[Row]:
+        query = f"SELECT {', '.join(Row._fields)} FROM games WHERE {test}"
+        return [Row(*row) for row in self._rows(query, *values)]
+
+    def _undeleted(self, columns: str, table: str, id: int) -> Any:
+        deleted, *values = self._one(f"deleted, {columns}", table, id)
+        if deleted is not None:
+            raise InputError(f"{_noun(table)} {id} has been deleted, and can be brought back")
+        return values
 
     def _one(self, columns: str, table: str, id: int) -> Any:
         query = f"SELECT {columns} FROM {table} WHERE id = ?"
         if 0 < id <= _LARGEST_INTEGER and (rows := self._rows(query, id)):
             return rows[0]
-        what = "tournament" if table == "tournaments" else "game"
-        raise InputError(f"there is no {what} {id} in the library")
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._access():
-            return self._db.execute(query, values).fetchall()
-
-    @contextmanager
-    def _access(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except (sqlite3.Error, OSError) as error:
-                raise FileError(f"{self._name} cannot be used: {error}") from None
+        raise InputError(f"there is no {_noun(table)} {id} in the library")
 
 
-def _summary(sheet: Scoresheet) -> dict[str, Any]:
-    outcome, name = sheet.outcome, sheet.game.partition(":")[0]
-    first, second = (seat.title for seat in sheet.seats)
-    result = Outcome.win_for(outcome.winner).value if outcome else "*"
-    is_blank = sheet.source in ("played", "analysis") and len(sheet.nodes) == 1
-    is_contested = sheet.source == "played" or not all(seat.is_human for seat in sheet.seats)
-    words = " ".join([sheet.game, first, second, result, *sheet.tags.values()])
-    return {
-        "name": name,
-        "game": sheet.game,
-        "first": first,
-        "second": second,
-        "result": result,
-        "plies": len(sheet.onward(START)),
-        "date": excerpt(sheet.tags.get("Date", "")),
-        "event": excerpt(sheet.tags.get("Event", "")),
-        "source": sheet.source,
-        "in_progress": is_contested and not outcome,
-        "last": sheet.nodes[sheet.head].move,
-        # A board on which nobody has moved has an address, but is in no list.
-        "words": None if is_blank else words.casefold(),
-    }
+def _noun(table: str) -> str:
+    return "tournament" if table == "tournaments" else "game"
 
 
-def _entry(id: int, game: str, first: str, second: str, *rest: Any) -> Entry:
-    result, plies, date, event, source, in_progress, position, last, updated = rest
-    listed = result, plies, date, event, source, bool(in_progress), position, last, updated
-    return Entry(id, game, (first, second), *listed)
+def _shelf(deleted: bool) -> str:
+    return "deleted IS NOT NULL" if deleted else "deleted IS NULL"
 
 
 def _tournament(id: int, summary: bytes) -> TournamentEntry:

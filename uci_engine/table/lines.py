@@ -4,7 +4,7 @@ from movegen.position import Position
 from search.report import Report
 from uci_engine.coach import Coaching, MoveReview, coaching_of
 from uci_engine.registry import Game
-from uci_engine.table.snapshot import Line, Outlook
+from uci_engine.table.snapshot import Line, Mark, Outlook
 
 _MOVES_SHOWN = 12
 
@@ -23,6 +23,14 @@ def line_of(game: Game, position: Position, info: Report) -> Line:
         share = 1 - share
     labels = (_label(coaching, info.score, info.mate, side) for side in (position.mover, 0))
     return Line(tuple(moves), tuple(texts), info.depth, info.nps, share, *labels)
+
+
+def mark_of(review: MoveReview) -> Mark:
+    return Mark(review.grade, review.mark, review.text, review.best, review.proved)
+
+
+def no_mark(cause: str) -> Mark:
+    return Mark("", "", f"The coach has no answer: {cause}", "", False)
 
 
 def outlook_of(coaching: Coaching, review: MoveReview) -> Outlook:

@@ -15,6 +15,7 @@ import msgspec
 from movegen.errors import FileError, InputError
 from uci_engine.formats.saved import read_saved
 from uci_engine.formats.text import read_text
+from uci_engine.registry import DEFAULT_GAME
 from uci_engine.table.files import import_games, sheet_of_saved
 from uci_engine.table.library import Library
 from uci_engine.table.scoresheet import date_tag
@@ -27,7 +28,7 @@ def migrate(folder: Path, library: Library) -> list[str]:
     """Returns a sentence for each thing that could not be taken."""
     readers: dict[str, Callable[[Path, Library], list[str]]] = {
         "settings.json": _take_settings,
-        "last-tournament.pgn": lambda path, library: import_games(library, path).skipped,
+        "last-tournament.pgn": _take_tournament,
         "games/*.json": _take_game,
     }
     warnings = []
@@ -66,6 +67,11 @@ def _take_once(
     return faults
 
 
+def _take_tournament(path: Path, library: Library) -> list[str]:
+    imported = import_games(library, path)
+    return [*imported.skipped, *filter(None, [imported.cut_short])]
+
+
 def _take_game(path: Path, library: Library) -> list[str]:
     saved = read_saved(path)
     if saved.moves or saved.start:
@@ -83,6 +89,8 @@ def _take_settings(path: Path, library: Library) -> list[str]:
         raise FileError(f"it holds no settings ({error})") from None
     profile, faults = Profile(library), []
     values.pop("version", None)
+    if "side" in values:
+        values["sides"] = {str(values.get("game", DEFAULT_GAME)): values.pop("side")}
     for name, value in values.items():
         if name in _SEAT_SETTINGS and isinstance(value, list):
             value = dict(zip(("kind", "name"), value, strict=False))

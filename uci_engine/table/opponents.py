@@ -93,6 +93,7 @@ class Turn:
         self,
         state: State,
         settings: Settings,
+        longest_move: float,
         shop: Workshop,
         owner: object,
         on_report: Callable[[], None],
@@ -109,7 +110,7 @@ class Turn:
         self._moves = [sheet.nodes[node].move for node in sheet.path(sheet.head)]
         self._on_report, self._on_line, self._on_done = on_report, on_line, on_done
         self._began, pace = time.monotonic(), settings.pace
-        self._seconds = shop.longest_move if self.seat.thinks_long else _LONGEST_QUICK_MOVE
+        self._seconds = longest_move if self.seat.thinks_long else _LONGEST_QUICK_MOVE
         self._clocks: list[Clock | None] = [None, None]
         if state.control and state.is_contested:
             for side in (0, 1):

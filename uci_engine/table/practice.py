@@ -5,18 +5,21 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 
 import msgspec
 
 from movegen.errors import InputError
 from movegen.position import Position
 from uci_engine.coach import Puzzle
+from uci_engine.formats.names import name_key
 from uci_engine.registry import load_game
-from uci_engine.table.grader import borrow_reviewer
-from uci_engine.table.library import Entry, Library
+from uci_engine.table.adviser import borrow_reviewer
+from uci_engine.table.library import Library
+from uci_engine.table.listing import Entry
 from uci_engine.table.scoresheet import START
 from uci_engine.table.settings import Profile
-from uci_engine.table.state import State
+from uci_engine.table.state import State, side_named
 from uci_engine.table.workshop import Job, Workshop
 
 _DAY = 24 * 3600
@@ -48,6 +51,8 @@ class Deck(msgspec.Struct):
     cards: list[Card] = []
     searched: dict[int, int] = {}
     """How many plies of each game have been looked at."""
+    name: str = ""
+    """The `name_key` of the person for whose mistakes they were."""
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -64,7 +69,15 @@ class Practice:
         self._library, self._profile, self._shop = library, profile, shop
 
     def cards(self) -> list[Card]:
-        return self._deck().cards
+        """Those of a deleted game, or of somebody else's side, wait unseen."""
+        return [card for card in self._deck().cards if self._is_wanted(card)]
+
+    def take_in(self, other: "Practice", numbers: dict[int, int]) -> None:
+        """`numbers` are those that the other library's games have in this one."""
+        if cards := [card for card in other._deck().cards if card.game in numbers]:
+            with self._changing() as deck:
+                for card in cards:
+                    self._add(deck, msgspec.structs.replace(card, game=numbers[card.game]))
 
     def due(self) -> list[Card]:
         """Those that have come back, and then the new ones."""
@@ -73,7 +86,9 @@ class Practice:
         return sorted(due, key=lambda card: card.stage is None)
 
     def card(self, id: int) -> Card:
-        return _find(self._deck(), id)
+        if not self._is_wanted(card := _find(self._deck(), id)):
+            raise InputError(f"puzzle {id} is from a game that has been deleted, or is not yours")
+        return card
 
     def unsearched(self) -> list[Entry]:
         """The latest games that may still hold a puzzle. None is taken from a game in progress."""
@@ -153,7 +168,7 @@ class Practice:
             deck.searched = {id: n for id, n in deck.searched.items() if id in latest}
             deck.searched[entry.id] = ply
             for card in found:
-                _add(deck, card)
+                self._add(deck, card)
 
     def _cards_at(self, state: State, id: int, node: int, job: Job) -> list[Card]:
         made = state.sheet.nodes[node]
@@ -167,16 +182,40 @@ class Practice:
 
     def _own_sides(self, state: State) -> list[int]:
         """In an imported game, the side that bears the person's name, or else both."""
-        name = self._profile.settings.name.casefold()
-        named = [s for s in state.people if name and state.sheet.seats[s].name.casefold() == name]
-        return named or state.people
+        own = state.own_side(self._profile.settings.name)
+        return state.people if own is None else [own]
+
+    def _is_wanted(self, card: Card) -> bool:
+        try:
+            entry, mover = (
+                self._library.entry(card.game),
+                _mover(card.puzzle.game, card.puzzle.position),
+            )
+        except InputError:
+            return False
+        name = self._profile.settings.name
+        return entry.source != "imported" or side_named(name, entry.players) in (None, mover)
+
+    def _add(self, deck: Deck, card: Card) -> None:
+        """A full deck drops its oldest card, a learned one if there is any."""
+        place = card.puzzle.game, card.puzzle.position
+        twins = (it for it in deck.cards if (it.puzzle.game, it.puzzle.position) == place)
+        if any(twin.game == card.game or self._is_wanted(twin) for twin in twins):
+            return
+        card.id = max((each.id for each in deck.cards), default=0) + 1
+        if len(deck.cards) >= _MOST_CARDS:
+            deck.cards.remove(min(deck.cards, key=lambda each: each.due is not None))
+        deck.cards.append(card)
 
     def _latest(self) -> list[Entry]:
         entries = self._library.page(in_progress=False, limit=_LATEST_GAMES).entries
         return [entry for entry in entries if entry.source in ("played", "imported")]
 
     def _deck(self) -> Deck:
-        return self._library.recall(_KEY, Deck, Deck())
+        deck = self._library.recall(_KEY, Deck, Deck())
+        if deck.name != (name := name_key(self._profile.settings.name)):
+            deck.name, deck.searched = name, {}
+        return deck
 
     @contextmanager
     def _changing(self) -> Iterator[Deck]:
@@ -193,15 +232,9 @@ def _find(deck: Deck, id: int) -> Card:
     raise InputError(f"there is no puzzle {id}")
 
 
-def _add(deck: Deck, card: Card) -> None:
-    """A full deck drops its oldest card, a learned one if there is any."""
-    place = card.puzzle.game, card.puzzle.position
-    if any((each.puzzle.game, each.puzzle.position) == place for each in deck.cards):
-        return
-    card.id = max((each.id for each in deck.cards), default=0) + 1
-    if len(deck.cards) >= _MOST_CARDS:
-        deck.cards.remove(min(deck.cards, key=lambda each: each.due is not None))
-    deck.cards.append(card)
+@lru_cache(maxsize=2 * _MOST_CARDS)
+def _mover(game: str, position: str) -> int:
+    return load_game(game, files=False).position(position).mover
 
 
 def _turn(position: Position, line: Sequence[str]) -> tuple[str, ...]:

@@ -38,6 +38,19 @@ class Node(msgspec.Struct, omit_defaults=True):
     review: MoveReview | None = None
     concession: Ending | None = None
     """An ending that the board does not show. Any children are no part of the game."""
+    is_last: bool = False
+    """A record with no result stops here. Any children are no part of the game."""
+    earlier_comments: list[str] = []
+    """Those that `comment` has replaced, oldest first."""
+
+    @property
+    def ends_game(self) -> bool:
+        return self.is_last or self.concession is not None
+
+    @property
+    def remarks(self) -> str:
+        """A person reads and writes the preface and the comment as one."""
+        return f"{self.preface} {self.comment}".strip()
 
 
 class Scoresheet(msgspec.Struct, omit_defaults=True):
@@ -56,10 +69,16 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
     """Seconds that the player at the head has used on this move."""
     paused: bool = False
     offer: Offer | None = None
+    declined: Offer | None = None
+    """The latest offer, if it was refused, until whoever made it has moved."""
     rematch: int | None = None
     counts: bool = False
     """Whether the result has yet to move the person's rating."""
     seed: int = 1
+    is_set_up: bool = False
+    """Whether `start` was chosen, and not drawn by lot."""
+    own: int | None = None
+    """In a game by invitation, the side of the person whose library this is."""
 
     def add(self, parent: int, move: str) -> int:
         self.nodes[parent].children.append(len(self.nodes))
@@ -81,7 +100,7 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
     def onward(self, node: int) -> list[int]:
         """The main moves after a node."""
         line = []
-        while self.nodes[node].children and not self.nodes[node].concession:
+        while self.nodes[node].children and not self.nodes[node].ends_game:
             node = self.nodes[node].children[0]
             line.append(node)
         return line
@@ -90,6 +109,41 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
     def last(self) -> int:
         """The end of the main line."""
         return (self.onward(START) or [START])[-1]
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the main line is a record of what was played, which nothing changes."""
+        return (bool(self.outcome) and self.source != "analysis") or self.nodes[self.last].is_last
+
+    @property
+    def is_blank(self) -> bool:
+        root = self.nodes[START]
+        is_used = self.is_set_up or self.own is not None or root.comment or root.earlier_comments
+        return self.source in ("played", "analysis") and len(self.nodes) == 1 and not is_used
+
+    def fix_main_line(self) -> None:
+        """That of somebody's record, if no result does so already. A bare position has none."""
+        if self.source == "imported" and not self.outcome and self.last != START:
+            self.nodes[self.last].is_last = True
+
+    def reachable(self) -> set[int]:
+        """The nodes that have not been deleted."""
+        found = [START]
+        for node in found:
+            found += self.nodes[node].children
+        return set(found)
+
+    def holds(self, other: "Scoresheet") -> bool:
+        """Whether this is the other game, with nothing missing. It may have more variations."""
+        winners = [sheet.outcome and [sheet.outcome.winner] for sheet in (self, other)]
+        if winners[0] != winners[1] or self.onward(START) != other.onward(START):
+            return False
+        wanted = other.reachable()
+        return wanted <= self.reachable() and all(
+            (mine.parent, mine.move) == (theirs.parent, theirs.move)
+            and theirs.remarks in mine.remarks
+            for mine, theirs in ((self.nodes[node], other.nodes[node]) for node in wanted)
+        )
 
     def leads_to(self, node: int, later: int) -> bool:
         return node == START or node in self.back_from(later)
@@ -109,12 +163,14 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
     @classmethod
     def of(cls, record: Record, seats: Seats, source: Source) -> "Scoresheet":
         sheet = cls(record.game, seats, record.start, source, dict(record.tags))
+        sheet.is_set_up = record.start is not None
         sheet.nodes[START].comment = record.comment
         sheet._graft(START, record.moves)
         sheet.head = sheet.last
         if record.result:
             sheet.outcome = Ending(record.result.winner, AS_RECORDED)
             sheet.nodes[sheet.head].concession = sheet.outcome
+        sheet.fix_main_line()
         return sheet
 
     def record(self) -> Record:
@@ -144,7 +200,7 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
             node = self.nodes[choices[0]]
             variations = [self._line([other]) for other in choices[1:]]
             choices = node.children
-            if node.concession and choices:
+            if node.ends_game and choices:
                 # A file can only go on past the end in a variation that repeats the last move.
                 variations.append([Move(node.move), *self._line(choices)])
                 choices = []

@@ -1,5 +1,6 @@
 """Who plays one side."""
 
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 import msgspec
@@ -29,6 +30,14 @@ class Seat(msgspec.Struct, frozen=True):
         is_rated = self.kind == "rating" or (self.kind == "adaptive" and name)
         if is_rated and not (name.isdecimal() and LOWEST_ELO <= int(name) <= HIGHEST_ELO):
             raise InputError(f"a rating is from {LOWEST_ELO} to {HIGHEST_ELO}, not {quoted(name)}")
+
+    @classmethod
+    def titled(cls, title: str) -> "Seat":
+        """The level, the rating or else the outside engine that has this title."""
+        if (name := title.removeprefix("Zermelo ")) != title:
+            with suppress(InputError):
+                return cls("level" if name in LEVELS else "rating", name)
+        return cls("engine", title)
 
     @property
     def is_human(self) -> bool:

@@ -29,7 +29,8 @@ class Settings(msgspec.Struct, frozen=True):
     specs: dict[_Text, _Text] = {}
     """Each game's parameters as last chosen, by its name."""
     mode: Literal["one", "two", "watch"] = "one"
-    side: Literal[0, 1] = 0
+    sides: dict[_Text, Literal[0, 1]] = {}
+    """The side last chosen in each game, by its name."""
     opponent: Seat = DEFAULT_OPPONENT
     rival: Seat = DEFAULT_OPPONENT
     """The opponent's opponent, when engines play each other."""
@@ -55,10 +56,16 @@ _FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 
 
 class Profile:
-    """`engines`, if given, is somebody else's list, which stands in for this person's own."""
+    """`engines`, if given, is somebody else's list, which stands in for this person's own.
+    No engine thinks for more than `longest_move` seconds against them."""
 
-    def __init__(self, library: Library, engines: dict[str, str] | None = None) -> None:
-        self._library, self._engines = library, engines
+    def __init__(
+        self,
+        library: Library,
+        engines: dict[str, str] | None = None,
+        longest_move: float = LONGEST_MOVE_TIME,
+    ) -> None:
+        self._library, self._engines, self.longest_move = library, engines, longest_move
         self.reload()
 
     def reload(self) -> Settings:
@@ -82,12 +89,12 @@ class Profile:
                 checked[name] = msgspec.convert(msgspec.to_builtins(value), _FIELDS[name].type)
             except msgspec.ValidationError as error:
                 raise InputError(f"the setting {name} cannot take that value: {error}") from None
-        with self._library.transaction():
-            stored = self.reload()
-            for name, value in checked.items():
-                if value != getattr(stored, name):
+        stored = self.reload()
+        if changed := {name: it for name, it in checked.items() if it != getattr(stored, name)}:
+            with self._library.transaction():
+                for name, value in changed.items():
                     self._library.remember(f"setting {name}", value)
-            self.reload()
+                self.reload()
 
     def rating(self, name: str) -> FollowingRating:
         """Where the adaptive opponent stands in the game of this name."""

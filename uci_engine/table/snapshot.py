@@ -92,6 +92,26 @@ class Advice(msgspec.Struct, frozen=True):
     exact: bool = False
 
 
+class Attempt(msgspec.Struct, frozen=True):
+    """A move that is graded without being played."""
+
+    asked: str
+    """As it was sent."""
+    text: str
+    mark: Mark | None = None
+    """None until it has been graded."""
+    is_good: bool = False
+    reason: str = ""
+
+
+class Deleted(msgspec.Struct, frozen=True):
+    """A variation, or else a comment, that can be brought back."""
+
+    node: int
+    comment: str
+    title: str
+
+
 class Value(msgspec.Struct, frozen=True):
     """What a move is worth to the player who makes it."""
 
@@ -114,6 +134,7 @@ class Progress(msgspec.Struct, frozen=True):
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     id: int
+    key: str
     game: str
     title: str
     roles: tuple[str, str]
@@ -123,6 +144,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     seats: Seats
     side: int | None
     """The one seat that this view commands; None for all of the people's."""
+    own: int | None
+    """The side of the person who is looking, if they have just one."""
     present: tuple[bool, bool]
 
     moves: list[Move]
@@ -136,6 +159,9 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     line: list[int]
     """The nodes of the line through the cursor, from the first move to the last."""
     main_line: list[int]
+    deleted: list[Deleted]
+    sets_aside: int
+    """How many plies of the game in progress would become a variation if a move were made here."""
 
     position: str
     mover: int
@@ -144,6 +170,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     better: Gesture | None
     """What should have been played instead, if `last` is graded as an error."""
     playable: bool
+    terminal: bool
+    """Whether the position at the cursor is itself an end, as that of a resignation is not."""
     result: Ending | None
     """At the cursor."""
     outcome: Ending | None
@@ -156,10 +184,12 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     thinking: int | None
     reports: tuple[Line | None, Line | None]
     offer: Offer | None
+    declined: Offer | None
     rematch: int | None
 
     hint: Advice | None
     awaiting_hint: bool
+    attempt: Attempt | None
     values: list[Value] | None
     analysis: list[Line]
     review: Progress | None
@@ -178,9 +208,8 @@ class Standing(msgspec.Struct, frozen=True):
     draws: int = 0
     losses: int = 0
     pentanomial: tuple[int, ...] = (0, 0, 0, 0, 0)
-    elo: float | None = None
-    margin: float | None = None
-    """Of 95%."""
+    rating: str = ""
+    """The Elo difference with its 95% interval, or after a sweep its one bound. Not stored."""
 
 
 class Finished(msgspec.Struct, frozen=True):
@@ -207,6 +236,8 @@ class TournamentEntry(msgspec.Struct, frozen=True, kw_only=True):
     """Never stored as running, since the process may end at any time."""
     failure: str = ""
     latest: tuple[Finished, ...] = ()
+    forfeits: tuple[tuple[int, str, int], ...] = ()
+    """Each one's game, its cause, and the side at fault."""
     standings: tuple[Standing, ...] = ()
     """In the order of `names`."""
     report: str = ""

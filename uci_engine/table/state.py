@@ -9,6 +9,7 @@ from movegen.errors import InputError, MoveError, quoted
 from movegen.position import Position
 from uci_engine.client import Clock, TimeControl
 from uci_engine.engine import LONGEST_GAME
+from uci_engine.formats.names import find_player
 from uci_engine.formats.notation import notation_of
 from uci_engine.registry import Game, load_game
 from uci_engine.table.scoresheet import START, Scoresheet, date_tag, fresh_seed
@@ -43,6 +44,13 @@ def read_clock(text: str) -> str:
     return str(control)
 
 
+def side_named(name: str, players: Sequence[str]) -> int | None:
+    """The one side that this person played."""
+    found = find_player(name, players)
+    sides = [side for side, player in enumerate(players) if player in found]
+    return sides[0] if len(sides) == 1 else None
+
+
 class State:
     """Raises `InputError` for a scoresheet whose game, position or moves are not valid."""
 
@@ -52,8 +60,6 @@ class State:
         self.places = [Place(self.game.position(sheet.start))]
         self.control = TimeControl.parse(sheet.clock) if sheet.clock else None
         self.sheet = sheet
-        self.is_fresh = False
-        """Whether the game was still going on while those now at the table were there."""
         self._clock_began: float | None = None
         self.adopt(sheet)
 
@@ -68,17 +74,19 @@ class State:
         source: Source = "played",
     ) -> "State":
         seats = (seats[0], seats[0]) if game.rules.is_solitaire else seats
-        is_fresh = start is None and not moves
+        is_set_up, is_fresh = start is not None, start is None and not moves
         start = notation_of(game).fresh_start() if is_fresh else start
         start = None if start is None else str(game.position(start))
         event = "Casual game" if source == "played" else "Analysis"
         tags = {"Event": event, "Date": date_tag()}
         sheet = Scoresheet(game.rules.spec, seats, start, source, tags, seed=fresh_seed())
+        sheet.is_set_up = is_set_up
         state = cls(sheet)
         for move in moves:
             state.play(sheet.head, move)
         state.settle()
-        state.seat(seats)
+        if source == "played":
+            state.name_players(seats)
         if clock := read_clock(clock):
             sheet.clock = sheet.tags["TimeControl"] = clock
         kinds = {seat.kind for seat in seats}
@@ -124,6 +132,17 @@ class State:
         """Whether the result is still being played for."""
         return self.sheet.source == "played" and not self.sheet.outcome
 
+    def own_side(self, name: str) -> int | None:
+        """That of the library's owner, whose name this is. None if it could be either."""
+        sheet, people = self.sheet, self.people
+        if len(people) < 2:
+            return people[0] if people else None
+        if self.is_contested:
+            return None
+        if sheet.own is not None:
+            return sheet.own
+        return side_named(name, [seat.name for seat in sheet.seats])
+
     def stops(self, nodes: Iterable[int], side: int | None) -> Iterable[int]:
         """Those at which taking back and redoing come to rest."""
         sides = self.people or (0, 1) if side is None else (side,)
@@ -151,12 +170,22 @@ class State:
         if self.control and self.is_contested:
             left = self.remaining(position.mover, at)
             sheet.nodes[node].clock = round(left + self.control.increment * self._is_timed(at), 3)
+        offer, declined = sheet.offer, sheet.declined
         self.move_head(node)
+        if self.is_contested:
+            # An offer of a draw stands over its maker's move. The other side's move refuses it.
+            if offer and offer.side != position.mover:
+                sheet.declined = offer
+            elif offer and offer.kind == "draw":
+                sheet.offer = offer
+            elif declined and declined.side != position.mover:
+                sheet.declined = declined
         return node
 
     def move_head(self, node: int) -> None:
         sheet = self.sheet
-        sheet.head, sheet.offer, sheet.spent, self._clock_began = node, None, 0.0, None
+        sheet.head, sheet.spent, self._clock_began = node, 0.0, None
+        sheet.offer = sheet.declined = None
         if self.is_contested:
             sheet.promote(node)
         self.settle()
@@ -164,7 +193,8 @@ class State:
     def settle(self) -> None:
         """The game is over once its main line has been played to an end."""
         sheet = self.sheet
-        if not sheet.outcome and (ending := self.ending(sheet.head)) and sheet.head == sheet.last:
+        is_open = not (sheet.outcome or sheet.is_fixed)
+        if is_open and (ending := self.ending(sheet.head)) and sheet.head == sheet.last:
             sheet.outcome = ending
 
     def concede(self, winner: int | None, reason: str) -> None:
@@ -172,21 +202,20 @@ class State:
         self.run_clock(False)
         sheet.promote(sheet.head)
         sheet.nodes[sheet.head].concession = sheet.outcome = Ending(winner, reason)
-        sheet.offer = None
-
-    def reopen(self) -> None:
-        """Withdraw the result, which stands at the head."""
-        self.sheet.outcome = self.sheet.nodes[self.sheet.head].concession = None
-        self.sheet.spent = 0.0
+        sheet.offer, sheet.declined, sheet.paused = None, None, False
 
     def seat(self, seats: Seats) -> None:
         """The players of a game that is on record keep their names in its tags."""
         sheet = self.sheet
         sheet.seats = (seats[0], seats[0]) if self.rules.is_solitaire else seats
         sheet.counts, sheet.paused, sheet.offer = False, False, None
-        if sheet.source == "played" and (self.is_contested or sheet.head == START):
-            for tag, seat in zip(self.notation.player_tags, sheet.seats, strict=True):
-                sheet.tags[tag] = seat.title or "?"
+        if self.is_contested:
+            self.name_players(sheet.seats)
+
+    def name_players(self, seats: Seats) -> None:
+        self.sheet.seats = seats
+        for tag, seat in zip(self.notation.player_tags, seats, strict=True):
+            self.sheet.tags[tag] = seat.title or "?"
 
     # The clocks. As is usual online, each player's first move is free.
 

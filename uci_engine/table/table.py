@@ -18,9 +18,10 @@ from uci_engine.formats.record import Outcome
 from uci_engine.table import commands, conduct, describe
 from uci_engine.table.adviser import Adviser
 from uci_engine.table.grader import Grader
-from uci_engine.table.library import Library
+from uci_engine.table.library import Library, Stamp
 from uci_engine.table.opponents import LineListener, Turn
 from uci_engine.table.scoresheet import START, Scoresheet
+from uci_engine.table.seats import HUMAN, Seat
 from uci_engine.table.settings import Profile
 from uci_engine.table.snapshot import Line, Progress, Snapshot
 from uci_engine.table.state import State
@@ -37,7 +38,8 @@ class Table:
     def __init__(self, id: int, library: Library, profile: Profile, shop: Workshop) -> None:
         self.id = id
         self._library, self._profile, self._shop = library, profile, shop
-        self._revision = library.revision(id)
+        self._stamp = library.stamp(id)
+        self.key = self._stamp.key
         self._state = State(library.sheet(id))
         self._stored = msgspec.json.encode(self._state.sheet)
         self.game, self.start = self._state.game, self._state.sheet.start
@@ -71,8 +73,14 @@ class Table:
         """
         with self._lock:
             self._catch_up()
-            head = self._state.sheet.head
-            view = View(self, self._adviser_at(head), head, side, on_change, on_line)
+            sheet = self._state.sheet
+            if sheet.is_fixed and sheet.head != sheet.last and not self._views:
+                # A recorded game opens at its end, wherever the last visitor left it.
+                with suppress(InputError), self._changing():
+                    self._state.move_head(sheet.last)
+            sheet = self._state.sheet
+            node = sheet.last if studies and sheet.is_fixed else sheet.head
+            view = View(self, self._adviser_at(node), node, side, on_change, on_line)
             view.wants_grades, view.is_paced, view.studies = grades, paced, studies
             self._views.append(view)
             self._drive()
@@ -84,6 +92,14 @@ class Table:
 
     def has(self, view: View) -> bool:
         return view in self._views
+
+    def sign(self, side: int, name: str) -> None:
+        """Name the person who has taken a nameless seat, unless the opponent has that name."""
+        with self._changing():
+            seats = list(self._state.sheet.seats)
+            if self._state.is_contested and seats[side] == HUMAN and name != seats[1 - side].name:
+                seats[side] = Seat(name=name)
+                self._state.name_players((seats[0], seats[1]))
 
     def close(self) -> None:
         """Send everybody away."""
@@ -115,16 +131,19 @@ class Table:
                 reports[self._turn.position.mover] = self._turn.report
             is_reviewing = view.wants_review and not conduct.is_rival(state, view)
             sides = {each.side for each in self._views}
+            own = state.own_side(self._profile.settings.name) if view.side is None else view.side
             return Snapshot(
                 id=self.id,
+                key=self.key,
                 game=sheet.game,
-                title=state.rules.title,
+                title=state.rules.heading,
                 roles=state.rules.players,
                 solitaire=state.rules.is_solitaire,
                 source=sheet.source,
                 tags=dict(sheet.tags),
                 seats=sheet.seats,
                 side=view.side,
+                own=own,
                 present=(bool(sides & {None, 0}), bool(sides & {None, 1})),
                 moves=describe.moves(state, failures, graded=not conduct.is_rival(state, view)),
                 cursor=view.cursor,
@@ -132,12 +151,15 @@ class Table:
                 end=sheet.last,
                 line=[*sheet.path(view.cursor), *sheet.onward(view.cursor)],
                 main_line=sheet.onward(START),
+                deleted=describe.deleted(state),
+                sets_aside=conduct.plies_set_aside(state, view),
                 position=str(adviser.position),
                 mover=adviser.position.mover,
                 scene=scene,
                 last=last,
                 better=None if conduct.is_rival(state, view) else better,
                 playable="play" in can,
+                terminal=adviser.position.result is not None,
                 result=describe.ending(state, view, state.ending(view.cursor)),
                 outcome=describe.ending(state, view, sheet.outcome and state.ending(sheet.last)),
                 clocks=describe.clocks(state, view),
@@ -146,9 +168,11 @@ class Table:
                 thinking=thinking,
                 reports=(reports[0], reports[1]),
                 offer=sheet.offer,
+                declined=sheet.declined,
                 rematch=sheet.rematch,
                 hint=adviser.hint,
                 awaiting_hint=adviser.awaiting_hint,
+                attempt=adviser.attempt,
                 values=adviser.values,
                 analysis=adviser.analysis,
                 review=self._review() if is_reviewing else None,
@@ -164,7 +188,7 @@ class Table:
             with suppress(InputError), self._changing():
                 pass
             if not self._views:
-                self._state.is_fresh, self._trouble = False, ""
+                self._trouble = ""
                 self._shop.submit("outside", lambda _: self._dismiss_engines())
 
     # Changes
@@ -197,10 +221,13 @@ class Table:
         """Both players get the same game, unless it has been deleted or is over too."""
         sheet = self._state.sheet
         with suppress(InputError):
-            if sheet.rematch and not self._library.sheet(sheet.rematch).outcome:
+            if sheet.rematch and self._library.entry(sheet.rematch).in_progress:
                 return sheet.rematch
         seats = self._profile.seated(self.game.rules.name, (sheet.seats[1], sheet.seats[0]))
-        return self._library.add(State.new(self.game, seats, sheet.clock).sheet)
+        start = sheet.start if sheet.is_set_up else None
+        rematch = State.new(self.game, seats, sheet.clock, start).sheet
+        rematch.own = None if sheet.own is None else 1 - sheet.own
+        return self._library.add(rematch)
 
     def _play_hint(self, view: View) -> None:
         if view.plays_hint and (hint := view.adviser.hint):
@@ -219,14 +246,13 @@ class Table:
                     self._catch_up()
                     cursors = [(view, view.cursor) for view in self._views]
                     before = state.sheet.head, state.sheet.outcome
+                    followers = self._followers(actor)
                     yield
-                    self._follow(before[0], actor)
+                    self._follow(followers)
                     state.run_clock(self._is_live)
                     self._count_result()
-                    stored, revision = self._store(
-                        before != (state.sheet.head, state.sheet.outcome)
-                    )
-                self._stored, self._revision = stored, revision
+                    stored, stamp = self._store(before != (state.sheet.head, state.sheet.outcome))
+                self._stored, self._stamp = stored, stamp
             except BaseException:
                 state.adopt(msgspec.json.decode(self._stored, type=Scoresheet))
                 for view, cursor in cursors:
@@ -236,38 +262,45 @@ class Table:
                 self._drive()
                 self._announce()
 
-    def _store(self, moved: bool) -> tuple[bytes, int]:
+    def _store(self, moved: bool) -> tuple[bytes, Stamp]:
         state = self._state
         if (stored := msgspec.json.encode(state.sheet)) != self._stored:
             position = str(state.position(state.sheet.head))
             self._library.save(self.id, state.sheet, position, moved=moved)
-        return stored, self._library.revision(self.id)
+        return stored, self._library.stamp(self.id)
 
     def _catch_up(self) -> bool:
         """With what another process has done. A move made there is in the tree here too."""
-        if (revision := self._library.revision(self.id)) == self._revision:
+        if (stamp := self._library.stamp(self.id)) == self._stamp:
             return False
-        head = self._state.sheet.head
+        if stamp.key != self.key:
+            raise InputError("This game is no longer in the library.")
+        followers = self._followers(None)
         self._state.adopt(self._library.sheet(self.id))
-        self._stored, self._revision = msgspec.json.encode(self._state.sheet), revision
-        self._follow(head, None)
+        self._stored, self._stamp = msgspec.json.encode(self._state.sheet), stamp
+        self._follow(followers)
         self._drive()
         return True
 
-    def _follow(self, old_head: int, actor: View | None) -> None:
+    def _followers(self, actor: View | None) -> list[View]:
         """Whoever was watching the game goes on watching it."""
+        state = self._state
+        watching = (view for view in self._views if view.cursor == state.sheet.head)
+        return [it for it in watching if it is not actor and not conduct.is_studying(state, it)]
+
+    def _follow(self, followers: list[View]) -> None:
         sheet = self._state.sheet
         for view in self._views:
-            if view is not actor and view.cursor == old_head:
-                view.cursor = sheet.head
-            view.cursor = sheet.nearest(view.cursor)
+            view.cursor = sheet.nearest(sheet.head if view in followers else view.cursor)
 
     def _count_result(self) -> None:
-        sheet = self._state.sheet
+        """A game that is given up before the person has moved says nothing of their strength."""
+        state, sheet = self._state, self._state.sheet
         if sheet.counts and sheet.outcome:
-            (person,) = self._state.people
-            points = Outcome.win_for(sheet.outcome.winner).half_points(person)
-            self._profile.count(self.game.rules.name, points / 2)
+            (person,) = state.people
+            if any(state.places[node].mover == person for node in sheet.onward(START)):
+                points = Outcome.win_for(sheet.outcome.winner).half_points(person)
+                self._profile.count(self.game.rules.name, points / 2)
             sheet.counts = False
 
     def _check_flag(self) -> None:
@@ -284,7 +317,6 @@ class Table:
 
     def _drive(self) -> None:
         state, sheet, settings = self._state, self._state.sheet, self._profile.settings
-        state.is_fresh |= bool(self._views) and state.is_contested
         state.run_clock(self._is_live)
 
         position = state.position(sheet.head)
@@ -298,7 +330,8 @@ class Table:
             if state.people and not any(view.is_paced for view in self._views):
                 settings = msgspec.structs.replace(settings, pace=0)
             listeners = self._announce, self._pass_on, self._answered
-            self._turn = Turn(state, settings, self._shop, self._token, *listeners)
+            longest = self._profile.longest_move
+            self._turn = Turn(state, settings, longest, self._shop, self._token, *listeners)
 
         for view in self._views:
             if view.adviser.position is not state.position(view.cursor):
@@ -315,7 +348,7 @@ class Table:
         self._shop.processes.discard(lambda key: key[0] is self._token)
 
     def _review(self) -> Progress:
-        key = self._revision, len(self._grader.failures)
+        key = self._stamp, len(self._grader.failures)
         if not self._progress or self._progress[0] != key:
             self._progress = key, describe.progress(self._state, self._grader.failures)
         return self._progress[1]

@@ -96,17 +96,14 @@ class Pool(Generic[_Tool]):
 
 
 class Workshop:
-    """No move takes more than `longest_move` seconds of thought. At most `most_processes` outside
-    engines think at once, and as many again wait for their turn to come round."""
+    """At most `most_processes` outside engines think at once, and as many again wait for their
+    turn to come round."""
 
-    def __init__(
-        self, threads: int | None = None, longest_move: float = 3600, most_processes: int = 8
-    ) -> None:
+    def __init__(self, threads: int | None = None, most_processes: int = 8) -> None:
         threads = threads or os.cpu_count() or 1
         few = max(1, threads // 2)
         widths: dict[Lane, int] = {"quick": threads, "long": threads, "outside": most_processes}
         widths |= {"hints": few, "grades": few, "study": few}
-        self.longest_move = longest_move
         self.tools = Pool[Any](_IDLE_MEGABYTES)
         """Engines and coaches, weighed in megabytes."""
         self.processes = Pool[Any](most_processes, lambda client: client.close())

@@ -46,8 +46,6 @@ class ZermeloApp(Shell):
     def __init__(self, club: Club, spec: str | None = None) -> None:
         super().__init__(club)
         self._spec = spec
-        self._tournaments: list[int] = []
-        """Those that were started here."""
         self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]
         self.register_theme(palette.THEME)
@@ -59,8 +57,7 @@ class ZermeloApp(Shell):
     def on_mount(self) -> None:
         for warning in self.club.warnings:
             self.notify(warning, severity="warning", timeout=COMPLAINT_TIME * 2, markup=False)
-        if self._spec:
-            self._travel(partial(self._go_straight_to, self._spec))
+        self._travel(self._arrive)
 
     @property
     def page(self) -> Page:
@@ -127,6 +124,13 @@ class ZermeloApp(Shell):
         except InputError as error:
             self.push_screen(Notice(failure, str(error)))
 
+    async def _arrive(self) -> None:
+        if notice := self.club.fault or self.club.damage:
+            await self.push_screen_wait(Notice("The library", notice))
+            self.club.dismiss_damage()
+        if self._spec:
+            await self._go_straight_to(self._spec)
+
     async def _go_straight_to(self, spec: str) -> None:
         """The latest game of this kind is taken up, unless it is over."""
         club, game = self.club, load_game(spec)
@@ -147,7 +151,7 @@ class ZermeloApp(Shell):
     async def _begin(self, request: BeginGame) -> None:
         await self._prepare(load_game(request.spec, files=False))
         seats = self.club.with_own_name(request.seats)
-        id = self.club.new_game(request.spec, seats, request.clock, request.start)
+        id = self.club.new_game(request.spec, seats, request.clock, request.start, request.moves)
         name = request.spec.partition(":")[0]
         is_from_lobby = isinstance(self.page, Lobby)
         self._turn_to(PlayScreen(self.club.table(id)))
@@ -188,10 +192,11 @@ class ZermeloApp(Shell):
 
     async def _browse(self) -> None:
         page = self.page
-        running = {id for id in self._tournaments if self.club.tournament(id).is_running}
+        running = self.club.running_tournaments()
         dialog = LibraryDialog(running, page.contest.id if isinstance(page, Arena) else None)
         chosen = await self.push_screen_wait(dialog)
-        if isinstance(page, PlayScreen) and page.table.id in dialog.deleted:
+        is_gone = isinstance(page, PlayScreen) and not page.table.has(page.seat)
+        if is_gone or (isinstance(page, Arena) and page.contest.id in dialog.deleted_tournaments):
             self._turn_to(None)
         if chosen:
             await (self._open if isinstance(chosen, OpenGame) else self._watch)(chosen.id)
@@ -201,7 +206,6 @@ class ZermeloApp(Shell):
             await self._prepare(entry.game)
             spec = entry.game.rules.spec
             id = self.club.start_tournament(spec, entry.seats, entry.pairs, entry.clock)
-            self._tournaments.append(id)
             await self._watch(id)
 
     async def _watch(self, id: int) -> None:
@@ -213,7 +217,7 @@ class ZermeloApp(Shell):
     async def _prepare(self, game: Game) -> None:
         text = "The engine is being compiled for this computer. This happens only once."
         text = "" if is_ready(game) else text
-        title = f"Getting {game.rules.title} ready"
+        title = f"Getting {game.rules.heading} ready"
         await self.wait_for(title, lambda: text, partial(prepare, game))
 
     def _turn_to(self, page: Page | None) -> None:

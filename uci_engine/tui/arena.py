@@ -10,7 +10,6 @@ from textual.widgets import Static
 from movegen.errors import excerpt
 from uci_engine.coach.coaching import counted
 from uci_engine.table import Contest
-from uci_engine.tournament.report import with_margin
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import Choose, Notice
@@ -91,6 +90,7 @@ class Arena(Page):
         possible = {
             "adjudicate": shown.board is not None and shown.board.mover is not None,
             "stop": shown.state == "running",
+            "resume": shown.state != "running" and shown.played < shown.total,
             "results": shown.played > 0,
             "save_games": shown.played > 0,
             "flip": self._start.near_player is not None,
@@ -99,6 +99,12 @@ class Arena(Page):
 
     def action_stop(self) -> None:
         self.contest.stop()
+
+    def action_resume(self) -> None:
+        with self.app.complaining():
+            self.app.club.resume_tournament(self.contest.id)
+            self._has_ended = False
+            self._show()
 
     def action_adjudicate(self) -> None:
         if not (game := self.shown.board):
@@ -187,7 +193,6 @@ class Arena(Page):
     def _show_standings(self) -> None:
         """The first engine's results, against everybody else."""
         first, panel = self.shown.standings[0], self.query_one("#standings", Static)
-        elo = with_margin(first.elo, first.margin, digits=0)
         panel.border_title = Text(excerpt(first.name))
         panel.update(
             Text.assemble(
@@ -196,7 +201,7 @@ class Arena(Page):
                 ("LL…WW ", palette.FAINT),
                 " ".join(map(str, first.pentanomial)),
                 ("\nElo   ", palette.FAINT),
-                (elo.replace("+/-", "±").replace(", margin undefined", " ± ?"), "bold"),
+                (first.rating, "bold"),
             ),
             layout=False,
         )

@@ -30,6 +30,9 @@ class BoardView(ScrollView, can_focus=False):
         scene: Scene | None
         """The one that was pointed at, which may have gone by the time that this arrives."""
 
+    class Selected(Message):
+        """The player has pointed at a cell, and made no move yet."""
+
     def __init__(self, players: Sequence[str] = ("", "")) -> None:
         super().__init__()
         self.players = players
@@ -80,8 +83,7 @@ class BoardView(ScrollView, can_focus=False):
             moves = pointer.point(pointer.cursor) if pointer.cursor else []
             if pointer.must_pass:
                 moves = list(pointer.scene.gestures)
-            if moves:
-                self.post_message(self.Pointed(moves, self._scene))
+            self.post_message(self.Pointed(moves, self._scene) if moves else self.Selected())
         self.redraw()
 
     def redraw(self) -> None:
@@ -165,7 +167,7 @@ class BoardView(ScrollView, can_focus=False):
         if self.playable:
             marks[Mark.TARGET] = pointer.marked_targets
             if pointer.selected:
-                marks[Mark.SELECTED] = [pointer.selected]
+                marks[Mark.SELECTED] = [pointer.selected, *pointer.landings]
             if self._cursor_shown and pointer.cursor:
                 marks[Mark.CURSOR] = [pointer.cursor]
                 if len(moves := pointer.moves_to(pointer.cursor)) == 1:

@@ -27,7 +27,7 @@ def earlier_moves(shown: Snapshot) -> Iterator[Move]:
 
 def outlook(shown: Snapshot) -> Outlook | None:
     """The freshest opinion of the position on the board."""
-    if shown.result:
+    if shown.result and not shown.analysis:
         return outlook_at_end(shown.result.winner)
     here, opinions = shown.moves[shown.cursor], [*map(outlook_of, shown.analysis[:1])]
     is_current = shown.cursor == shown.head
@@ -75,15 +75,17 @@ def study(shown: Snapshot) -> Text:
     for each in values:
         colour = _VALUE_COLOURS.get(each.value, palette.FAINT)
         lines.append(Text.assemble(f"{each.text:{width}} ", (each.summary, colour)))
-    return Text("\n").join(lines) or Text("The game is over." if shown.result else "Thinking…")
+    return Text("\n").join(lines) or Text("The game is over." if shown.terminal else "Thinking…")
 
 
-def status(shown: Snapshot, typed: str, *, must_pass: bool) -> Text:
+def status(shown: Snapshot, typed: str, *, must_pass: bool, is_hopping: bool) -> Text:
     if typed:
         return Text.assemble("Move: ", (typed, "bold"), "▏ ", ("Enter plays it", "dim"))
     if shown.result:
         return Text(shown.result.text, "bold")
     state, tip = _state_and_tip(shown, must_pass)
+    if is_hopping:
+        state, tip = "Hop on,", "or point at the same square to stop there."
     return Text.assemble((state, "bold"), " ", (tip, palette.FAINT))
 
 
@@ -97,7 +99,7 @@ def _state_and_tip(shown: Snapshot, must_pass: bool) -> tuple[str, str]:
         return "The hint is starred.", "Best plays it, and Hint shows all of its text."
     if shown.cursor == shown.head and shown.thinking is not None:
         return f"{role} is thinking…", "Best makes it move now."
-    if shown.cursor == shown.head and shown.paused:
+    if shown.paused and (shown.cursor == shown.head or not shown.playable):
         return "Paused.", "Resume goes on with the game."
     if shown.review and here.id in (0, *shown.main_line):
         place = (

@@ -14,6 +14,7 @@ from textual.widgets import Button, Input, Label, OptionList, ProgressBar, Selec
 from textual.widgets.option_list import Option
 
 from movegen.errors import InputError
+from uci_engine.table.listing import search_words, searchable
 
 Answer = TypeVar("Answer")
 
@@ -183,7 +184,7 @@ class Choose(Dialog[int]):
         self._list("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._list(event.value.lower())
+        self._list(event.value)
 
     def submit(self) -> None:
         self.query_one(OptionList).action_select()
@@ -192,7 +193,9 @@ class Choose(Dialog[int]):
         self.finish(int(event.option.id or 0))
 
     def _list(self, wanted: str) -> None:
-        found = [n for n, label in enumerate(self.labels) if wanted in label.lower()]
+        words = search_words(wanted)
+        texts = enumerate(map(searchable, self.labels) if words else self.labels)
+        found = [n for n, text in texts if all(word in text for word in words)]
         choices = self.query_one(OptionList)
         choices.set_options(Option(Text(self.labels[n]), str(n)) for n in found[:_CHOICES_SHOWN])
         choices.action_first()

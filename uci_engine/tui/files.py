@@ -63,6 +63,8 @@ async def take_games(app: Shell, source: Source, spec: str) -> list[int]:
         imported = await _take_all(app, source, spec, 1)
         if imported.skipped:
             raise FileError(imported.skipped[0])
+        if imported.duplicates:
+            app.tell("That game was in the library already.")
         return imported.ids
     every = f"Add all {len(titles)} to the library"
     while (index := await app.push_screen_wait(Choose("Which game?", titles, every))) is not None:
@@ -92,12 +94,11 @@ async def _take_all(app: Shell, source: Source, spec: str, total: int) -> Import
 
 
 async def _report(app: Shell, imported: Imported) -> None:
-    added = f"The library has taken {counted(len(imported.ids), 'game')}."
-    if not imported.skipped:
-        app.tell(added)
-        return
-    lines = [f"{added} It skipped {len(imported.skipped)}:", "", *imported.skipped[:_SKIPS_SHOWN]]
-    await app.push_screen_wait(Notice("Not every game could be read", "\n".join(lines)))
+    if imported.skipped or imported.cut_short:
+        lines = [imported.text, "", *imported.skipped[:_SKIPS_SHOWN]]
+        await app.push_screen_wait(Notice("Not every game could be read", "\n".join(lines)))
+    else:
+        app.tell(imported.text)
 
 
 async def save_as(app: Shell, suggestion: str, text_for: Callable[[str], str]) -> None:

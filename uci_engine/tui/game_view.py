@@ -87,8 +87,7 @@ class GameView(Page):
             yield Tool("New game", "new_game", id="again")
 
     def on_mount(self) -> None:
-        variant = self.rules.spec.partition(":")[2]
-        self.board.border_title = Text(f"{self.rules.title} {variant}".strip())
+        self.board.border_title = Text(self.rules.heading)
         self.face_the_person()
         self.redraw()
         self.set_interval(REFRESH_TIME, self.tick)
@@ -140,9 +139,8 @@ class GameView(Page):
         self._show_panels()
 
     def face_the_person(self) -> None:
-        people = [side for side, seat in enumerate(self.shown.seats) if seat.is_human]
-        near = self.shown.scene.near_player
-        self.board.flipped = len(people) == 1 and near is not None and people[0] != near
+        own, near = self.shown.own, self.shown.scene.near_player
+        self.board.flipped = own is not None and near is not None and own != near
 
     def tick(self) -> None:
         if self._is_stale:
@@ -189,7 +187,10 @@ class GameView(Page):
         must_pass = self.shown.playable and self.board.pointer.must_pass
         self.query_one("#banner").set_class(self.shown.result is not None, "over")
         self.query_one("#pass").display = must_pass
-        status = commentary.status(self.shown, self.typed, must_pass=must_pass)
+        is_hopping = bool(self.board.pointer.landings)
+        status = commentary.status(
+            self.shown, self.typed, must_pass=must_pass, is_hopping=is_hopping
+        )
         self.query_one("#status", Static).update(status, layout=False)
 
     def _note_change(self) -> None:

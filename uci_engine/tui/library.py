@@ -18,13 +18,19 @@ from uci_engine.formats.games import format_game
 from uci_engine.registry import all_games
 from uci_engine.table import Entry, Page, TournamentEntry
 from uci_engine.table.library import LONGEST_PAGE
+from uci_engine.table.listing import search_words, searchable, wording_of
 from uci_engine.tui.dialogs import Confirm, Dialog, entry, picker
 from uci_engine.tui.files import save_as
 from uci_engine.tui.shell import OpenGame, OpenTournament, Shell
 
 _PAGE = 100
 """Rows fetched at a time, beyond a screenful."""
-_KINDS = {"All games": "all", "Unfinished": "unfinished", "Tournaments": "tournaments"}
+_KINDS = {
+    "All games": "all",
+    "Unfinished": "unfinished",
+    "Tournaments": "tournaments",
+    "Deleted": "deleted",
+}
 _OTHER_COLUMNS = 38
 """The width of all but the players' and the event's."""
 _WIDEST_PLAYERS = 48
@@ -48,7 +54,7 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
 
     def __init__(self, running: Collection[int], tournament: int | None = None) -> None:
         super().__init__("Library", "Open", "Close")
-        self.deleted: set[int] = set()
+        self.deleted_tournaments: set[int] = set()
         self._in_progress, self._tournament = running, tournament
         self._titles = {game.rules.name: game.rules.title for game in all_games()}
         self._entries: list[Entry | TournamentEntry] = []
@@ -72,7 +78,10 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
     def answer(self) -> OpenGame | OpenTournament:
         if not (chosen := self._chosen):
             raise InputError("There is nothing to open.")
-        return OpenGame(chosen.id) if isinstance(chosen, Entry) else OpenTournament(chosen.id)
+        library, is_game = self.app.club.library, isinstance(chosen, Entry)
+        if self._query[1] == "deleted":
+            (library.restore if is_game else library.restore_tournament)(chosen.id)
+        return OpenGame(chosen.id) if is_game else OpenTournament(chosen.id)
 
     def on_mount(self) -> None:
         self.watch(self.query_one(Rows), "scroll_y", self._scrolled, init=False)
@@ -106,20 +115,30 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
 
     @on(Button.Pressed, "#delete")
     def action_delete(self) -> None:
-        if not isinstance(chosen := self._chosen, Entry):
+        if not (chosen := self._chosen):
             return
+        club, for_good = self.app.club, self._query[1] == "deleted"
+        if isinstance(chosen, Entry):
+            remove = club.library.erase if for_good else club.delete
+            what = f"{chosen.pairing}, {counted(chosen.plies, 'move')}"
+        else:
+            remove = club.library.erase_tournament if for_good else club.delete_tournament
+            what = f"this tournament and its {counted(chosen.games, 'game')}"
 
         def delete(yes: bool | None) -> None:
             if yes:
                 with self.app.complaining():
-                    self.app.club.delete(chosen.id)
-                    self.deleted.add(chosen.id)
+                    remove(chosen.id)
+                    if not isinstance(chosen, Entry):
+                        self.deleted_tournaments.add(chosen.id)
+                        self._search()
+                        return
                     self._entries.remove(chosen)
                     self._total -= 1
                     self.on_resize()
 
-        game = f"{_players(chosen)}, {counted(chosen.plies, 'move')}"
-        self.app.push_screen(Confirm("Delete", f"Delete {game}, for good?", "Delete"), delete)
+        question = f"Delete {what}{', for good?' if for_good else '? It stays under Deleted.'}"
+        self.app.push_screen(Confirm("Delete", question, "Delete"), delete)
 
     @on(Button.Pressed, "#save")
     def _save(self) -> None:
@@ -146,52 +165,61 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
         words, kind, game = self._query
         tournament = self._tournament if kind == "this" else None
         return partial(
-            self.app.club.library.page, words, game, kind == "unfinished" or None, tournament
+            self.app.club.library.page,
+            words,
+            game,
+            kind == "unfinished" or None,
+            tournament,
+            deleted=kind == "deleted",
         )
 
     def _fetch(self) -> None:
         """The next page, which is wanted only once the end of the last is near."""
         found: Sequence[Entry | TournamentEntry] = ()
         with self.app.complaining():
-            if self._query[1] == "tournaments":
-                found = self._tournaments()
-                self._total = len(found)
-            else:
-                page = self._pager()(len(self._entries), _PAGE + self.size.height)
-                found, self._total = page.entries, page.total
+            kind = self._query[1]
+            tournaments = self._tournaments() if kind in ("tournaments", "deleted") else []
+            found, self._total = [] if self._entries else tournaments, len(tournaments)
+            if kind != "tournaments":
+                offset = sum(isinstance(each, Entry) for each in self._entries)
+                page = self._pager()(offset, _PAGE + self.size.height)
+                found, self._total = [*found, *page.entries], self._total + page.total
         self._entries += found
         self.query_one(OptionList).add_options(map(self._option, found))
         self._show_count()
 
     def _tournaments(self) -> list[TournamentEntry]:
-        words, _, game = self._query
+        words, kind, game = self._query
         return [
             each
-            for each in self.app.club.library.tournaments()
-            for text in [" ".join([each.game, each.date, *each.names]).casefold()]
+            for each in self.app.club.library.tournaments(deleted=kind == "deleted")
+            for shown in [(each.game, wording_of(each.game).title, each.date, *each.names)]
             if game in (None, each.game.partition(":")[0])
-            and all(word in text for word in words.casefold().split())
+            and all(word in searchable(" ".join(shown)) for word in search_words(words))
         ]
 
     def _show_count(self) -> None:
         has_games = self._query[1] != "tournaments"
-        count = counted(self._total, "game" if has_games else "tournament")
+        is_bin = self._query[1] == "deleted"
+        count = counted(self._total, "item" if is_bin else "game" if has_games else "tournament")
+        accept = self.query_one("#accept", Button)
+        accept.label = "Bring back" if is_bin else "Open"
+        accept.refresh(layout=True)
         self.query_one("#count", Static).update(count)
         last = ("Result", "Moves", "Event") if has_games else ("State", "Games", "Clock")
         self.query_one("#headings", Static).update(self._row("Date", "Game", "Players", *last))
-        for button in self.query("#save, #delete"):
-            button.disabled = not (has_games and self._total)
+        self.query_one("#save").disabled = not (has_games and self._total)
+        self.query_one("#delete").disabled = not self._total
 
     def _option(self, listed: Entry | TournamentEntry) -> Option:
-        name = listed.game.partition(":")[0]
         if isinstance(listed, Entry):
             result = "playing" if listed.in_progress else listed.result.replace("1/2", "½")
-            rest = _players(listed), result, str(listed.plies), listed.event.strip("?")
+            rest = listed.pairing, result, str(listed.plies), listed.event.strip("?")
         else:
             state = "running" if listed.id in self._in_progress else listed.state
             rest = ", ".join(listed.names), state, str(listed.games), listed.clock
         date = listed.date.replace("?", "").strip(".")
-        return Option(self._row(date, self._titles.get(name, name), *rest))
+        return Option(self._row(date, wording_of(listed.game).title, *rest))
 
     def _row(self, date: str, game: str, players: str, result: str, count: str, event: str) -> Text:
         room = self.size.width - _FRAME - _OTHER_COLUMNS
@@ -214,11 +242,3 @@ class Rows(OptionList):
             self.highlighted = place
             if event.chain > 1:
                 self.action_select()
-
-
-def _players(listed: Entry) -> str:
-    first, second = listed.players
-    if not (first or second):
-        return "Two people" if listed.source == "played" else "Unnamed players"
-    unnamed = "You" if listed.source == "played" else "?"
-    return f"{first or unnamed} - {second or unnamed}"

@@ -168,8 +168,7 @@ class Lobby(Page):
     async def _present(self, name: str) -> None:
         game = self.app.club.usual_game(name)
         rules = game.rules
-        self.query_one("#sheet").border_title = Text(rules.title)
-        self.query_one("#rules", Static).update(rule_sheet(rules))
+        self._show_rules(rules)
         self.query_one("#sheet .prose").scroll_home(animate=False)
         self.query_one("#resume").display = self._unfinished(name) is not None
         form, self._rules = self.query_one("#form"), None
@@ -182,6 +181,10 @@ class Lobby(Page):
         self._rules, self._chosen = rules, {"opponent": opponent, "rival": rival}
         self._read_form(rules)
 
+    def _show_rules(self, rules: Rules[Any]) -> None:
+        self.query_one("#sheet").border_title = Text(rules.heading)
+        self.query_one("#rules", Static).update(rule_sheet(rules))
+
     def _form(self, game: Game) -> list[Widget]:
         club, rules = self.app.club, game.rules
         settings, (opponent, rival) = club.settings, club.usual_opponents(game)
@@ -191,7 +194,7 @@ class Lobby(Page):
         clock.tooltip = "Minutes for the game + seconds added after each move"
         return [
             row("Players", picker(_MODES.items(), settings.mode, "mode")),
-            row("You are", picker(sides, settings.side, "side"), id="side-row"),
+            row("You are", picker(sides, settings.sides.get(rules.name, 0), "side"), id="side-row"),
             row("Engine", picker(engines, opponent, "opponent"), id="opponent-row"),
             row("Against", picker(engines, rival, "rival"), id="rival-row"),
             row("Clock", clock, aside("min+sec, as 5+3"), id="clock-row"),
@@ -202,10 +205,13 @@ class Lobby(Page):
     def _read_form(self, rules: Rules[Any]) -> None:
         values = {field.id: field.value for field in self.query(Select)}
         values |= {field.id: field.value for field in self.query(Input)}
-        chosen: dict[str, Any] = {
-            name: values[name] for name in ("mode", "side", "opponent", "rival")
+        chosen: dict[str, Any] = {name: values[name] for name in ("mode", "opponent", "rival")}
+        chosen["sides"] = self.app.club.settings.sides | {rules.name: values["side"]}
+        # A comma would end the parameter.
+        texts = {
+            each.name: str(values[f"set-{each.name}"]).replace(",", " ").strip()
+            for each in rules.parameters
         }
-        texts = {each.name: str(values[f"set-{each.name}"]).strip() for each in rules.parameters}
         listed = ",".join(f"{name}={text}" for name, text in texts.items() if text != _AUTOMATIC)
         badge = self.query_one("#badge", Static)
         try:
@@ -219,6 +225,7 @@ class Lobby(Page):
             badge.update(Text(self._fault, palette.BAD))
             return
         if self.game is None or self.game.rules.spec != game.rules.spec:
+            self._show_rules(game.rules)
             self.query_one(BoardView).show(Scene([]))
             self.run_worker(self._preview(game), exclusive=True)
         self.game = game

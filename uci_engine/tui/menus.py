@@ -12,6 +12,7 @@ from textual.screen import ModalScreen, Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from uci_engine.tui import palette
 from uci_engine.tui.shell import Shell
 
 WIDE, TALL = 110, 34
@@ -59,11 +60,14 @@ MENUS: dict[str, list[Command]] = {
         Command("Make this the main line", "promote"),
         Command("Delete this variation", "prune", "delete"),
         Command("Comment on this move", "comment"),
+        Command("Bring back what was deleted", "restore"),
+        Command("Play on from here", "play_on"),
     ],
     "Tournament": [
         Command("New tournament", "tournament", "f8"),
         Command("Adjudicate this game", "adjudicate", "ctrl+a"),
         Command("Stop", "stop"),
+        Command("Resume", "resume"),
         Command("Results", "results"),
         Command("Save the games", "save_games"),
     ],
@@ -111,10 +115,14 @@ class Tool(Static):
 
 
 class MenuBar(Horizontal):
+    app: Shell
+
     def compose(self) -> ComposeResult:
         for index, title in enumerate(MENUS):
             yield Tool(title, f"menu({index})", id=f"menu-{title.lower()}")
-        yield Static("F10 Menu  F1 Help  Ctrl+Q Quit", id="reminder")
+        unstored = Text("Games are not being stored", f"bold {palette.BAD}")
+        keys = "F10 Menu  F1 Help  Ctrl+Q Quit"
+        yield Static(unstored if self.app.club.fault else keys, id="reminder")
 
 
 class Toolbar(Horizontal):

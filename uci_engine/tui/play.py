@@ -6,6 +6,7 @@ from textual import events, on
 from textual.binding import Binding
 
 from movegen.errors import InputError
+from uci_engine.coach.coaching import counted
 from uci_engine.engine import LONGEST_GAME
 from uci_engine.table import (
     Hint,
@@ -21,7 +22,7 @@ from uci_engine.table import (
     TakeBack,
 )
 from uci_engine.tui.board import BoardView
-from uci_engine.tui.commentary import hint_text
+from uci_engine.tui.commentary import earlier_moves, hint_text
 from uci_engine.tui.dialogs import Choose, Confirm, Notice
 from uci_engine.tui.files import save_as
 from uci_engine.tui.help import rule_sheet
@@ -74,7 +75,7 @@ class PlayScreen(StudyView):
 
         def chosen(index: int | None) -> None:
             if index is not None:
-                self.send(Play(moves[index], at))
+                self._move(Play(moves[index], at))
 
         if event.scene is not self.shown.scene:
             return
@@ -83,6 +84,17 @@ class PlayScreen(StudyView):
         else:
             labels = [gestures[move].label or move for move in moves]
             self.app.push_screen(Choose("Which move?", labels), chosen)
+
+    @on(BoardView.Selected)
+    def _selected(self) -> None:
+        self.show_status()
+
+    def _move(self, command: Play | PlayBest) -> None:
+        if self.shown.playable and (plies := self.shown.sets_aside):
+            question = f"Go on from here? {counted(plies, 'later move')} will become a variation."
+            self.confirm(Confirm("An earlier position", question, "Go on from here"), command)
+        else:
+            self.send(command)
 
     async def on_key(self, event: events.Key) -> None:
         if event.is_printable and event.character and event.character != " ":
@@ -110,7 +122,7 @@ class PlayScreen(StudyView):
     def action_press(self) -> None:
         text, self.typed = self.typed, ""
         if text:
-            self.send(Play(text))
+            self._move(Play(text))
         else:
             self.board.press()
 
@@ -140,6 +152,8 @@ class PlayScreen(StudyView):
             return _TABLE_COMMANDS[action] in shown.can
         if action == "rematch":
             return shown.source == "played" and not shown.solitaire
+        if action == "play_on":
+            return not shown.terminal and bool(shown.outcome or shown.source != "played")
         if action == "flip":
             return shown.scene.near_player is not None
         return super().check_action(action, parameters)
@@ -157,16 +171,24 @@ class PlayScreen(StudyView):
             self.send(Hint())
 
     def action_best(self) -> None:
-        self.send(PlayBest())
+        self._move(PlayBest())
 
     def action_pause(self) -> None:
         self.send(Pause(not self.shown.paused))
 
     def action_resign(self) -> None:
+        def resign(side: int | None) -> None:
+            if side is not None:
+                self.send(Resign(side))
+
         shown = self.shown
-        is_plain = shown.playable and shown.cursor == shown.head
-        question = f"Give up the game as {shown.roles[shown.mover]}?" if is_plain else "Give up?"
-        self.confirm(Confirm("Resign", question, "Resign"), Resign())
+        if shown.own is None:
+            sides = zip(shown.roles, shown.seats, strict=True)
+            labels = [f"{role} ({seat.title})" if seat.title else role for role, seat in sides]
+            self.app.push_screen(Choose("Who resigns?", labels), resign)
+        else:
+            question = f"Give up the game as {shown.roles[shown.own]}?"
+            self.confirm(Confirm("Resign", question, "Resign"), Resign())
 
     def action_draw(self) -> None:
         if all(seat.is_human for seat in self.shown.seats):
@@ -185,6 +207,11 @@ class PlayScreen(StudyView):
         else:
             begin(True)
 
+    def action_play_on(self) -> None:
+        request, earlier = self.another_game(), [*earlier_moves(self.shown)]
+        request.start, request.moves = self.table.start, [it.move for it in reversed(earlier)]
+        self.post_message(request)
+
     def action_rematch(self) -> None:
         if self.send(Rematch()) and self.shown.rematch:
             self.post_message(OpenGame(self.shown.rematch))
@@ -198,7 +225,7 @@ class PlayScreen(StudyView):
         self.app.push_screen(Players(self.app.club, self.table.game, self.shown.seats), reseat)
 
     def action_rules(self) -> None:
-        self.app.push_screen(Notice(self.rules.title, rule_sheet(self.rules)))
+        self.app.push_screen(Notice(self.rules.heading, rule_sheet(self.rules)))
 
     def action_copy_position(self) -> None:
         self.app.copy(self.notation.position_word, self.shown.position)

@@ -15,9 +15,15 @@ class Pointer:
         self.scene = scene
         self.cells = {cell.name: cell for cell in scene.cells}
         self.selected: str | None = None
+        self._landings: list[str] = []
         self._ways = [(move, *way) for move, g in scene.gestures.items() for way in _ways(g)]
         self.origins = {origin for _, origin, _ in self._ways if origin}
         self.cursor = cursor if cursor in self.cells else self._first_cursor()
+
+    @property
+    def landings(self) -> list[str]:
+        """Those that have been pointed at, on the selected piece's chain of hops."""
+        return self._landings if self.selected else []
 
     @property
     def targets(self) -> set[str]:
@@ -68,6 +74,11 @@ class Pointer:
         """Select, or return the moves that are meant: more than one if the player must be asked."""
         self.cursor = name
         moves, name = self.moves_to(name), self.meant(name)
+        path = [self.selected, *self.landings] if self.selected else []
+        if path and name in self._hops(path) and self._hops([*path, name]):
+            self._landings = [*self.landings, name]
+            return []
+        self._landings = []
         selects = not moves and name in self.origins and name != self.selected
         self.selected = name if selects else None
         return moves
@@ -103,6 +114,9 @@ class Pointer:
 
             later = [name for name in live if order(name) > order(self.cursor)]
             self.cursor = min(later or live, key=order)
+
+    def _hops(self, path: list[str]) -> set[str]:
+        return set(self.scene.hops.get(path[-1], ())) - set(path)
 
     def _first_cursor(self) -> str | None:
         middle_x, middle_y = (self.scene.width - 1) / 2, (self.scene.height - 1) / 2

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -29,6 +29,7 @@ class BeginGame(Message):
     seats: Seats
     clock: str
     start: str | None = None
+    moves: Sequence[str] = ()
 
 
 @dataclass

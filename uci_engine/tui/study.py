@@ -14,13 +14,14 @@ from uci_engine.table import (
     NextMistake,
     Promote,
     Prune,
+    Restore,
     Review,
     ShowValues,
     Step,
     Table,
 )
 from uci_engine.tui.commentary import earlier_moves
-from uci_engine.tui.dialogs import Ask, Confirm
+from uci_engine.tui.dialogs import Ask, Choose, Confirm
 from uci_engine.tui.files import save_as
 from uci_engine.tui.game_view import GameView
 from uci_engine.tui.move_list import MoveChosen, number_of
@@ -43,6 +44,8 @@ class StudyView(GameView):
                 return bool(shown.review and shown.review.summary)
             case "next_variation" | "previous_variation":
                 return self._fork() is not None
+            case "restore":
+                return bool(shown.deleted)
             case "promote" | "prune":
                 return action in shown.can and self.variation() is not None
         return True
@@ -96,13 +99,23 @@ class StudyView(GameView):
             question = f"Delete {number_of(first)} {first.text} and all that follows it?"
             self.confirm(Confirm("Delete this variation", question, "Delete"), Prune(first.id))
 
+    def action_restore(self) -> None:
+        deleted = self.shown.deleted
+
+        def restore(index: int | None) -> None:
+            if index is not None:
+                node, comment = deleted[index].node, deleted[index].comment
+                self.send(Comment(node, comment) if comment else Restore(node))
+
+        self.app.push_screen(Choose("Bring back", [each.title for each in deleted]), restore)
+
     def action_comment(self) -> None:
         move = self.shown.moves[self.shown.cursor]
         question = f"On {number_of(move)} {move.text}:" if move.id else "Before the first move:"
 
         def keep(text: str | None) -> None:
             if text is not None and text != written:
-                self.send(Comment(move.id, text))
+                self.send(Comment(move.id, text, move.comment))
 
         written = "".join(letter if letter.isprintable() else " " for letter in move.comment)
         self.app.push_screen(Ask("Save a comment", question, written, str), keep)

@@ -7,8 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from movegen.errors import InputError
+from movegen.position import Position
 from movegen.rules import Parameter
 from uci_engine.coach import plays_perfectly
+from uci_engine.formats.notation import notation_of
 from uci_engine.registry import Game, all_games
 from uci_engine.table import is_ready, prepare
 from uci_engine.table.compiling import run_python
@@ -63,19 +65,19 @@ def describe_games(games: list[Game]) -> list[Json]:
     described = []
     for game in games:
         try:
-            described.append(_describe(game))
+            described.append(describe(game))
         except Exception as error:  # One faulty game from outside must not hide the rest.
             _log.warning("%s is left out: %s", game.rules.name, error)
     return described
 
 
-def _describe(game: Game) -> Json:
-    rules, moves = game.rules, game.rules.example.split()
-    before = game.position().play(*moves[:-1])
+def describe(game: Game) -> Json:
+    rules, (before, moves) = game.rules, _example(game)
     last = rules.scene(before.state).gestures.get(moves[-1]) if moves else None
     return {
         "name": rules.name,
-        "title": rules.title,
+        "spec": rules.spec,
+        "title": rules.heading,
         "tagline": rules.tagline,
         "roles": rules.players,
         "rules": rules.how_to_play.strip().splitlines(),
@@ -83,9 +85,22 @@ def _describe(game: Game) -> Json:
         "solved": plays_perfectly(game),
         "takes_engines": takes_outside_engines(game),
         "parameters": [_parameter(parameter) for parameter in rules.parameters],
-        "scene": picture_of(before.play(*moves[-1:])),
+        "scene": picture_of(before.play(*moves)),
         "last": gesture_json(last),
     }
+
+
+def _example(game: Game) -> tuple[Position, list[str]]:
+    """The position before the example's last move, and that move. A variant in which the example
+    is no game in progress is pictured at its start."""
+    start, moves = notation_of(game).fresh_start(), game.rules.example.split()
+    with suppress(InputError):
+        if (
+            start is None
+            and not (before := game.position().play(*moves[:-1])).play(*moves[-1:]).result
+        ):
+            return before, moves[-1:]
+    return game.position(start), []
 
 
 def _parameter(parameter: Parameter) -> Json:

@@ -1,8 +1,9 @@
 """A websocket that keeps the page's copy of some state up to date.
 
 Each message from the server is an object with one key: `changes`, the fields that differ from those
-last sent; `refused`, why a command was not taken; `waiting`, what it is getting ready; or `closed`,
-why there will be no more. A slow page misses states in between, and never falls behind.
+last sent; `refused`, why a command was not taken; `waiting`, what it is getting ready; `busy`, why
+the page must try again later; `moved`, the address at which to look instead; or `closed`, why there
+will be no more. A slow page misses states in between, and never falls behind.
 """
 
 import asyncio
@@ -14,8 +15,9 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from movegen.errors import InputError
+from uci_engine.web.limits import Busy
 from uci_engine.web.scenes import Json
-from uci_engine.web.site import SITE, Call, Handler, visitor_name
+from uci_engine.web.site import SITE, Call, Handler
 
 _HEARTBEAT_SECONDS = 20
 """A page that has gone without a word is noticed, and its searches are stopped."""
@@ -91,10 +93,10 @@ def converses(talk: Callable[[Call, Channel], Awaitable[None]]) -> Handler:
         channel = Channel(socket)
         site.sockets.add(socket)
         try:
-            async with site.visitors.visit(visitor_name(request)) as visitor:
-                visitor.pace.spend()
-                with site.boards.held(visitor.name):
-                    await talk(Call(request, site, visitor), channel)
+            async with site.visit(request) as visitor, site.boards.held(visitor.name):
+                await talk(Call(request, site, visitor), channel)
+        except Busy as error:
+            await channel.say(busy=str(error))
         except InputError as error:
             await channel.say(closed=str(error))
         finally:

@@ -8,9 +8,9 @@ from pathlib import Path
 from aiohttp import web
 from yarl import URL
 
+from uci_engine.web.identity import SECRET_PARAMETER, name_in
 from uci_engine.web.scenes import PICTURES
 from uci_engine.web.site import SITE
-from uci_engine.web.visitors import give_name, name_in
 
 _FOLDER = Path(__file__).parent / "static"
 # Windows takes these from its registry, where they are often wrong.
@@ -21,7 +21,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _FILES = {p.relative_to(_FOLDER).as_posix(): p for p in _FOLDER.rglob("*") if p.suffix in _TYPES}
-_VIEWS = "game|invite|new|rules|library|puzzles|analysis|editor|tournaments|settings"
+_VIEWS = "game|invite|new|rules|library|puzzles|analysis|editor|tournaments|settings|guests"
 
 routes = web.RouteTableDef()
 
@@ -29,11 +29,25 @@ routes = web.RouteTableDef()
 @routes.get("/")
 @routes.get(f"/{{view:{_VIEWS}}}{{rest:(/.*)?}}")
 async def page(request: web.Request) -> web.Response:
-    game = request.app[SITE].options.game
-    if game and request.path_qs == "/" and not name_in(request):
-        raise web.HTTPFound(URL("/").with_query(game=game))
+    site, query = request.app[SITE], dict(request.query)
+    secret = query.pop(SECRET_PARAMETER, None)
+    if secret is not None and site.recognition.is_secret(secret):
+        # The secret goes into a cookie, and out of the address bar.
+        response = _redirect(request.rel_url.with_query(query))
+    elif site.options.game and request.path_qs == "/" and not name_in(request):
+        response = _redirect(URL("/").with_query(game=site.options.game))
+    else:
+        response = _file(request, _FILES["index.html"])
+    site.recognition.give_cookies(request, response)
+    return response
+
+
+@routes.get("/{mistyped:(?!(api|ws|static|pieces)/).+}")
+async def no_page(request: web.Request) -> web.Response:
+    """The page says so, and shows the way on."""
     response = _file(request, _FILES["index.html"])
-    give_name(request, response)
+    response.set_status(404 if response.status == 200 else response.status)
+    request.app[SITE].recognition.give_cookies(request, response)
     return response
 
 
@@ -50,6 +64,10 @@ async def piece(request: web.Request) -> web.Response:
         headers = {"Cache-Control": "max-age=31536000, immutable"}
         return web.Response(text=picture, content_type=_TYPES[".svg"], headers=headers)
     raise web.HTTPNotFound
+
+
+def _redirect(address: URL) -> web.Response:
+    return web.Response(status=302, headers={"Location": str(address)})
 
 
 def _file(request: web.Request, path: Path) -> web.Response:

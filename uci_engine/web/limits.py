@@ -1,13 +1,16 @@
 """What the server takes on, and how it says no."""
 
+import asyncio
 import time
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
 
 import msgspec
 
 from movegen.errors import InputError
+
+_POLL_SECONDS = 0.05
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -17,7 +20,7 @@ class Limits(msgspec.Struct, frozen=True):
     storage_bytes: int = 200_000_000
     """Of each guest's library."""
     visitors: int = 250
-    """At once."""
+    """Guests at once."""
     guests: int = 5000
     """Whose libraries are kept."""
     requests_a_second: int = 40
@@ -26,8 +29,15 @@ class Limits(msgspec.Struct, frozen=True):
     searches: tuple[int, int] = (3, 24)
     reviews: tuple[int, int] = (2, 12)
     imports: tuple[int, int] = (1, 2)
+    import_seconds: int = 300
+    """For a guest."""
+    bad_games: int = 1000
+    """An import ends once it has met so many more bad games than good ones."""
     tournaments: tuple[int, int] = (1, 2)
     entrants: int = 8
+    tournament_games: int = 500
+    tournament_clock: tuple[int, int] = (300, 5)
+    """The seconds and the increment. Both of these are for a guest."""
     move_seconds: int = 30
     """That an engine may think for a guest."""
 
@@ -42,15 +52,25 @@ class Places:
     def __init__(self, what: str, limit: tuple[int, int]) -> None:
         self._what, (self._each, self._all) = what, limit
         self._holders: dict[Hashable, str] = {}
+        self.waiting: set[Callable[[], None]] = set()
+        """Each is called when a place comes free."""
 
     def take(self, holder: Hashable, visitor: str) -> None:
         if holder not in self._holders:
             self.check(Counter(self._holders.values())[visitor], len(self._holders))
             self._holders[holder] = visitor
 
-    @contextmanager
-    def held(self, visitor: str) -> Iterator[None]:
-        self.take(holder := object(), visitor)
+    @asynccontextmanager
+    async def held(self, visitor: str, patience: float = 0) -> AsyncIterator[None]:
+        """`patience` is the seconds to wait for a place, whose holder may be on its way out."""
+        holder, deadline = object(), time.monotonic() + patience
+        while holder not in self._holders:
+            try:
+                self.take(holder, visitor)
+            except Busy:
+                if time.monotonic() >= deadline:
+                    raise
+                await asyncio.sleep(_POLL_SECONDS)
         try:
             yield
         finally:
@@ -63,7 +83,9 @@ class Places:
             raise Busy(f"The server has all the {self._what} that it takes: {self._all} at once.")
 
     def release(self, holder: Hashable) -> None:
-        self._holders.pop(holder, None)
+        if self._holders.pop(holder, None) is not None:
+            for wake in list(self.waiting):
+                wake()
 
 
 class Pace:

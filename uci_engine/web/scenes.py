@@ -41,6 +41,8 @@ def scene_json(scene: Scene, *, playable: bool = True) -> Json:
         "alerts": list(scene.alerts),
         "winning": list(scene.winning),
         "near_player": scene.near_player,
+        "rights": list(scene.rights),
+        "hops": dict(scene.hops) if playable else {},
     }
 
 

@@ -18,7 +18,17 @@ from yarl import URL
 
 from uci_engine.table import default_folder
 from uci_engine.web import files, guards
-from uci_engine.web.routes import games, library, positions, puzzles, settings, table, tournaments
+from uci_engine.web.identity import SECRET_PARAMETER, owners_secret
+from uci_engine.web.routes import (
+    games,
+    guests,
+    library,
+    positions,
+    puzzles,
+    settings,
+    table,
+    tournaments,
+)
 from uci_engine.web.site import SITE, Options, Site
 
 DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
@@ -29,6 +39,8 @@ _THREAD_SLICE = 0.001
 """Seconds. Answering one move waits this long, several times over, for a thread that is busy."""
 _THREADS = 40
 """Enough that no move waits behind those that only wait: for compilers, imports or engines."""
+_LONGEST_HEADER = 1 << 20
+"""Bytes. A browser sends the cookies of every program that has served pages on this address."""
 _OPEN_FILES = 4096
 """Each visitor has a socket, and three files for a library."""
 
@@ -41,19 +53,25 @@ def make_app(options: Options) -> web.Application:
         await site.close()
 
     async def close_sockets(app: web.Application) -> None:
+        app[SITE].is_stopping = True
         for each in list(app[SITE].sockets):
             await each.close(code=WSCloseCode.GOING_AWAY)
 
-    app = web.Application(middlewares=[guards.own_pages_only, guards.plain_refusals])
+    app = web.Application(
+        middlewares=[guards.own_pages_only, guards.plain_refusals],
+        handler_args={"max_field_size": _LONGEST_HEADER},
+    )
     app.cleanup_ctx.append(run_site)
     app.on_shutdown.append(close_sockets)
     app.on_response_prepare.append(guards.add_headers)
-    for module in (files, games, library, positions, puzzles, settings, table, tournaments):
+    for module in (files, games, guests, library, positions, puzzles, settings, table, tournaments):
         app.add_routes(module.routes)
     return app
 
 
 def serve(spec: str | None, host: str | None, port: int | None, *, trusted: bool) -> int:
+    folder = default_folder()
+    secret = owners_secret(folder) if host else None
     host, port = host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -62,12 +80,17 @@ def serve(spec: str | None, host: str | None, port: int | None, *, trusted: bool
         print(f"zermelo play: cannot listen on {host}, port {port}: {error}", file=sys.stderr)
         return 1
     own, public = addresses(host, *listener.getsockname()[:2])
-    options = Options(folder=default_folder(), host=host, public=public, game=spec, trusted=trusted)
+    options = Options(
+        folder=folder, host=host, public=public, game=spec, secret=secret, trusted=trusted
+    )
     query = {"game": spec} if spec else {}
 
     def announce() -> None:
-        address = str(URL(own).with_path("/").with_query(query))
+        owners = query | ({SECRET_PARAMETER: secret} if secret else {})
+        address = str(URL(own).with_path("/").with_query(owners))
         print(f"Zermelo is at {address} until Ctrl+C is pressed.")
+        if secret:
+            print("That address opens your own library, so keep it to yourself.")
         if public:
             print_invitation(str(URL(public).with_path("/").with_query(query)))
         if has_screen() and sys.stdin.isatty() and sys.stdout.isatty():

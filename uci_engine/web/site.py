@@ -2,7 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, closing, nullcontext, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -14,9 +15,11 @@ from aiohttp import web
 from movegen.errors import InputError, excerpt, quoted
 from uci_engine.table import Club, Workshop
 from uci_engine.web.catalogue import Catalogue
+from uci_engine.web.guests import Guests
+from uci_engine.web.identity import HOST, Recognition
 from uci_engine.web.invitations import Invitations
 from uci_engine.web.limits import Limits, Places
-from uci_engine.web.visitors import Visitor, Visitors, name_in
+from uci_engine.web.visitors import Visitor
 
 _LONGEST_CAUSE = 200
 _Body = TypeVar("_Body")
@@ -30,23 +33,26 @@ class Options:
     """The address at which other computers find the server, if they can."""
     game: str | None = None
     """Where a new visitor is taken."""
+    secret: str | None = None
+    """By which the owner is known. With none, whoever can reach the server is the owner."""
     trusted: bool = False
     desktop: bool = False
     """Started by a double-click, so perhaps with no window to close: the page can stop it."""
     limits: Limits = Limits()  # noqa: RUF009 (It is frozen.)
 
-    @property
-    def at_home(self) -> bool:
-        """Whether visitors use the host's library, free of a guest's limits."""
-        return self.trusted or self.desktop
-
 
 class Site:
     def __init__(self, options: Options) -> None:
-        self.options, limits, at_home = options, options.limits, options.at_home
-        self.shop = Workshop() if at_home else Workshop(longest_move=limits.move_seconds)
-        self.visitors = Visitors(options.folder, self.shop, limits, at_home=at_home)
-        self.invitations = Invitations(self.visitors.host.library, at_home=at_home)
+        self.options, limits = options, options.limits
+        self.recognition = Recognition(options.secret, shared=options.trusted)
+        self.shop = Workshop()
+        self.host = Club(options.folder, self.shop)
+        self.invitations = Invitations(self.host.library)
+        self.guests = Guests(self.host, self.invitations, limits)
+        self.visitors = self.guests.visitors
+        with suppress(InputError):  # It is tried again at the next start.
+            self.invitations.upgrade(self._club_of)
+        self.is_stopping = False
         self.catalogue = Catalogue()
         self.sockets: set[web.WebSocketResponse] = set()
         self.boards = Places("open boards", limits.boards)
@@ -56,6 +62,18 @@ class Site:
         self.tournaments = Places("running tournaments", limits.tournaments)
         self.starting = asyncio.Lock()
         """Held while tournaments are counted and one more is started."""
+
+    @asynccontextmanager
+    async def visit(self, request: web.Request) -> AsyncIterator[Visitor]:
+        identity = self.recognition.identity(request)
+        if self.recognition.is_owner(request):
+            await self.guests.bring_along(identity.browser)
+        async with self.visitors.visit(identity) as visitor:
+            visitor.pace.spend()
+            yield visitor
+
+    def _club_of(self, library: str) -> AbstractContextManager[Club]:
+        return nullcontext(self.host) if library == HOST else closing(self.guests.open(library))
 
     async def close(self) -> None:
         await self.catalogue.close()
@@ -84,6 +102,18 @@ class Call:
             raise InputError(f"nothing has the number {quoted(id)}")
         return int(id)
 
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether the page has gone, or the server is stopping."""
+        transport = self.request.transport
+        return self.site.is_stopping or transport is None or transport.is_closing()
+
+    def query(self, kind: type[_Body]) -> _Body:
+        try:
+            return msgspec.convert(dict(self.request.query), kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"That address cannot be understood: {error}") from None
+
     async def body(self, kind: type[_Body]) -> _Body:
         return decode(await self.request.read(), kind)
 
@@ -101,8 +131,7 @@ def answers(handle: Callable[[Call], Awaitable[object]]) -> Handler:
     @wraps(handle)
     async def handler(request: web.Request) -> web.StreamResponse:
         site = request.app[SITE]
-        async with site.visitors.visit(visitor_name(request)) as visitor:
-            visitor.pace.spend()
+        async with site.visit(request) as visitor:
             answer = await handle(Call(request, site, visitor))
         if isinstance(answer, web.StreamResponse):
             return answer
@@ -113,16 +142,12 @@ def answers(handle: Callable[[Call], Awaitable[object]]) -> Handler:
     return handler
 
 
-def visitor_name(request: web.Request) -> str:
-    if name := name_in(request):
-        return name
-    raise InputError("Zermelo needs a cookie to find your games. Allow it, and reload the page.")
-
-
 def decode(data: bytes | str, kind: type[_Body]) -> _Body:
     try:
         return msgspec.json.decode(data, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if isinstance(error.__cause__, InputError):  # It is written for a person already.
+            raise error.__cause__ from None
         cause = excerpt(str(error), _LONGEST_CAUSE)
         raise InputError(f"That request cannot be understood: {cause}") from None
 

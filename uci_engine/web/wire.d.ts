@@ -53,6 +53,8 @@ interface Scene {
   alerts: string[];
   winning: string[];
   near_player: number | null;
+  rights: { name: string; label: string; held: boolean }[];
+  hops: Record<string, string[]>;
 }
 
 interface Seat {
@@ -70,6 +72,7 @@ interface Parameter {
 
 interface Game {
   name: string;
+  spec: string;
   title: string;
   tagline: string;
   roles: Pair<string>;
@@ -86,7 +89,7 @@ interface Settings {
   name: string;
   specs: Record<string, string>;
   mode: "one" | "two" | "watch";
-  side: number;
+  sides: Record<string, number>;
   opponent: Seat;
   rival: Seat;
   clock: string;
@@ -101,6 +104,7 @@ interface Session {
   ratings: Pair<number>;
   trusted: boolean;
   at_home: boolean;
+  owner: boolean;
   desktop: boolean;
   public: string;
   limits: {
@@ -112,14 +116,20 @@ interface Session {
     reviews: Pair<number>;
     tournaments: Pair<number>;
     move_seconds: number;
+    import_seconds: number;
+    bad_games: number;
+    tournament_games: number;
   };
   warnings?: string[];
+  fault?: string;
+  damage?: string;
 }
 
 interface Entry {
   id: number;
   game: string;
-  players: Pair<string>;
+  title: string;
+  pairing: string;
   result: string;
   plies: number;
   date: string;
@@ -128,8 +138,19 @@ interface Entry {
   in_progress: boolean;
 }
 
+interface GuestEntry {
+  id: string;
+  name: string;
+  games: number;
+  latest: string;
+  updated: number;
+  bytes: number;
+  fault: string;
+}
+
 interface Described {
   game: string;
+  title: string;
   solitaire: boolean;
   position: string;
   word: string;
@@ -184,6 +205,19 @@ interface Value {
   summary: string;
 }
 
+interface Attempt {
+  asked: string;
+  text: string;
+  mark: Move["mark"];
+  is_good: boolean;
+  reason: string;
+}
+
+interface Offer {
+  kind: "draw" | "take_back";
+  side: number;
+}
+
 interface Progress {
   done: number;
   total: number;
@@ -193,6 +227,7 @@ interface Progress {
 
 interface Snapshot {
   id: number;
+  key: string;
   game: string;
   title: string;
   roles: Pair<string>;
@@ -201,12 +236,15 @@ interface Snapshot {
   tags: Record<string, string>;
   seats: Pair<Seat>;
   side: number | null;
+  own: number | null;
   present: Pair<boolean>;
   moves: Move[];
   cursor: number;
   head: number;
   end: number;
   line: number[];
+  deleted: { node: number; comment: string; title: string }[];
+  sets_aside: number;
   start: string | null;
   position: string;
   mover: number;
@@ -214,13 +252,16 @@ interface Snapshot {
   last: Gesture | null;
   better: Gesture | null;
   playable: boolean;
+  terminal: boolean;
   result: Ending | null;
   outcome: Ending | null;
   clocks: { control: string; remaining: Pair<number>; running: number | null } | null;
   paused: boolean;
   trouble: string;
   thinking: number | null;
-  offer: { kind: "draw" | "take_back"; side: number } | null;
+  offer: Offer | null;
+  declined: Offer | null;
+  attempt: Attempt | null;
   hint: { move: string; text: string; explanation: string[] } | null;
   awaiting_hint: boolean;
   values: Value[] | null;
@@ -229,6 +270,8 @@ interface Snapshot {
   can: string[];
   solved: boolean;
   guest: boolean;
+  /** Why a search or a review is waiting for its turn. */
+  queued: string;
   /** The token of an invitation that nobody has accepted. */
   invitation: string | null;
   /** An address. */
@@ -245,13 +288,12 @@ interface Standing {
   wins: number;
   draws: number;
   losses: number;
-  elo: number | null;
-  margin: number | null;
+  rating: string;
 }
 
 interface TournamentEntry {
   id: number;
-  game: string;
+  title: string;
   names: string[];
   date: string;
   games: number;

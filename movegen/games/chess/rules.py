@@ -129,7 +129,7 @@ class Chess(Rules[Board]):
         return chess_refusal(to_python_chess(state), origin, target)
 
     def arrange(self, scene: "Scene", mover: int) -> str:
-        rights = "".join(right.name for right in scene.rights if right.held) or "-"
+        rights = "".join(sorted(right.name for right in scene.rights if right.held)) or "-"
         return f"{diagram.write_grid(scene.letters(diagram.EMPTY), 8)} {'wb'[mover]} {rights}"
 
     def ending(self, state: Board) -> str:

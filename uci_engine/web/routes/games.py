@@ -10,8 +10,9 @@ import segno
 from aiohttp import web
 
 from movegen.errors import InputError
-from uci_engine.registry import Game, load_game
+from uci_engine.registry import Game, game_names, load_game
 from uci_engine.table import HUMAN, Club, Entry, Seat, Seats
+from uci_engine.web.catalogue import describe
 from uci_engine.web.scenes import Json, picture_of
 from uci_engine.web.site import Call, answers
 
@@ -22,8 +23,6 @@ routes = web.RouteTableDef()
 
 class _Wish(msgspec.Struct, frozen=True):
     game: str
-    """A name alone means the parameters that were last chosen, unless `exact`."""
-    exact: bool = False
     seats: Seats | None = None
     """By default the person moves first, against the usual opponent."""
     clock: str = ""
@@ -42,6 +41,24 @@ async def catalogue(call: Call) -> object:
     return await call.site.catalogue.games()
 
 
+@routes.get("/api/catalogue/{spec}")
+@answers
+async def variant(call: Call) -> object:
+    await call.site.catalogue.games()
+    spec = call.request.match_info["spec"]
+    return await asyncio.to_thread(lambda: describe(load_game(spec, files=False)))
+
+
+@routes.get("/api/variants")
+@answers
+async def variants(call: Call) -> object:
+    """The games for which the visitor last chose other parameters than the usual ones."""
+    await call.site.catalogue.games()
+    specs = call.club.settings.specs
+    names = [name for name in game_names() if specs.get(name, name) != name]
+    return await asyncio.to_thread(lambda: [describe(call.club.usual_game(it)) for it in names])
+
+
 @routes.post("/api/games")
 @answers
 async def start(call: Call) -> object:
@@ -53,20 +70,10 @@ async def start(call: Call) -> object:
 @routes.get("/api/in-progress")
 @answers
 async def in_progress(call: Call) -> object:
-    site, club = call.site, call.club
-    await site.catalogue.games()
-    page = await asyncio.to_thread(club.library.page, in_progress=True, limit=_IN_PROGRESS_SHOWN)
-    found = {f"/game/{entry.id}": (club, entry) for entry in page.entries}
-    accepted = await asyncio.to_thread(site.invitations.accepted_by, call.visitor.name)
-    for invitation in accepted[:_IN_PROGRESS_SHOWN]:
-        with suppress(InputError):  # The friend has deleted it.
-            async with site.visitors.visit(invitation.owner) as owner:
-                entry = await asyncio.to_thread(owner.club.library.entry, invitation.game)
-            if site.options.at_home:
-                found.pop(f"/game/{entry.id}", None)
-            if entry.in_progress:
-                found[f"/invite/{invitation.token}"] = owner.club, entry
-    return await asyncio.to_thread(_pictured, found)
+    await call.site.catalogue.games()
+    library = call.club.library
+    page = await asyncio.to_thread(library.page, in_progress=True, limit=_IN_PROGRESS_SHOWN)
+    return await asyncio.to_thread(_pictured, call.club, page.entries)
 
 
 @routes.get("/api/invitations/{token}/qr.svg")
@@ -82,16 +89,16 @@ async def qr_code(call: Call) -> object:
 
 def _start(call: Call, wish: _Wish) -> int:
     club = call.club
-    is_exact = wish.exact or ":" in wish.game
-    game = load_game(wish.game, files=False) if is_exact else club.usual_game(wish.game.lower())
+    game = load_game(wish.game, files=False)
     if wish.resume and (id := _unfinished(call, game)):
         return id
     if wish.invite is not None and (game.rules.is_solitaire or wish.analysis):
         raise InputError("Only a game for two can have an invitation.")
     seats, spec = _seats(club, game, wish), game.rules.spec
-    id = club.new_game(spec, seats, wish.clock, wish.start, wish.moves, wish.analysis)
+    own = None if wish.invite is None else 1 - wish.invite
+    id = club.new_game(spec, seats, wish.clock, wish.start, wish.moves, wish.analysis, own)
     if wish.invite is not None:
-        call.site.invitations.make(call.visitor.name, id, wish.invite)
+        call.site.invitations.make(call.visitor.identity, club.library.stamp(id).key, wish.invite)
     return id
 
 
@@ -111,17 +118,16 @@ def _seats(club: Club, game: Game, wish: _Wish) -> Seats:
 def _unfinished(call: Call, game: Game) -> int | None:
     library = call.club.library
     for entry in library.page(game=game.rules.name, in_progress=True).entries:
-        is_private = not call.site.invitations.to_game(call.visitor.name, entry.id)
+        is_private = not call.site.invitations.to_game(entry.key)
         has_person = any(seat.is_human for seat in library.sheet(entry.id).seats)
         if entry.game == game.rules.spec and is_private and has_person:
             return entry.id
     return None
 
 
-def _pictured(entries: dict[str, tuple[Club, Entry]]) -> list[Json]:
+def _pictured(club: Club, entries: list[Entry]) -> list[Json]:
     described = []
-    for address, (club, entry) in sorted(entries.items(), key=lambda item: -item[1][1].updated):
+    for entry in entries:
         with suppress(InputError):  # Its game is no longer installed.
-            scene = picture_of(club.position(entry))
-            described.append({"address": address, "entry": entry, "scene": scene})
+            described.append({"entry": entry, "scene": picture_of(club.position(entry))})
     return described

@@ -1,6 +1,7 @@
-"""Listing, importing, downloading and deleting games."""
+"""Listing, importing, downloading, deleting and restoring games."""
 
 import asyncio
+import math
 import os
 import threading
 from pathlib import Path
@@ -11,10 +12,15 @@ from aiohttp import web
 from movegen.errors import FileError, InputError
 from movegen.files import write_file
 from uci_engine.registry import load_game
+from uci_engine.table.files import Bounds
 from uci_engine.web.site import Call, answers, download
 
 _PAGE = 25
 _FAULTS_SHOWN = 20
+# Both in seconds.
+_POLL_TIME = 0.1
+_PATIENCE = 3.0
+"""For an import that has been abandoned to give up its place."""
 
 routes = web.RouteTableDef()
 
@@ -23,6 +29,7 @@ class _Query(msgspec.Struct, frozen=True):
     words: str = ""
     game: str = ""
     page: int = 1
+    deleted: bool = False
 
 
 class _HostFile(msgspec.Struct, frozen=True):
@@ -38,13 +45,15 @@ class _HostFile(msgspec.Struct, frozen=True):
 @routes.get("/api/library")
 @answers
 async def listing(call: Call) -> object:
-    try:
-        query = msgspec.convert(dict(call.request.query), _Query, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"That search cannot be understood: {error}") from None
+    query = call.query(_Query)
     offset, library = (query.page - 1) * _PAGE, call.club.library
     page = await asyncio.to_thread(
-        library.page, query.words, query.game or None, offset=offset, limit=_PAGE
+        library.page,
+        query.words,
+        query.game or None,
+        offset=offset,
+        limit=_PAGE,
+        deleted=query.deleted,
     )
     return {"entries": page.entries, "total": page.total, "pages": -(-page.total // _PAGE)}
 
@@ -54,7 +63,7 @@ async def listing(call: Call) -> object:
 async def upload(call: Call) -> object:
     """The body is the file, or the pasted text in UTF-8."""
     request, most = call.request, call.site.options.limits.upload_bytes
-    with call.site.imports.held(call.visitor.name):
+    async with call.site.imports.held(call.visitor.name, _PATIENCE):
         data = bytearray()
         async for chunk in request.content.iter_any():
             data += chunk
@@ -94,12 +103,13 @@ async def own_download(call: Call) -> object:
 async def friends_download(call: Call) -> object:
     site, token = call.site, call.request.match_info["token"]
     invitation = await asyncio.to_thread(site.invitations.find, token)
-    if call.visitor.name not in (invitation.owner, invitation.guest):
+    if not invitation.is_player(call.visitor.identity):
         raise web.HTTPForbidden(text="Only its players can download this game.")
     try:
-        async with site.visitors.visit(invitation.owner) as owner:
-            return download(*await asyncio.to_thread(owner.club.export, invitation.game))
-    except FileError:  # Its message would give the path, and so the owner's name.
+        async with site.visitors.visit(invitation.inviter) as inviter:
+            id = await asyncio.to_thread(invitation.game_in, inviter.club.library)
+            return download(*await asyncio.to_thread(inviter.club.export, id))
+    except FileError:  # Its message would give the path, and so the inviter's name.
         raise InputError("Your friend's library cannot be read.") from None
 
 
@@ -110,15 +120,49 @@ async def delete(call: Call) -> object:
     return {}
 
 
+@routes.post("/api/games/{id}/restore")
+@answers
+async def restore(call: Call) -> object:
+    await asyncio.to_thread(call.club.library.restore, call.id)
+    return {}
+
+
+@routes.post("/api/games/{id}/erase")
+@answers
+async def erase(call: Call) -> object:
+    await asyncio.to_thread(call.club.library.erase, call.id)
+    return {}
+
+
+@routes.post("/api/library/erase")
+@answers
+async def erase_deleted(call: Call) -> object:
+    await asyncio.to_thread(call.club.library.erase_deleted)
+    return {}
+
+
 async def _import(call: Call, source: bytes | Path, name: str) -> object:
     await call.site.catalogue.games()
-    stop, assumed = threading.Event(), call.request.query.get("game")
+    stop, assumed, limits = (
+        threading.Event(),
+        call.request.query.get("game"),
+        call.site.options.limits,
+    )
     spec = load_game(assumed, files=False).rules.spec if assumed else None
+    bounds = Bounds(math.inf if call.visitor.at_home else limits.import_seconds, limits.bad_games)
+    work = asyncio.to_thread(call.club.import_games, source, name, spec, stop, None, bounds)
+    task = asyncio.ensure_future(work)
     try:
-        imported = await asyncio.to_thread(call.club.import_games, source, name, spec, stop)
+        while not (task.done() or call.is_abandoned):
+            await asyncio.wait([task], timeout=_POLL_TIME)
     finally:
         stop.set()
-    ids, skipped = imported.ids, imported.skipped
-    # The last may say what cut the import short.
-    faults = [*skipped[:-1][: _FAULTS_SHOWN - 1], *skipped[-1:]]
-    return {"count": len(ids), "first": ids[:1], "skipped": len(skipped), "faults": faults}
+    imported = await task
+    return {
+        "text": imported.text,
+        "added": imported.added,
+        "duplicates": imported.duplicates,
+        "first": imported.ids[:1],
+        "is_whole": not (imported.skipped or imported.cut_short),
+        "faults": imported.skipped[:_FAULTS_SHOWN],
+    }

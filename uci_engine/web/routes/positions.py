@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 import msgspec
 from aiohttp import web
 
-from movegen.errors import InputError
+from movegen.errors import InputError, PositionError
 from movegen.position import Position
-from movegen.scene import Cell, Scene
+from movegen.scene import Cell, Right, Scene
 from uci_engine.formats.notation import notation_of
 from uci_engine.registry import load_game
 from uci_engine.web.scenes import Json, picture_of
@@ -26,6 +26,11 @@ class _Place(msgspec.Struct, frozen=True, kw_only=True):
         return load_game(self.game, files=False).position(self.position)
 
 
+class _Preview(_Place, frozen=True, kw_only=True):
+    shuffled: bool = False
+    """With no position: one that a new game might have, if that is drawn by lot."""
+
+
 class _Content(msgspec.Struct, frozen=True):
     name: str
     piece: int | None = None
@@ -36,6 +41,8 @@ class _Content(msgspec.Struct, frozen=True):
 class _Arrangement(_Place, frozen=True, kw_only=True):
     cells: list[_Content]
     mover: Literal[0, 1]
+    rights: tuple[str, ...] = ()
+    """The names of those that are held, where the pieces allow."""
 
 
 class _Attempt(_Place, frozen=True, kw_only=True):
@@ -46,8 +53,11 @@ class _Attempt(_Place, frozen=True, kw_only=True):
 @routes.post("/api/position")
 @answers
 async def position(call: Call) -> object:
-    place = await call.body(_Place)
+    place = await call.body(_Preview)
     await call.site.catalogue.games()
+    if place.shuffled and place.position is None:
+        start = notation_of(load_game(place.game, files=False)).fresh_start()
+        place = msgspec.structs.replace(place, position=start)
     return await asyncio.to_thread(lambda: _described(place.read()))
 
 
@@ -67,6 +77,7 @@ def _described(position: Position) -> Json:
     rules = position.rules
     return {
         "game": rules.spec,
+        "title": rules.heading,
         "solitaire": rules.is_solitaire,
         "position": str(position),
         "word": notation_of(rules.spec, files=False).position_word,
@@ -77,11 +88,16 @@ def _described(position: Position) -> Json:
 
 
 def _arranged(wanted: _Arrangement) -> Json:
+    """A position that is not sound yet has only its text, if it can have one, and its fault."""
     base = wanted.read()
     scene, contents = base.rules.scene(base.state), {each.name: each for each in wanted.cells}
     cells = [_filled(cell, contents.get(cell.name), scene) for cell in scene.cells]
-    text = base.rules.arrange(replace(scene, cells=cells), wanted.mover)
-    return _described(Position.parse(base.rules, text))
+    arranged, text = replace(scene, cells=cells, rights=[*map(Right, wanted.rights)]), ""
+    try:
+        text = base.rules.arrange(arranged, wanted.mover)
+        return _described(Position.parse(base.rules, text))
+    except PositionError as error:
+        return {"position": text, "fault": str(error)}
 
 
 def _filled(cell: Cell, content: _Content | None, scene: Scene) -> Cell:

@@ -29,7 +29,7 @@ async def next_puzzle(call: Call) -> object:
     await site.catalogue.games()
     unsearched = await asyncio.to_thread(practice.unsearched)
     if unsearched and not await asyncio.to_thread(practice.due):
-        with site.reviews.held(call.visitor.name):
+        async with site.reviews.held(call.visitor.name):
             if unsearched[0].game.partition(":")[0] in game_names():
                 await site.catalogue.prepare(load_game(unsearched[0].game, files=False))
             await asyncio.wrap_future(practice.search(unsearched[0]))

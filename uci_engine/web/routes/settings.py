@@ -11,7 +11,7 @@ from search.levels import HIGHEST_ELO, LEVELS, LOWEST_ELO
 from uci_engine.web.scenes import Json
 from uci_engine.web.site import Call, answers
 
-_OFFERED = ("name", "specs", "mode", "side", "opponent", "rival", "clock", "move_time", "pace")
+_OFFERED = ("name", "specs", "mode", "sides", "opponent", "rival", "clock", "move_time", "pace")
 """Not `engines`, whose commands are the host's alone to see and to change."""
 _MOST_BYTES = 16_000
 
@@ -26,8 +26,18 @@ class _Engine(msgspec.Struct, frozen=True):
 @routes.get("/api/session")
 @answers
 async def session(call: Call) -> object:
-    warnings, call.club.warnings = call.club.warnings, []
-    return _session(call) | {"warnings": warnings}
+    club = call.club
+    await asyncio.to_thread(club.reload_settings)
+    damage = await asyncio.to_thread(lambda: club.damage)
+    warnings, club.warnings = club.warnings, []
+    return _session(call) | {"warnings": warnings, "fault": club.fault, "damage": damage}
+
+
+@routes.delete("/api/damage")
+@answers
+async def dismiss_damage(call: Call) -> object:
+    await asyncio.to_thread(call.club.dismiss_damage)
+    return {}
 
 
 @routes.patch("/api/settings")
@@ -80,7 +90,8 @@ def _session(call: Call) -> Json:
         "levels": list(LEVELS),
         "ratings": (LOWEST_ELO, HIGHEST_ELO),
         "trusted": options.trusted,
-        "at_home": options.at_home,
+        "at_home": call.visitor.at_home,
+        "owner": call.site.recognition.is_owner(call.request),
         "desktop": options.desktop,
         "public": options.public,
         "limits": options.limits,

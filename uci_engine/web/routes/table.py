@@ -1,6 +1,7 @@
 """One page's place at a table: commands in, snapshots out."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,13 +12,15 @@ from movegen.scene import Scene
 from uci_engine.coach import plays_perfectly
 from uci_engine.table import Club, Command, Snapshot, Table, View
 from uci_engine.table import commands as c
+from uci_engine.table.merging import mirror
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.invitations import Invitation
+from uci_engine.web.limits import Busy, Places
 from uci_engine.web.scenes import Json, gesture_json, scene_json
 from uci_engine.web.site import Call, decode
 
 _REST_SECONDS = 0.02
-_OWNERS_ONLY = (c.Reseat, c.Promote, c.Prune, c.Comment)
+_OWNERS_ONLY = (c.Reseat, c.Promote, c.Prune, c.Restore, c.Comment)
 _COMMAND: Any = Command
 
 routes = web.RouteTableDef()
@@ -26,18 +29,37 @@ routes = web.RouteTableDef()
 @routes.get("/ws/game/{id}")
 @converses
 async def own_game(call: Call, channel: Channel) -> None:
-    invitation = await asyncio.to_thread(call.site.invitations.to_game, call.visitor.name, call.id)
+    site, visitor = call.site, call.visitor.identity
+    entry = await asyncio.to_thread(call.club.library.entry, call.id)
+    invitation = await asyncio.to_thread(site.invitations.to_game, entry.key)
+    if invitation and invitation.is_friend(visitor):
+        is_shared = not invitation.is_copied
+        if is_shared or (entry.in_progress and await _is_there(call, invitation)):
+            await channel.say(moved=f"/invite/{invitation.token}")
+            return
+    if invitation and visitor.library != invitation.inviter.library:
+        invitation = None
     await _Sitting(call, channel, call.club, invitation, is_guest=False).sit(call.id)
 
 
 @routes.get("/ws/invite/{token}")
 @converses
 async def friends_game(call: Call, channel: Channel) -> None:
-    site, name, token = call.site, call.visitor.name, call.request.match_info["token"]
-    invitation = await asyncio.to_thread(site.invitations.accept, token, name)
-    channel.secret, is_guest = invitation.owner, name != invitation.owner
-    async with site.visitors.visit(invitation.owner) as owner:
-        await _Sitting(call, channel, owner.club, invitation, is_guest).sit(invitation.game)
+    site, visitor, token = call.site, call.visitor.identity, call.request.match_info["token"]
+    invitation = await asyncio.to_thread(site.invitations.find, token)
+    channel.secret = invitation.inviter.library
+    async with site.visitors.visit(invitation.inviter) as inviter:
+        id = await asyncio.to_thread(invitation.game_in, inviter.club.library)
+        invitation = await asyncio.to_thread(site.invitations.accept, token, visitor)
+        is_guest = invitation.is_friend(visitor)
+        await _Sitting(call, channel, inviter.club, invitation, is_guest).sit(id)
+
+
+async def _is_there(call: Call, invitation: Invitation) -> bool:
+    async with call.site.visitors.visit(invitation.inviter) as inviter:
+        with suppress(InputError):
+            return bool(await asyncio.to_thread(invitation.game_in, inviter.club.library))
+    return False
 
 
 class _Sitting:
@@ -56,13 +78,18 @@ class _Sitting:
         self._club, self._invitation, self._is_guest = club, invitation, is_guest
         self._scene: Scene | None = None
         self._nodes: list[object] = []
+        self._queued: dict[type, tuple[Command, str]] = {}
+        """The commands that wait for a place, and why."""
+        self._was_over: bool | None = None
+        self._copied: object = None
+        """How the game stood when the friend's copy was last brought up to date."""
 
     async def sit(self, id: int) -> None:
         site, channel = self._site, self._channel
         await site.catalogue.games()
         self._table = await asyncio.to_thread(self._club.table, id)
         if not await site.catalogue.is_ready(self._table.game):
-            title = self._table.game.rules.title
+            title = self._table.game.rules.heading
             await channel.say(waiting=f"Getting {title} ready. Only the first time takes so long.")
         await site.catalogue.prepare(self._table.game)
         await asyncio.to_thread(self._join)
@@ -72,17 +99,21 @@ class _Sitting:
                     try:
                         self._visitor.pace.spend()
                         await self._obey(decode(message, _COMMAND))
+                        channel.wake()
                     except InputError as error:
                         await channel.say(refused=str(error))
         finally:
-            site.searches.release(self)
-            site.reviews.release(self)
+            for places in (site.searches, site.reviews):
+                places.waiting.discard(channel.wake)
+                places.release(self)
             await asyncio.to_thread(self._view.leave)
 
     def _join(self) -> None:
         side, invitation = None, self._invitation
         if invitation:
             side = invitation.side if self._is_guest else 1 - invitation.side
+            if self._is_guest:
+                self._table.sign(side, self._visitor.club.settings.name)
         # An exact grade costs next to nothing, and any other must be asked for.
         self._is_solved = plays_perfectly(self._table.game)
         self._view = self._table.join(
@@ -92,12 +123,15 @@ class _Sitting:
     async def _obey(self, command: Command) -> None:
         if self._is_guest and isinstance(command, _OWNERS_ONLY):
             raise InputError("Only the player who sent the invitation can do that.")
-        site, view, name = self._site, self._view, self._visitor.name
-        match command:
-            case c.Analyse(on) | c.ShowValues(on) | c.ShowGrades(on) if on:
-                site.searches.take(self, name)
-            case c.Review(True):
-                site.reviews.take(self, name)
+        site, view = self._site, self._view
+        self._queued.pop(type(command), None)
+        if places := self._places_for(command):
+            try:
+                places.take(self, self._visitor.name)
+            except Busy as error:
+                self._queued[type(command)] = command, f"{error} This one starts when another ends."
+                places.waiting.add(self._channel.wake)
+                return
         try:
             await asyncio.to_thread(view.send, command)
         finally:
@@ -106,11 +140,46 @@ class _Sitting:
             if not view.wants_review:
                 site.reviews.release(self)
 
+    def _places_for(self, command: Command) -> Places | None:
+        match command:
+            case c.Analyse(on) | c.ShowValues(on) if on:
+                return self._site.searches
+            case c.ShowGrades(True) if not self._is_solved:
+                return self._site.searches
+            case c.Review(True):
+                return self._site.reviews
+        return None
+
     async def _look(self) -> Json:
+        for kind in list(self._queued):
+            if waiting := self._queued.get(kind):
+                with suppress(InputError):
+                    await self._obey(waiting[0])
         state = await asyncio.to_thread(self._describe)
         if (review := state["review"]) and review.done == review.total:
             self._site.reviews.release(self)
-        return state
+        await self._copy_for_friend(state)
+        return state | {"queued": next((why for _, why in self._queued.values()), "")}
+
+    async def _copy_for_friend(self, state: Json) -> None:
+        """Whichever player is there does it, so that the copy gets its result."""
+        invitation, stands = self._invitation, [state[key] for key in ("head", "seats", "outcome")]
+        if self._was_over is None:
+            self._was_over = state["outcome"] is not None
+        if not (invitation and invitation.friend and invitation.is_copied):
+            return
+        # To look at an old game must not give the friend back a copy that they have erased.
+        if (self._was_over and not self._is_guest) or stands == self._copied:
+            return
+        is_first, self._copied = self._copied is None, stands
+        try:
+            async with self._site.visitors.visit(invitation.friend) as friend:
+                sheet = await asyncio.to_thread(self._club.library.sheet, self._table.id)
+                library = friend.club.library
+                await asyncio.to_thread(mirror, sheet, invitation.game, invitation.side, library)
+        except InputError as error:
+            if self._is_guest and is_first:
+                await self._channel.say(refused=f"Your library cannot keep this game: {error}")
 
     def _describe(self) -> Json:
         """The scene and the moves are large, so they are left out unless they have changed."""
@@ -124,31 +193,27 @@ class _Sitting:
         known, self._nodes = self._nodes, list(snapshot.moves)
         if nodes := [m for m in snapshot.moves if m.id >= len(known) or m != known[m.id]]:
             state["nodes"] = nodes
-        invitation = self._invitation
-        is_open = invitation and not self._site.invitations.find(invitation.token).guest
+        if invitation := self._invitation:
+            invitation = self._invitation = self._site.invitations.find(invitation.token)
         return state | {
             "last": gesture_json(snapshot.last),
             "better": gesture_json(snapshot.better),
             "start": self._table.start,
             "solved": self._is_solved,
             "guest": self._is_guest,
-            "invitation": invitation.token if invitation and is_open else None,
+            "invitation": invitation.token if invitation and not invitation.friend else None,
             "rematch": self._rematch_address(snapshot),
         }
 
     def _rematch_address(self, snapshot: Snapshot) -> str | None:
         try:
-            if (
-                snapshot.rematch is None
-                or not self._club.library.entry(snapshot.rematch).in_progress
-            ):
-                return None
+            entry = self._club.library.entry(snapshot.rematch) if snapshot.rematch else None
         except InputError:  # It has been deleted.
             return None
+        if not (entry and entry.in_progress):
+            return None
         if self._invitation:
-            invitations = self._site.invitations
-            first = invitations.find(self._invitation.token)
-            token = invitations.to_rematch(first, snapshot.rematch).token
+            token = self._site.invitations.to_rematch(self._invitation, entry.key).token
             if self._is_guest:
                 return f"/invite/{token}"
         return f"/game/{snapshot.rematch}"

@@ -1,14 +1,18 @@
 """Tournaments, which go on whether or not a page is watching."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import msgspec
 from aiohttp import web
 
 from movegen.errors import InputError
+from uci_engine.client import TimeControl
 from uci_engine.formats.notation import notation_of
 from uci_engine.registry import load_game
 from uci_engine.table import Contest, Seat
+from uci_engine.table.listing import wording_of
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.scenes import Json, gesture_json, scene_json
 from uci_engine.web.site import Call, answers, download
@@ -16,6 +20,10 @@ from uci_engine.web.site import Call, answers, download
 _REST_SECONDS = 0.15
 
 routes = web.RouteTableDef()
+
+
+class _Query(msgspec.Struct, frozen=True):
+    deleted: bool = False
 
 
 class _Plan(msgspec.Struct, frozen=True):
@@ -28,29 +36,57 @@ class _Plan(msgspec.Struct, frozen=True):
 @routes.get("/api/tournaments")
 @answers
 async def listing(call: Call) -> object:
-    running = call.club.running_tournaments()
+    running, deleted = call.club.running_tournaments(), call.query(_Query).deleted
     return [
-        msgspec.structs.replace(
-            entry, state="running" if entry.id in running else entry.state, latest=(), report=""
-        )
-        for entry in await asyncio.to_thread(call.club.library.tournaments)
+        {
+            **{name: getattr(entry, name) for name in ("id", "names", "date", "games", "total")},
+            "title": wording_of(entry.game).title,
+            "state": "running" if entry.id in running else entry.state,
+        }
+        for entry in await asyncio.to_thread(call.club.library.tournaments, deleted=deleted)
     ]
 
 
 @routes.post("/api/tournaments")
 @answers
 async def start(call: Call) -> object:
-    plan, site, club = await call.body(_Plan), call.site, call.club
-    most = site.options.limits.entrants
-    if not 2 <= len(plan.seats) <= most:
+    plan, most = await call.body(_Plan), call.site.options.limits.entrants
+    if not 2 <= (players := len(plan.seats)) <= most:
         raise InputError(f"A tournament has from 2 to {most} players.")
-    await site.catalogue.games()
-    await site.catalogue.prepare(load_game(plan.game, files=False))
-    async with site.starting:
-        everybodys = sum(len(each.running_tournaments()) for each in site.visitors.clubs())
-        site.tournaments.check(len(club.running_tournaments()), everybodys)
+    async with _starting(call, plan.game, plan.pairs * players * (players - 1), plan.clock):
         arguments = plan.game, plan.seats, plan.pairs, plan.clock
-        return {"id": await asyncio.to_thread(club.start_tournament, *arguments)}
+        return {"id": await asyncio.to_thread(call.club.start_tournament, *arguments)}
+
+
+@routes.post("/api/tournaments/{id}/resume")
+@answers
+async def resume(call: Call) -> object:
+    entry = await asyncio.to_thread(call.club.library.tournament, call.id)
+    if entry.id not in call.club.running_tournaments():
+        async with _starting(call, entry.game, entry.total, entry.clock):
+            await asyncio.to_thread(call.club.resume_tournament, entry.id)
+    return {}
+
+
+@routes.delete("/api/tournaments/{id}")
+@answers
+async def delete(call: Call) -> object:
+    await asyncio.to_thread(call.club.delete_tournament, call.id)
+    return {}
+
+
+@routes.post("/api/tournaments/{id}/restore")
+@answers
+async def restore(call: Call) -> object:
+    await asyncio.to_thread(call.club.library.restore_tournament, call.id)
+    return {}
+
+
+@routes.post("/api/tournaments/{id}/erase")
+@answers
+async def erase(call: Call) -> object:
+    await asyncio.to_thread(call.club.library.erase_tournament, call.id)
+    return {}
 
 
 @routes.post("/api/tournaments/{id}/stop")
@@ -79,6 +115,24 @@ async def watch(call: Call, channel: Channel) -> None:
                 call.visitor.pace.spend()
     finally:
         unsubscribe()
+
+
+@asynccontextmanager
+async def _starting(call: Call, spec: str, games: int, clock: str) -> AsyncIterator[None]:
+    site, limits, control = call.site, call.site.options.limits, TimeControl.parse(clock)
+    seconds, increment = limits.tournament_clock
+    if not call.visitor.at_home and games > limits.tournament_games:
+        most = limits.tournament_games
+        raise InputError(f"A guest's tournament has at most {most} games, and this has {games:,}.")
+    is_slow = control.moves or control.seconds > seconds or control.increment > increment
+    if not call.visitor.at_home and is_slow:
+        raise InputError(f"A guest's tournament has a clock of at most {seconds}+{increment}.")
+    await site.catalogue.games()
+    await site.catalogue.prepare(load_game(spec, files=False))
+    async with site.starting:
+        everybodys = sum(len(each.running_tournaments()) for each in site.visitors.clubs())
+        site.tournaments.check(len(call.club.running_tournaments()), everybodys)
+        yield
 
 
 def _describe(contest: Contest) -> Json:

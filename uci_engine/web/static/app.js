@@ -39,8 +39,12 @@ function load({ pathname }) {
       return id ? import("./pages/contest.js") : import("./pages/tournaments.js");
     case "settings":
       return import("./pages/settings.js");
-    default:
+    case "guests":
+      return import("./pages/guests.js");
+    case "":
       return import("./pages/home.js");
+    default:
+      return Promise.reject(new Refusal("There is no page at this address."));
   }
 }
 

@@ -1,7 +1,7 @@
 // Every view has an address. This opens the one that the browser is at.
 
 import { fill, h } from "./dom.js";
-import { ask, Refusal, session } from "./server.js";
+import { ask, Refusal, refreshSession, session } from "./server.js";
 import { button, confirm, sentence, toast } from "./widgets.js";
 
 /** @typedef {(url: URL) => Promise<{open(url: URL): Promise<Page>}>} Loader */
@@ -96,7 +96,9 @@ async function show() {
 /** @param {URL} url @returns {Promise<Page>} */
 async function open(url) {
   try {
-    const [module] = await Promise.all([load(url), session.settings || greet()]);
+    const [module] = await Promise.all([load(url), greet()]);
+    if (url.searchParams.has("owner"))
+      throw new Refusal("The owner’s secret in this address is wrong, or is not whole.");
     return await module.open(url);
   } catch (error) {
     if (!(error instanceof Refusal)) reportError(error);
@@ -105,13 +107,38 @@ async function open(url) {
 }
 
 async function greet() {
-  Object.assign(session, await ask("GET", "session"));
+  const isFirst = !session.settings;
+  try {
+    await refreshSession();
+  } catch (error) {
+    // A board waits for the server by itself.
+    if (isFirst) throw error;
+    return;
+  }
   if (session.warnings?.length) toast(session.warnings.join(" "));
-  if (session.desktop) {
+  showNotices();
+  if (session.desktop && !document.querySelector(".top nav button")) {
     const leave = () => confirm("Quit Zermelo?", "Quit", quit);
     const item = button("Quit", leave, { icon: "power", class: "quiet", title: "Quit" });
     document.querySelector(".top nav")?.append(item);
   }
+}
+
+/** What has happened to the library stays in sight. */
+function showNotices() {
+  const element = /** @type {HTMLElement} */ (document.getElementById("notices"));
+  const { fault, damage } = session;
+  const dismiss = async () => {
+    await ask("DELETE", "damage");
+    session.damage = "";
+    showNotices();
+  };
+  element.hidden = !(fault || damage);
+  fill(
+    element,
+    h("p", { role: "alert" }, fault || damage),
+    damage && button("Dismiss", dismiss, { icon: "close", class: "bare quiet" }),
+  );
 }
 
 async function quit() {

@@ -44,7 +44,7 @@ export const ADAPTIVE = ["adaptive ", "As strong as you are"];
 
 /**
  * @param {string} label @param {Game} game @param {Seat} seat
- * @returns {{element: HTMLElement, seat(): Seat}}
+ * @returns {{element: HTMLElement, seat(): Seat, show(isShown: boolean): void}}
  */
 export function enginePicker(label, game, seat, { adaptive = true } = {}) {
   const isRated = seat.kind === "rating";
@@ -65,13 +65,19 @@ export function enginePicker(label, game, seat, { adaptive = true } = {}) {
     value: isRated ? seat.name : USUAL_RATING,
   });
   const ratingField = field("Rating", rating);
+  const element = h("div", { class: "row" }, field(label, kind), ratingField);
+  // A field that is out of sight is disabled, or its fault would stop the form without a word.
   const reveal = () => {
-    ratingField.hidden = rating.disabled = kind.value !== "rating ";
+    ratingField.hidden = rating.disabled = Boolean(element.hidden) || kind.value !== "rating ";
   };
   kind.addEventListener("change", reveal);
   reveal();
   return {
-    element: h("div", { class: "row" }, field(label, kind), ratingField),
+    element,
+    show(isShown) {
+      element.hidden = !isShown;
+      reveal();
+    },
     seat: () => seatOf(kind.value + (rating.disabled ? "" : rating.valueAsNumber)),
   };
 }

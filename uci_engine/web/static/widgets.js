@@ -120,14 +120,21 @@ export function toggle(label, on, change) {
 
 let toastTimer = 0;
 
-/** @param {string} text */
-export function toast(text) {
+/** @param {string} text @param {() => unknown} [undo] */
+export function toast(text, undo) {
   const element = /** @type {HTMLElement} */ (document.getElementById("toast"));
   // Whatever is outside an open dialog lies behind it.
   (document.querySelector("dialog[open]") ?? document.body).append(element);
-  fill(element, text && h("p", {}, sentence(text)));
+  const undoing = () => {
+    fill(element);
+    undo?.();
+  };
+  fill(element, text && h("p", {}, sentence(text), undo && button("Undo", undoing)));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(element), TOAST_MILLISECONDS + 30 * text.length);
+  toastTimer = setTimeout(
+    () => fill(element),
+    TOAST_MILLISECONDS * (undo ? 2 : 1) + 30 * text.length,
+  );
 }
 
 /** The server's causes are written to follow a colon. @param {string} text */
@@ -142,9 +149,16 @@ export function dialog(title, ...content) {
   const close = button("Close", () => {}, { icon: "close", class: "bare quiet" });
   const inner = h("div", {}, h("header", {}, h("h2", {}, title), close), ...content);
   const element = h("dialog", { "aria-label": title }, inner);
+  let isTouched = false;
+  element.addEventListener("pointerdown", () => {
+    isTouched = true;
+  });
   element.addEventListener(
     "click",
-    ({ target }) => {
+    (event) => {
+      // The tap that made a move, and so opened this, ends in a click on whatever is under it.
+      if (event.pointerType === "touch" && !isTouched) return event.stopPropagation();
+      const { target } = event;
       const pressed = /** @type {Element} */ (target).closest(".button:not([type=submit])");
       if (target === element || pressed) element.close();
     },
@@ -159,10 +173,10 @@ export function dialog(title, ...content) {
   return element;
 }
 
-/** @param {string} question @param {string} yes @param {() => unknown} action */
-export function confirm(question, yes, action) {
+/** @param {string} question @param {string} yes @param {() => unknown} action @param {string} detail */
+export function confirm(question, yes, action, detail = "") {
   const answers = [button("Cancel", () => {}), button(yes, action, { class: "danger" })];
-  dialog(question, h("div", { class: "row" }, answers));
+  return dialog(question, detail && h("p", {}, detail), h("div", { class: "row" }, answers));
 }
 
 /** The clipboard's own interface is missing from a page served by plain HTTP. @param {string} text */

@@ -31,6 +31,8 @@ import { Stage } from "./stage.js";
 /** In milliseconds and pixels: a second tap so soon and so near is part of the first. */
 const DOUBLE_TAP = { time: 320, distance: 24 };
 const DRAG_PIXELS = 5;
+/** Milliseconds. A finger that moves sooner than this is scrolling the page. */
+const HOLD_TIME = 400;
 /** Scenes that may wait for a slow move to be shown. */
 const MOST_WAITING = 5;
 
@@ -55,7 +57,7 @@ export class Board {
   #mover = null;
   /** @type {Notes} */
   #notes = {};
-  /** @type {{event: PointerEvent, picked?: string, wasHeld?: boolean, isDragged?: boolean} | undefined} */
+  /** @type {{event: PointerEvent, pointed: string, picked?: string, wasHeld?: boolean, isDragged?: boolean, slides?: boolean} | undefined} */
   #press;
   /** @type {PointerEvent | undefined} */
   #playedBy;
@@ -74,9 +76,12 @@ export class Board {
     drawing.addEventListener("pointercancel", () => this.#putDown());
     drawing.addEventListener("pointerleave", () => fill(this.#hover));
     drawing.addEventListener("keydown", (event) => this.#key(event));
-    // Chromium would take a quick drag for a fling, and swallow the next tap as the one that stops it.
+    // A finger scrolls the page, unless it has a piece or has been held still first.
     drawing.addEventListener("touchmove", (event) => {
-      if (this.#press && event.touches.length === 1 && event.cancelable) event.preventDefault();
+      const press = this.#press;
+      if (!press || event.touches.length > 1 || !event.cancelable) return;
+      press.slides ||= this.#canSlide && event.timeStamp - press.event.timeStamp >= HOLD_TIME;
+      if (press.picked || press.slides) event.preventDefault();
     });
     // A screen reader clicks with no pointer.
     drawing.addEventListener("click", ({ detail, target }) => {
@@ -112,6 +117,20 @@ export class Board {
 
   get #isLive() {
     return this.#mover !== null && !this.#isBusy && !this.#isForeseen;
+  }
+
+  /** Whether a press may slide on to the cell that is meant. Beside a dot, it may have been meant for the dot. */
+  get #canSlide() {
+    return !this.#listener.touch && this.#now?.layout.look !== "dot";
+  }
+
+  /** The cell that a pointer means. @param {PointerEvent} event */
+  cellAt(event) {
+    if (!this.#now) return undefined;
+    const { cells, pointer, layout } = this.#now;
+    const [held] = pointer.path;
+    const isJoining = held && layout.look === "dot";
+    return (isJoining && cells.dotNear(event, held, pointer.targets)) || cells.under(event);
   }
 
   #advance() {
@@ -226,7 +245,13 @@ export class Board {
   /** Buttons for moves that the board cannot tell apart; by default, those with no place on it. @param {string[]} [moves] */
   #offer(moves) {
     const scene = this.#now?.shot.scene;
+    const stop = this.#now?.pointer.stop;
+    this.#prompt.classList.toggle("below", Boolean(stop));
     if (!scene || !this.#isLive) return void fill(this.#prompt);
+    if (stop) {
+      const finish = () => this.#play(stop, this.#now?.pointer.path);
+      return void fill(this.#prompt, button("Stop here", finish, { class: "primary" }));
+    }
     const offered =
       moves ?? Object.keys(scene.gestures).filter((move) => !scene.gestures[move].target);
     const buttons = offered.map((move) => {
@@ -279,16 +304,12 @@ export class Board {
     if (!this.#now || !this.#isLive) return;
     const { pointer, stage, layout, shot } = this.#now;
     const [name, held] = [pointer.meant(pointed), pointer.path];
-    const moves =
-      isDrop && !pointer.targets.has(name) && pointer.origins.has(name)
-        ? null
-        : pointer.point(name);
+    const moves = pointer.point(name, isDrop);
     if (moves?.length === 1) {
       const { route = [], origin } = shot.scene.gestures[moves[0]];
       this.#playedBy = event;
       return this.#play(moves[0], isDrop && origin ? [origin, ...route, name] : held);
     }
-    if (!moves) pointer.path = [];
     if (held.length) stage.hold(held[0], pointer.path.length > 1 ? layout.box(name) : undefined);
     this.#offer(moves?.length ? moves : undefined);
     this.#mark();
@@ -300,6 +321,7 @@ export class Board {
   #putDown() {
     if (!this.#now) return;
     this.#press = undefined;
+    fill(this.#hover);
     for (const name of this.#now.pointer.path.splice(0)) this.#now.stage.hold(name);
     this.#offer();
     this.#mark();
@@ -307,7 +329,7 @@ export class Board {
 
   /** @param {PointerEvent} event */
   #down(event) {
-    const pointed = this.#now?.cells.under(event);
+    const pointed = this.cellAt(event);
     if (!this.#now || !pointed || event.button || !event.isPrimary) return;
     // The board takes no focus from a pointer, so the arrow keys go on stepping through the game.
     event.preventDefault();
@@ -321,14 +343,17 @@ export class Board {
     // After a tap elsewhere, one in the same place is meant: a quick recapture.
     this.#playedBy = undefined;
     if (!this.#isLive && !this.#listener.touch) return;
-    const { pointer } = this.#now;
+    const { pointer, shot } = this.#now;
     const name = pointer.meant(pointed);
     const wasHeld = pointer.path.at(-1) === name;
     this.#drawing.setPointerCapture(event.pointerId);
-    this.#press = { event, picked: this.#listener.carry && pointed };
+    const hasPiece = shot.scene.cells.some((it) => it.name === pointed && it.piece !== undefined);
+    const picked = this.#listener.carry && hasPiece ? pointed : undefined;
+    const slides = this.#canSlide && event.pointerType !== "touch";
+    this.#press = { event, pointed, picked, slides };
     if (wasHeld || (pointer.origins.has(name) && !pointer.targets.has(name))) {
       if (!wasHeld) this.#point(name);
-      this.#press = { event, picked: name, wasHeld };
+      this.#press = { event, pointed, picked: name, wasHeld };
     }
     this.#drag(event);
   }
@@ -336,7 +361,7 @@ export class Board {
   /** @param {PointerEvent} event */
   #drag(event) {
     if (!this.#now || !(this.#isLive || this.#listener.carry)) return;
-    const { pointer, stage, marks, cells, shot } = this.#now;
+    const { pointer, stage, marks, shot } = this.#now;
     const press = this.#press;
     if (press?.picked && (press.isDragged || apart(event, press.event) > DRAG_PIXELS)) {
       press.isDragged = true;
@@ -346,7 +371,7 @@ export class Board {
         place.matrixTransform(this.#drawing.getScreenCTM()?.inverse()),
       );
     }
-    const name = pointer.meant(cells.under(event) ?? "");
+    const name = pointer.meant(this.cellAt(event) ?? "");
     const [move] = pointer.movesTo(name);
     const { origin, route = [] } = shot.scene.gestures[move] ?? {};
     const lit = pointer.targets.has(name) ? new Set([name, ...(origin ? [] : route)]) : [];
@@ -366,17 +391,19 @@ export class Board {
     const press = this.#press;
     if (!this.#now || !press || !event.isPrimary) return;
     this.#press = undefined;
-    const { cells, pointer, stage, layout } = this.#now;
-    const name = cells.under(event);
+    const { pointer, stage, layout } = this.#now;
+    const name = this.cellAt(event);
     fill(this.#hover);
     if (press.picked && this.#listener.carry) {
       stage.hold(press.picked);
       if (name === press.picked) this.#point(name);
       else this.#listener.carry(press.picked, name);
     } else if (press.picked && (!press.isDragged || name === press.picked)) {
-      if (press.wasHeld && !press.isDragged) this.#putDown();
-      else stage.hold(pointer.path[0], layout.box(press.picked));
-    } else if (name) this.#point(name, event, press.isDragged);
+      if (!press.wasHeld || press.isDragged) stage.hold(pointer.path[0], layout.box(press.picked));
+      else if (pointer.stop) this.#point(press.picked, event);
+      else this.#putDown();
+    } else if (name && (press.picked || press.slides || name === press.pointed))
+      this.#point(name, event, press.isDragged);
     else this.#putDown();
   }
 

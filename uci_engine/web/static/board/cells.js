@@ -9,6 +9,8 @@ import { touchArea } from "./marks.js";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** An arrow key prefers a cell straight ahead to one this many times nearer but off to the side. */
 const SIDEWAYS_COST = 2.5;
+/** A dot is small, so a touch within this share of the way to its neighbour is meant for it. */
+const DOT_REACH = 0.45;
 
 export class Cells {
   element = svg("g", { class: "cells" });
@@ -72,6 +74,24 @@ export class Cells {
       .elementsFromPoint(clientX, clientY)
       .find((each) => each.parentNode === this.element);
     return /** @type {SVGElement | undefined} */ (found)?.dataset.cell;
+  }
+
+  /** Which of the dots the pointer is near, coming from another. @param {PointerEvent} event @param {string} from @param {Iterable<string>} dots */
+  dotNear({ clientX, clientY }, from, dots) {
+    const centre = (/** @type {string} */ name) => {
+      const {
+        x = 0,
+        y = 0,
+        width = 0,
+        height = 0,
+      } = this.#buttons.get(name)?.getBoundingClientRect() ?? {};
+      return [x + width / 2, y + height / 2];
+    };
+    const [fromX, fromY] = centre(from);
+    return [...dots].find((name) => {
+      const [x, y] = centre(name);
+      return Math.hypot(clientX - x, clientY - y) < DOT_REACH * Math.hypot(fromX - x, fromY - y);
+    });
   }
 
   /** @param {string} key @returns {boolean} Whether it is an arrow. */

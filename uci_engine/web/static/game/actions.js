@@ -5,6 +5,7 @@ import { prefer, preference } from "../preferences.js";
 import { go } from "../router.js";
 import { ask, session } from "../server.js";
 import { button, confirm, copy, dialog, field, form, submit, toast, toggle } from "../widgets.js";
+import { unsentComments } from "./comments.js";
 
 /** @import { Sitting } from "./sitting.js" */
 /** @import { Icon } from "../widgets.js" */
@@ -39,7 +40,7 @@ export class Actions {
     const typing = form(
       { class: "typing" },
       () => {
-        sitting.send("play", { move: this.#typed.value, at: sitting.state.cursor });
+        sitting.play(this.#typed.value);
         this.#typed.value = "";
       },
       this.#typed,
@@ -84,16 +85,13 @@ export class Actions {
     const hasSides = isContested && !isWatching && !state.solitaire;
     const isPrivate = !isContested || state.side === null;
     const flip = () => sitting.choose({ flipped: !choices.flipped });
-    const resign = () => confirm("Resign this game?", "Resign", () => sitting.send("resign"));
     const draw = () =>
       confirm(sitting.own === null ? "Do you both agree to a draw?" : "Offer a draw?", "Draw", () =>
         sitting.send("offer_draw"),
       );
     const pause = () => sitting.send("pause", { on: !state.paused });
     return [
-      sitting.tab === "game" &&
-        state.source === "played" &&
-        command("Take back", "undo", "take_back"),
+      isContested && command("Take back", "undo", "take_back"),
       isContested &&
         isWatching &&
         command(
@@ -110,7 +108,7 @@ export class Actions {
         }),
       state.scene.near_player !== null && tool("Flip", "flip", flip),
       hasSides && command("Draw", "draw", "offer_draw", draw),
-      hasSides && command("Resign", "flag", "resign", resign),
+      hasSides && command("Resign", "flag", "resign", () => resign(sitting)),
       !isContested && tool("Edit", "pencil", () => go(from(sitting, "editor"))),
       !isContested &&
         tool("Play on", "play", () => go(from(sitting, "new")), { disabled: !sitting.can("hint") }),
@@ -129,6 +127,22 @@ export function downloadButton({ state, address }, kind = "") {
   });
 }
 
+/** @param {Sitting} sitting */
+function resign(sitting) {
+  if (sitting.own !== null)
+    return confirm("Resign this game?", "Resign", () => sitting.send("resign"));
+  const answers = sitting.state.roles.map((role, side) =>
+    button(`${sitting.nameOf(side) || role} resigns`, () => sitting.send("resign", { side }), {
+      class: "danger",
+    }),
+  );
+  return dialog(
+    "Who resigns?",
+    h("div", { class: "row" }, answers),
+    button("Cancel", () => {}),
+  );
+}
+
 /** The address of another view, at this position. @param {Sitting} sitting @param {string} view */
 function from({ state: { game, position } }, view) {
   return `/${view}/${game}?${new URLSearchParams({ position })}`;
@@ -138,7 +152,9 @@ function from({ state: { game, position } }, view) {
 function more(sitting) {
   const { state, choices, node, isContested } = sitting;
   const isHelped = sitting.can("analyse");
-  const isOwner = sitting.can("comment") && !state.guest;
+  // A comment can wait for the server.
+  const mayComment = state.can.includes("comment") && !state.guest;
+  const isOwner = mayComment && !sitting.absence;
   const isVariation = node.id > 0 && !sitting.mainLine.includes(node);
   /** @param {string} label @param {Icon} icon @param {string | (() => unknown)} action */
   const item = (label, icon, action) => button(label, action, { icon, class: "quiet" });
@@ -154,24 +170,28 @@ function more(sitting) {
     toggle("Sounds", preference("sound") === "on", (on) => prefer("sound", on ? "on" : "off")),
     sitting.can("play_best") &&
       item(state.playable ? "Play the best move" : "Move now", "next", () =>
-        sitting.send("play_best"),
+        sitting.goOnFromHere(() => sitting.send("play_best")),
       ),
     sitting.can("pause") && !state.paused && item("Pause", "pause", () => sitting.send("pause")),
     isHelped && isContested && item("Analyse a copy", "analysis", () => analyseCopy(sitting)),
-    isOwner && item("Comment on this move", "pencil", () => comment(sitting)),
+    mayComment && item("Comment on this move", "pencil", () => comment(sitting)),
     isOwner &&
       isVariation &&
       sitting.can("promote") &&
       item("Make this the main line", "upload", () => sitting.send("promote", { node: node.id })),
     isOwner &&
       isVariation &&
-      item("Delete this move and what follows", "bin", () =>
-        sitting.send("prune", { node: node.id }),
-      ),
+      item("Delete this move and what follows", "bin", () => {
+        sitting.send("prune", { node: node.id });
+        toast(`${node.text} has been deleted.`, () => sitting.send("restore", { node: node.id }));
+      }),
+    isOwner &&
+      state.deleted.length > 0 &&
+      item("Bring back what was deleted", "undo", () => bringBack(sitting)),
     item("Copy the position", "copy", () => copy(state.position)),
     downloadButton(sitting, "quiet"),
     session.trusted && item("Save on the host", "download", () => saveOnHost(state.id)),
-    item("Rules", "help", `/rules/${state.game.split(":")[0]}`),
+    item("Rules", "help", `/rules/${state.game}`),
     item("New game", "play", `/new/${state.game}`),
   ];
   dialog("More", h("div", { class: "menu" }, entries));
@@ -181,16 +201,29 @@ function more(sitting) {
 async function analyseCopy(sitting) {
   const { game, start } = sitting.state;
   const moves = sitting.pathTo(sitting.node).map(({ move }) => move);
-  const { id } = await ask("POST", "games", { game, exact: true, start, moves, analysis: true });
+  const { id } = await ask("POST", "games", { game, start, moves, analysis: true });
   go(`/game/${id}`);
 }
 
 /** @param {Sitting} sitting */
+function bringBack(sitting) {
+  const entries = sitting.state.deleted.map(({ node, comment, title }) => {
+    const restore = () =>
+      comment
+        ? sitting.send("comment", { node, text: comment })
+        : sitting.send("restore", { node });
+    return button(title, restore, { icon: comment ? "pencil" : "undo", class: "quiet" });
+  });
+  dialog("Bring back", h("div", { class: "menu" }, entries));
+}
+
+/** @param {Sitting} sitting */
 function comment(sitting) {
-  const { id, comment: old } = sitting.node;
+  const { id, comment: stored } = sitting.node;
+  const old = unsentComments(sitting.state).findLast(({ node }) => node === id)?.text ?? stored;
   const text = h("textarea", { rows: 5, maxlength: LONGEST_COMMENT, autofocus: true }, old);
   const keep = () => {
-    sitting.send("comment", { node: id, text: text.value });
+    sitting.comment(id, text.value.trim(), old);
     box.close();
   };
   const box = dialog(

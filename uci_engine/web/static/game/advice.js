@@ -52,11 +52,6 @@ export class Advice {
     this.#drawLines();
   }
 
-  /** @param {string} move */
-  #play(move) {
-    this.#sitting.send("play", { move, at: this.#sitting.state.cursor });
-  }
-
   /** @param {Value[]} values */
   #drawValues(values) {
     if (!values.length) return h("p", {}, "Working out every move…");
@@ -69,7 +64,7 @@ export class Advice {
           {
             type: "button",
             disabled: !this.#sitting.state.playable,
-            click: () => this.#play(move),
+            click: () => this.#sitting.play(move),
           },
           h("i", { class: `sign ${value}`, "aria-hidden": "true" }, VALUES[value]),
           h("b", {}, text),
@@ -103,13 +98,13 @@ export class Advice {
   #drawLines() {
     const { state, choices, tab } = this.#sitting;
     const count =
-      tab === "analysis" && choices.engine && !state.result ? Number(preference("lines")) : 0;
+      tab === "analysis" && choices.engine && !state.terminal ? Number(preference("lines")) : 0;
     const rows = this.#lines.children;
     this.#depth.textContent =
       count && state.analysis[0]?.depth ? `Depth ${state.analysis[0].depth}` : "";
     while (rows.length > count) rows[count].remove();
     for (let n = rows.length; n < count; n++) {
-      const click = () => this.#play(this.#sitting.state.analysis[n].moves[0]);
+      const click = () => this.#sitting.play(this.#sitting.state.analysis[n].moves[0]);
       this.#lines.append(h("button", { type: "button", click }, h("b"), h("span")));
     }
     for (const [n, row] of [...rows].entries()) {

@@ -96,7 +96,7 @@ export class MoveList {
     };
     /** @param {Move} move @param {number[]} others */
     const aside = (move, others) => {
-      const parts = [remark(move), ...(isContested ? [] : others.map(variation))].filter(Boolean);
+      const parts = [remark(move), ...others.map(variation)].filter(Boolean);
       return parts.length > 0 && h("div", { class: "aside" }, parts);
     };
 

@@ -60,7 +60,7 @@ class GamePage {
     sitting.choices.tab = tab;
     this.#sitting = sitting;
     this.#board = new Board({
-      move: (move) => sitting.send("play", { move, at: sitting.state.cursor }),
+      move: (move) => sitting.play(move),
       refuse: (origin, target) => explain(sitting.state, origin, target),
     });
     this.#arena = new Arena(this.#board);
@@ -113,7 +113,7 @@ class GamePage {
 
   #drawHeading() {
     const { state, tab, address, isContested } = this.#sitting;
-    const rules = button("Rules", `/rules/${state.game.split(":")[0]}`, {
+    const rules = button("Rules", `/rules/${state.game}`, {
       icon: "help",
       class: "quiet",
     });

@@ -129,12 +129,10 @@ export class Review {
     return h("table", {}, h("thead", {}, head), h("tbody", {}, rows));
   }
 
-  /** The person's own errors after a move and round to it again, or else anybody's. @param {Move} after */
+  /** The next error and round to it again: the person's own, if they played one side. @param {Move} after */
   #nextError(after) {
     const { mainLine, own } = this.#sitting;
-    const errors = mainLine.filter(isError);
-    const mine = errors.filter(({ mover }) => mover === own);
-    const wanted = mine.length ? mine : errors;
+    const wanted = mainLine.filter((move) => isError(move) && move.mover === (own ?? move.mover));
     return wanted.find((move) => mainLine.indexOf(move) > mainLine.indexOf(after)) ?? wanted[0];
   }
 
@@ -162,13 +160,9 @@ export class Review {
   /** @param {Move} mistake */
   #retry(mistake, isShown = false) {
     const sitting = this.#sitting;
-    const { state, node, choices } = sitting;
-    // A try that was no better is not worth keeping as a variation.
-    if (node.id >= (choices.retry?.known ?? Infinity) && isError(node) && !state.guest)
-      sitting.send("prune", { node: node.id });
     sitting.send("go_to", { node: mistake.parent });
     scrollTo(0, 0);
-    sitting.choose({ retry: { mistake: mistake.id, known: state.moves.length, isShown } });
+    sitting.choose({ retry: { mistake: mistake.id, isShown } });
   }
 
   /** @param {Retry} retry */
@@ -187,31 +181,24 @@ export class Review {
       h("p", {}, words),
       h("div", { class: "row" }, buttons, done),
     ];
-    if (node.id === mistake.parent) {
-      if (retry.isShown) return say([`The best move was ${mistake.review?.best_text}. Play it.`]);
-      return say(
-        [
-          `${numbered(mistake)} was played here. Find a better move for ${state.roles[mistake.mover]}.`,
-        ],
-        show,
-      );
+    const { tried, verdict } = retry;
+    if (verdict?.is_good && verdict.mark) {
+      const next = this.#nextError(mistake);
+      const onward =
+        next &&
+        next !== mistake &&
+        button("Next mistake", () => this.#retry(next), { icon: "next", class: "primary" });
+      return say([gradeSign(verdict.mark.grade), `Well done! ${verdict.mark.text}`], onward);
     }
-    if (node.parent !== mistake.parent || !node.id)
-      return say(["You have left the mistake behind."], again);
-    if (!node.mark) return say([`Checking ${node.text}…`]);
-    if (isError(node) || !node.review)
-      return say(
-        [
-          gradeSign(node.mark.grade),
-          `${node.text} is not it${node.review?.reason ? `: it ${node.review.reason}` : ""}.`,
-        ],
-        again,
-        show,
-      );
-    const next = this.#nextError(mistake);
-    const onward =
-      next !== mistake &&
-      button("Next mistake", () => this.#retry(next), { icon: "next", class: "primary" });
-    return say([gradeSign(node.mark.grade), `Well done! ${node.mark.text}`], onward);
+    if (node.id !== mistake.parent) return say(["You have left the mistake behind."], again);
+    if (tried) return say(["Checking that move…"]);
+    if (verdict?.mark) {
+      const { text, reason, mark } = verdict;
+      const words = mark.grade ? `${text} is not it${reason && `: it ${reason}`}.` : mark.text;
+      return say([gradeSign(mark.grade), words], again, show);
+    }
+    if (retry.isShown) return say([`The best move was ${mistake.review?.best_text}. Play it.`]);
+    const task = `Find a better move for ${state.roles[mistake.mover]}.`;
+    return say([`${numbered(mistake)} was played here. ${task}`], show);
   }
 }

@@ -1,11 +1,14 @@
 // One page's place at a table: the server's latest snapshot, and what this page has chosen to see.
 
+import { counted } from "../dom.js";
 import { preference } from "../preferences.js";
+import { go } from "../router.js";
 import { Channel } from "../server.js";
-import { toast } from "../widgets.js";
+import { confirm, toast } from "../widgets.js";
+import { holdComment, releaseComments, unsentComments } from "./comments.js";
 
 /** @typedef {"game" | "review" | "analysis"} Tab */
-/** @typedef {{mistake: number, known: number, isShown: boolean}} Retry `known` counts the nodes that there were before. */
+/** @typedef {{mistake: number, isShown: boolean, tried?: string, verdict?: Attempt}} Retry `tried` is a move that is being graded. */
 
 export class Sitting {
   state = /** @type {Snapshot} */ (/** @type {unknown} */ ({ moves: [] }));
@@ -53,16 +56,22 @@ export class Sitting {
           };
         if (wanted !== undefined && !this.isContested && this.state.moves[wanted])
           this.send("go_to", { node: wanted });
+        releaseComments(this.state);
+        for (const note of isFirst ? unsentComments(this.state) : []) this.send("comment", note);
         this.choose();
       },
       waiting: (text) => {
         this.absence = text;
+        this.#forgetTry();
         listener.changed();
       },
       refused: (text) => {
         toast(text);
+        this.#forgetTry();
         listener.refused();
+        listener.changed();
       },
+      moved: (other) => go(other + location.pathname.slice(address.length), { replace: true }),
       closed: listener.closed,
     });
   }
@@ -79,9 +88,7 @@ export class Sitting {
 
   /** The one side that the person at this page plays, if there is just one. */
   get own() {
-    const { side, seats, solitaire } = this.state;
-    const people = [0, 1].filter((each) => seats[each].kind === "human");
-    return side ?? (people.length === 1 || (solitaire && people.length) ? people[0] : null);
+    return this.state.own;
   }
 
   get node() {
@@ -105,7 +112,7 @@ export class Sitting {
   nameOf(side) {
     const { kind, name } = this.state.seats[side];
     if (kind !== "human") return kind === "engine" ? name : `Zermelo ${name}`;
-    if (name || this.own === null) return name;
+    if (name || this.own === null || this.state.source !== "played") return name;
     return side === this.own ? "You" : "Your friend";
   }
 
@@ -119,10 +126,67 @@ export class Sitting {
     this.#channel.send({ type, ...fields });
   }
 
+  /** However it was chosen: on the board, from a list or by typing. @param {string} move */
+  play(move) {
+    const { state, choices } = this;
+    const { retry } = choices;
+    if (retry && state.cursor === state.moves[retry.mistake].parent) {
+      this.send("try", { move });
+      this.choose({ retry: { ...retry, tried: move, verdict: undefined } });
+    } else {
+      const at = state.cursor;
+      this.goOnFromHere(() => this.send("play", { move, at }));
+    }
+  }
+
+  /** Asks first, if the move would put later ones aside. @param {() => void} move */
+  goOnFromHere(move) {
+    const { sets_aside, playable, head } = this.state;
+    if (!(sets_aside && playable)) return move();
+    const later = counted(sets_aside, "later move");
+    let isAgreed = false;
+    const agree = () => {
+      isAgreed = true;
+      move();
+      toast(`${later} set aside.`, () => this.send("promote", { node: head }));
+    };
+    const detail = `The game goes back to this position. ${later} will stay in the list, as a variation that you can return to.`;
+    confirm("Go on from this earlier move?", "Go on from here", agree, detail).addEventListener(
+      "close",
+      () => isAgreed || this.#listener.refused(),
+    );
+  }
+
+  /** @param {number} node @param {string} text @param {string} was */
+  comment(node, text, was) {
+    if (text === was) return;
+    holdComment(this.state, { node, text, was });
+    if (!this.absence) this.send("comment", { node, text, was });
+    this.#listener.changed();
+  }
+
+  #forgetTry() {
+    if (!this.choices.retry?.tried) return;
+    this.choices.retry.tried = undefined;
+    this.#listener.refused();
+  }
+
+  /** Only a try that turns out to be good becomes a variation. */
+  #settleTry() {
+    const { retry } = this.choices;
+    const { attempt, cursor } = this.state;
+    if (!retry?.tried || attempt?.asked !== retry.tried || !attempt.mark) return;
+    this.choices.retry = { ...retry, tried: undefined, verdict: attempt };
+    if (attempt.is_good) this.send("play", { move: attempt.asked, at: cursor });
+    else this.#listener.refused();
+  }
+
   /** @param {Partial<Sitting["choices"]>} choices */
   choose(choices = {}) {
+    if ("retry" in choices && !choices.retry?.tried) this.#forgetTry();
     const { evaluation, values, grades, engine, retry } = Object.assign(this.choices, choices);
     if (!this.state.can) return;
+    this.#settleTry();
     const lines =
       this.tab === "analysis" && engine
         ? Number(preference("lines"))
@@ -131,7 +195,7 @@ export class Sitting {
       analyse: lines,
       show_values: values && !retry,
       review: this.tab === "review",
-      show_grades: this.state.solved || grades || Boolean(retry),
+      show_grades: this.state.solved || grades,
     };
     for (const [type, value] of Object.entries(wanted)) {
       if (this.#asked[type] === value || !this.can(type)) continue;

@@ -1,17 +1,23 @@
 // What is going on: whose turn it is, an offer, an invitation, or the result.
 
-import { h, Region } from "../dom.js";
+import { counted, h, Region } from "../dom.js";
 import { go } from "../router.js";
 import { session } from "../server.js";
 import { button, copy, sentence } from "../widgets.js";
 import { downloadButton } from "./actions.js";
+import { unsentComments } from "./comments.js";
 
 /** @import { Sitting } from "./sitting.js" */
 
 export class Status {
   #line = new Region("line", { role: "status" });
   #extra = new Region("extra");
-  element = h("div", { class: "status" }, this.#line.element, this.#extra.element);
+  #waiting = new Region("extra", { role: "status" });
+  element = h(
+    "div",
+    { class: "status" },
+    [this.#line, this.#waiting, this.#extra].map((it) => it.element),
+  );
   #sitting;
   #wantsRematch = false;
 
@@ -22,18 +28,38 @@ export class Status {
 
   update() {
     const { state, tab, node, absence } = this.#sitting;
-    const { outcome, offer, invitation, paused, rematch } = state;
+    const { outcome, offer, declined, invitation, paused, rematch, queued } = state;
+    const unsent = unsentComments(state).length;
 
     if (rematch && this.#wantsRematch) return go(rematch);
     const isBanner = Boolean(outcome) && tab === "game" && !absence;
     const text = absence || (outcome && isBanner ? outcome.text : this.#turn());
     const said = node.id ? `${state.roles[node.mover]} played ${node.text}.` : "";
     this.element.classList.toggle("banner", isBanner);
-    this.element.classList.toggle("unseen", tab !== "game" && !absence && !state.result);
-    this.#line.update([text, said], () => [h("span", { class: "unseen" }, said), h("p", {}, text)]);
-    this.#extra.update([isBanner, offer, invitation, paused, rematch], () =>
-      isBanner ? this.#afterwards() : this.#pending(),
+    this.element.classList.toggle(
+      "unseen",
+      tab !== "game" && !(absence || state.result || queued || unsent),
     );
+    this.#line.update([text, said], () => [h("span", { class: "unseen" }, said), h("p", {}, text)]);
+    this.#waiting.update([queued, unsent], () => [
+      queued && h("p", {}, queued),
+      unsent > 0 &&
+        h(
+          "p",
+          {},
+          `${counted(unsent, "comment")} kept on this device, to be saved as soon as possible.`,
+        ),
+    ]);
+    this.#extra.update(
+      [isBanner, offer, declined, invitation, paused, rematch, this.#isAside],
+      () => (isBanner ? this.#afterwards() : this.#pending()),
+    );
+  }
+
+  /** Whether the board shows a line that the game in progress has left. */
+  get #isAside() {
+    const { isContested, node, mainLine } = this.#sitting;
+    return isContested && node.id > 0 && !mainLine.includes(node) && this.#sitting.can("promote");
   }
 
   #turn() {
@@ -70,13 +96,25 @@ export class Status {
 
   #pending() {
     const sitting = this.#sitting;
-    const { offer, side, invitation, paused } = sitting.state;
+    const { offer, declined, side, invitation, paused } = sitting.state;
     if (paused)
       return button("Carry on", () => sitting.send("pause", { on: false }), {
         icon: "play",
         class: "primary",
       });
     if (invitation) return invite(invitation);
+    if (this.#isAside)
+      return button(
+        "Return to this line",
+        () => sitting.send("promote", { node: sitting.node.id }),
+        { icon: "undo", class: "primary" },
+      );
+    if (declined && declined.side === side)
+      return h(
+        "p",
+        { role: "alert" },
+        `Your friend has declined ${declined.kind === "draw" ? "the draw" : "the take-back"}.`,
+      );
     if (!offer) return null;
     const isDraw = offer.kind === "draw";
     if (offer.side === side)

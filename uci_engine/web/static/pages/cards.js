@@ -27,13 +27,3 @@ export function card(action, { scene, title, text }, ...extras) {
     extras.length > 0 && h("div", { class: "extras" }, extras),
   );
 }
-
-/** @param {Entry} entry @param {Game | undefined} game */
-export function playersOf({ players, source }, game) {
-  if (source === "analysis") return "Analysis";
-  const isAlone =
-    source === "played" && players.filter((name) => name.startsWith("Zermelo ")).length === 1;
-  return players
-    .map((name, side) => name || (isAlone ? "You" : (game?.roles[side] ?? "?")))
-    .join(" – ");
-}

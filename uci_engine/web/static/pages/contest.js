@@ -3,7 +3,7 @@
 import { Arena } from "../board/arena.js";
 import { Board } from "../board/board.js";
 import { fill, h, Region } from "../dom.js";
-import { failure, waiting } from "../router.js";
+import { failure, go, waiting } from "../router.js";
 import { ask, Channel } from "../server.js";
 import { button, confirm, sentence } from "../widgets.js";
 
@@ -75,6 +75,12 @@ export async function open({ pathname }) {
 function drawHeading({ title, state, played, total, failure: cause }, id) {
   const stop = () =>
     confirm("Stop this tournament?", "Stop", () => ask("POST", `tournaments/${id}/stop`));
+  const remove = () =>
+    confirm("Delete this tournament and its games?", "Delete", async () => {
+      await ask("DELETE", `tournaments/${id}`);
+      go("/tournaments", { replace: true });
+    });
+  const resume = () => ask("POST", `tournaments/${id}/resume`);
   return [
     h(
       "header",
@@ -93,8 +99,12 @@ function drawHeading({ title, state, played, total, failure: cause }, id) {
       "div",
       { class: "row" },
       state === "running" && button("Stop", stop, { icon: "pause" }),
+      state !== "running" &&
+        played < total &&
+        button("Resume", resume, { icon: "play", class: "primary" }),
       played > 0 &&
         button("Download", `/api/tournaments/${id}/download`, { icon: "download", download: true }),
+      button("Delete", remove, { icon: "bin", class: "bare" }),
     ),
   ];
 }
@@ -111,23 +121,16 @@ function drawStandings(standings) {
         h("th", { scope: "row" }, each.name),
         h("td", {}, h("b", {}, points(each))),
         h("td", {}, `${each.wins}–${each.draws}–${each.losses}`),
-        h("td", {}, eloOf(each)),
+        h("td", {}, each.rating.replaceAll("-", "−")),
       ),
     );
   const heads = ["Player", "Points", "W–D–L", "Elo"].map((name) => h("th", {}, name));
   const caption = h(
     "caption",
     {},
-    "Elo is against the other players, with its 95% interval. A player who has scored everything or nothing has none.",
+    "Elo is against the other players, with its 95% interval, from the complete pairs of games. After a sweep there is only a bound.",
   );
   return h("table", {}, caption, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
-}
-
-/** @param {Standing} standing */
-function eloOf({ elo, margin }) {
-  if (elo === null) return "–";
-  const rounded = Math.round(elo);
-  return `${rounded < 0 ? "−" : "+"}${Math.abs(rounded)}${margin === null ? "" : ` ± ${Math.round(margin)}`}`;
 }
 
 /** @param {ContestSnapshot} contest */

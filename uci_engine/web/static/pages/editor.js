@@ -3,10 +3,10 @@
 import { Arena } from "../board/arena.js";
 import { Board } from "../board/board.js";
 import { pieceIcon } from "../board/pieces.js";
-import { fill, h } from "../dom.js";
+import { fill, h, Region } from "../dom.js";
 import { go, note } from "../router.js";
 import { ask, gameOf, Refusal } from "../server.js";
-import { button, chips, field, icon, sentence } from "../widgets.js";
+import { button, chips, field, icon, sentence, toggle } from "../widgets.js";
 import { parameterFields, specIn } from "./parameters.js";
 
 /** @typedef {number | "erase" | "add" | "remove"} Tool A number is a piece of the kit. */
@@ -32,10 +32,14 @@ class Editor {
   #text = h("input", {
     spellcheck: "false",
     autocapitalize: "off",
+    input: () => this.#load({ position: this.#text.value }),
     change: () => this.#load({ position: this.#text.value }),
   });
   #verdict = h("p", { class: "verdict", role: "status" });
   #movers = h("div");
+  #switches = new Region("rights");
+  /** The rights that are wanted. They outlast a king that is lifted and put back. @type {Set<string>} */
+  #rights = new Set();
   #exits = [
     button("Analyse", () => this.#analyse(), { icon: "analysis", class: "primary" }),
     button("Play from here", () => go(this.#address("new")), { icon: "play" }),
@@ -75,7 +79,9 @@ class Editor {
         "aria-label": label,
         change: choose,
       });
-      return h("label", { title: label }, input, h("span", {}, art));
+      const element = h("label", { title: label }, input, h("span", {}, art));
+      if (typeof tool === "number" && art instanceof Node) this.#letDrag(element, input, art);
+      return element;
     });
     const parameters = parameterFields(game, described.game, () =>
       this.#load({ game: parameters.spec() }),
@@ -98,12 +104,13 @@ class Editor {
         button("Start position", () => this.#load({})),
       ),
       this.#movers,
+      this.#switches.element,
       parameters.element,
       field(described.word === "position" ? "As text" : described.word, this.#text),
       h("div", { class: "row" }, this.#exits),
     );
     this.element = h("div", { class: "table" }, this.#arena.element, panel);
-    this.#accept(described);
+    this.#accept(described, true);
   }
 
   close() {
@@ -131,6 +138,27 @@ class Editor {
       ...tools.filter(({ piece }) => !hasLines || piece.owner !== null),
       { tool: "erase", label: "Remove a piece", art: icon("bin") },
     ];
+  }
+
+  /** A piece is carried from the palette to the board. @param {HTMLElement} label @param {HTMLInputElement} input @param {Node} art */
+  #letDrag(label, input, art) {
+    const carried = h("div", { class: "carried", "aria-hidden": "true" }, art.cloneNode(true));
+    label.addEventListener("dragstart", (event) => event.preventDefault());
+    label.addEventListener("pointerdown", (event) => {
+      input.click();
+      label.setPointerCapture(event.pointerId);
+    });
+    label.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+      if (!label.hasPointerCapture(pointerId)) return;
+      Object.assign(carried.style, { left: `${clientX}px`, top: `${clientY}px` });
+      if (!carried.isConnected) this.element.append(carried);
+    });
+    label.addEventListener("pointerup", (event) => {
+      const name = carried.isConnected && this.#board.cellAt(event);
+      const cell = this.#scene.cells.find((each) => each.name === name);
+      if (cell && cell.piece !== this.#tool) this.#touch(cell.name);
+    });
+    label.addEventListener("lostpointercapture", () => carried.remove());
   }
 
   /** @param {string} name */
@@ -172,6 +200,7 @@ class Editor {
   }
 
   #clear() {
+    this.#rights.clear();
     this.#arrange(
       this.#scene.cells.map((cell) => ({ ...cell, piece: undefined, count: cell.count && 0 })),
     );
@@ -183,7 +212,8 @@ class Editor {
     this.#draw();
     const { game, position } = this.#sound;
     const contents = cells.map(({ name, piece, count }) => ({ name, piece, count }));
-    return this.#check("position/arrange", { game, position, cells: contents, mover: this.#mover });
+    const wanted = { cells: contents, mover: this.#mover, rights: [...this.#rights] };
+    return this.#check("position/arrange", { game, position, ...wanted });
   }
 
   /** @param {{game?: string, position?: string}} place */
@@ -197,7 +227,10 @@ class Editor {
     this.#judge("", false);
     try {
       const described = await ask("POST", path, body);
-      if (request === this.#requests) this.#accept(described);
+      if (request !== this.#requests) return;
+      if (!described.fault) return this.#accept(described, path === "position");
+      this.#text.value = described.position;
+      this.#judge(sentence(`not ready yet: ${described.fault}`), false);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (request === this.#requests)
@@ -205,8 +238,8 @@ class Editor {
     }
   }
 
-  /** @param {Described} described */
-  #accept(described) {
+  /** @param {Described} described @param {boolean} isLoaded Whether it replaces what was being edited. */
+  #accept(described, isLoaded) {
     const { scene, mover, position, result, solitaire } = described;
     if (mover !== this.#mover || !this.#movers.hasChildNodes()) {
       fill(
@@ -224,7 +257,18 @@ class Editor {
     }
     [this.#sound, this.#scene, this.#mover] = [described, scene, mover];
     this.#movers.hidden = solitaire;
-    this.#text.value = position;
+    if (!isLoaded || document.activeElement !== this.#text) this.#text.value = position;
+    if (isLoaded)
+      this.#rights = new Set(scene.rights.flatMap(({ name, held }) => (held ? name : [])));
+    this.#switches.update(scene.rights, () =>
+      scene.rights.map(({ name, label, held }) =>
+        toggle(label, held, (on) => {
+          this.#rights[on ? "add" : "delete"](name);
+          this.#arrange(this.#scene.cells);
+        }),
+      ),
+    );
+    this.#switches.element.hidden = !scene.rights.length;
     this.#judge(result && `The game is over here: ${result}.`, !result);
     this.#draw();
     if (this.element.isConnected) note(this.#address("editor"));
@@ -251,7 +295,6 @@ class Editor {
     const { game, position } = this.#sound;
     const { id } = await ask("POST", "games", {
       game,
-      exact: true,
       start: position,
       analysis: true,
     });

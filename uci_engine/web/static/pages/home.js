@@ -5,22 +5,26 @@ import { go } from "../router.js";
 import { ADAPTIVE, HUMAN, keyOf, levels, seatOf, titleOf } from "../seats.js";
 import { ask, catalogue, changeSettings, session } from "../server.js";
 import { button, select } from "../widgets.js";
-import { card, playersOf } from "./cards.js";
+import { card } from "./cards.js";
 
 /** @param {URL} url @returns {Promise<Page>} */
 export async function open({ searchParams }) {
   const wanted = searchParams.get("game");
   if (wanted) {
-    const { id } = await ask("POST", "games", { game: wanted, exact: true, resume: true });
+    const { id } = await ask("POST", "games", { game: wanted, resume: true });
     go(`/game/${id}`, { replace: true });
     return { title: "", element: h("div") };
   }
-  /** @type {[Game[], {address: string, entry: Entry, scene: Scene}[]]} */
-  const [games, unfinished] = await Promise.all([catalogue(), ask("GET", "in-progress")]);
-  const resumable = unfinished.map(({ address, entry, scene }) => {
-    const game = games.find(({ name }) => name === entry.game.split(":")[0]);
-    return card(address, { scene, title: game?.title ?? entry.game, text: playersOf(entry, game) });
-  });
+  /** @type {[Game[], Game[], {entry: Entry, scene: Scene}[]]} */
+  const [usual, variants, unfinished] = await Promise.all([
+    catalogue(),
+    ask("GET", "variants"),
+    ask("GET", "in-progress"),
+  ]);
+  const games = usual.map((game) => variants.find(({ name }) => name === game.name) ?? game);
+  const resumable = unfinished.map(({ entry, scene }) =>
+    card(`/game/${entry.id}`, { scene, title: entry.title, text: entry.pairing }),
+  );
   const starters = games.map((game) =>
     card(
       () => start(game),
@@ -29,7 +33,7 @@ export async function open({ searchParams }) {
         class: "quiet",
         "aria-label": `Options for ${game.title}`,
       }),
-      button("Rules", `/rules/${game.name}`, {
+      button("Rules", `/rules/${game.spec}`, {
         class: "quiet",
         "aria-label": `Rules of ${game.title}`,
       }),
@@ -53,10 +57,10 @@ export async function open({ searchParams }) {
   return { title: "", element };
 }
 
-/** With the choices that were last made. @param {Game} game */
+/** Against the opponent who was last chosen. @param {Game} game */
 export async function start(game) {
   const seats = session.settings.mode === "two" ? [HUMAN, HUMAN] : undefined;
-  const { id } = await ask("POST", "games", { game: game.name, seats });
+  const { id } = await ask("POST", "games", { game: game.spec, seats });
   go(`/game/${id}`);
 }
 

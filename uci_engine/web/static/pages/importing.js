@@ -1,11 +1,11 @@
 // Bringing games in: pasted, chosen or dropped.
 
-import { counted, h } from "../dom.js";
+import { h } from "../dom.js";
 import { go } from "../router.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
-import { button, dialog, field, form, select, submit, toast } from "../widgets.js";
+import { button, dialog, field, form, select, sentence, submit, toast } from "../widgets.js";
 
-/** @typedef {{count: number, first: number[], skipped: number, faults: string[]}} Imported */
+/** @typedef {{text: string, added: number, duplicates: number, first: number[], is_whole: boolean, faults: string[]}} Imported */
 
 /** @param {File[] | string} games @param {string} assumed The game of any record that names none. */
 export async function importGames(games, assumed = "") {
@@ -13,6 +13,13 @@ export async function importGames(games, assumed = "") {
   const most = session.limits.upload_bytes;
   if (files.some(({ size }) => size > most))
     throw new Refusal(`That is too large: the limit is ${most / 1e6} MB.`);
+  const query = (/** @type {File} */ { name }) => new URLSearchParams({ name, game: assumed });
+  await importEach(files.map((file) => [file.name, `library?${query(file)}`, file]));
+}
+
+/** Closing the dialog, or leaving the page, stops it. @param {[string, string, unknown][]} requests Each one's name, path and body. */
+async function importEach(requests) {
+  const stopper = new AbortController();
   const wait = dialog(
     "Importing",
     h(
@@ -21,21 +28,25 @@ export async function importGames(games, assumed = "") {
       h("i", { class: "spinner" }),
       h("p", {}, "Reading the games…"),
     ),
+    button("Stop", () => {}),
   );
+  wait.addEventListener("close", () => stopper.abort());
   /** @type {Imported[]} */
   const results = [];
-  try {
-    for (const file of files)
-      results.push(
-        await ask(
-          "POST",
-          `library?${new URLSearchParams({ name: file.name, game: assumed })}`,
-          file,
-        ),
-      );
-  } finally {
-    wait.close();
+  for (const [name, path, body] of requests) {
+    /** @type {Imported} */
+    const result = await ask("POST", path, body, { signal: stopper.signal }).catch((error) => ({
+      text: sentence(error.message),
+      first: [],
+      faults: [],
+    }));
+    if (stopper.signal.aborted) {
+      if (location.pathname === "/library") go(location.href);
+      return toast("The import was stopped. Any games that had been read are in the library.");
+    }
+    results.push(requests.length > 1 ? { ...result, text: `${name}: ${result.text}` } : result);
   }
+  wait.close();
   report(results);
 }
 
@@ -55,8 +66,8 @@ export async function askForGames() {
     change: () => importGames([...(chooser.files ?? [])], assumed.value),
   });
   const path = h("input", { required: true });
-  const openPath = async () =>
-    report([await ask("POST", `library/open?game=${assumed.value}`, { path: path.value })]);
+  const openPath = () =>
+    importEach([[path.value, `library/open?game=${assumed.value}`, { path: path.value }]]);
   dialog(
     "Import games",
     form(
@@ -78,17 +89,16 @@ export async function askForGames() {
 
 /** @param {Imported[]} results */
 function report(results) {
-  const count = results.reduce((total, each) => total + each.count, 0);
-  const skipped = results.reduce((total, each) => total + each.skipped, 0);
-  if (count)
-    go(count === 1 && !skipped ? `/game/${results.flatMap(({ first }) => first)[0]}` : "/library");
-  const news = count ? `Imported ${counted(count, "game")}.` : "No game could be read.";
-  if (!skipped) return toast(news);
+  const [{ added, duplicates, first }] = results;
+  const isWhole = results.every((each) => each.is_whole);
+  const isOne = isWhole && results.length === 1 && added + duplicates === 1;
+  if (results.some((each) => each.first.length)) go(isOne ? `/game/${first[0]}` : "/library");
+  if (isWhole) return toast(results.map(({ text }) => text).join(" "));
   const faults = results.flatMap((each) => each.faults).map((fault) => h("li", {}, fault));
   dialog(
     "Not everything was imported",
-    h("p", {}, `${news} Left out: ${skipped}.`),
-    h("ul", { class: "faults" }, faults),
+    results.map(({ text }) => h("p", {}, text)),
+    faults.length > 0 && h("ul", { class: "faults" }, faults),
     button("All right", () => {}, { class: "primary" }),
   );
 }

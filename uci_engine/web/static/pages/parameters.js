@@ -25,7 +25,8 @@ export function parameterFields(game, spec, changed = () => {}) {
       const values = game.parameters.map(({ name, default: usual }, n) => ({
         name,
         usual,
-        value: inputs[n].value.trim(),
+        // A comma would end the parameter.
+        value: inputs[n].value.replaceAll(",", " ").trim(),
       }));
       const listed = values
         .filter(({ value, usual }) => value && value !== usual)

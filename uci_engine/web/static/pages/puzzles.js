@@ -31,8 +31,13 @@ function findNext() {
   let isOpen = true;
   (async () => {
     while (isOpen) {
-      const { next, unsearched, later, returns, learned } = await ask("POST", "puzzles/next");
-      if (!isOpen) return;
+      const standing = await ask("POST", "puzzles/next").catch(async (error) => {
+        if (!error.isPassing) throw error;
+        fill(element, waiting(`${error.message} The puzzles come when there is room.`));
+        await beat();
+      });
+      if (!(isOpen && standing)) continue;
+      const { next, unsearched, later, returns, learned } = standing;
       if (next) return go(`/puzzles/${next}`, { replace: true });
       if (!unsearched) return void fill(element, nothingDue(later, returns, learned));
       const text = `Looking for chances that you missed: ${counted(unsearched, "game")} to go…`;

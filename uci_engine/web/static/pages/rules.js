@@ -32,7 +32,7 @@ export async function open(url) {
       "div",
       { class: "row" },
       button("Start a game", () => start(game), { icon: "play", class: "primary" }),
-      button("Options", `/new/${game.name}`),
+      button("Options", `/new/${game.spec}`),
     ),
   );
   return {

@@ -20,7 +20,7 @@ export async function open() {
   const name = h("input", {
     value: settings.name,
     maxlength: 60,
-    change: () => changeSettings({ name: name.value.trim() }),
+    input: () => changeSettings({ name: name.value.replace(/\p{Cc}/gu, " ").trim() }),
   });
   const paces = [...PACES];
   if (!paces.some(([seconds]) => Number(seconds) === settings.pace))
@@ -57,7 +57,7 @@ export async function open() {
       field(
         "Your name",
         name,
-        "It goes on your games, and tells the puzzles which side was yours in an imported one.",
+        "It goes on your games, and tells which side was yours in an imported one.",
       ),
       field("The computer replies", pace),
       field(
@@ -129,6 +129,9 @@ function limits() {
     reviews,
     tournaments,
     move_seconds,
+    import_seconds,
+    bad_games,
+    tournament_games,
   } = session.limits;
   const shared = (/** @type {Pair<number>} */ [own, all]) => `${own} for you, ${all} in all`;
   const rows = [
@@ -138,8 +141,11 @@ function limits() {
       : [
           ["Your library", `${storage_bytes / 1e6} MB`],
           ["An engine’s move", `${move_seconds} seconds`],
+          ["An import", `${import_seconds} seconds`],
+          ["Games in a tournament", `${tournament_games}`],
         ]),
-    ["Visitors at once", `${visitors}`],
+    ["More bad games than good in an import", bad_games.toLocaleString("en")],
+    ["Guests at once", `${visitors}`],
     ["Searches at once", shared(searches)],
     ["Reviews at once", shared(reviews)],
     ["Tournaments at once", shared(tournaments)],

@@ -4,8 +4,8 @@ import { picture } from "../board/picture.js";
 import { fill, h } from "../dom.js";
 import { go } from "../router.js";
 import { enginePicker, HUMAN } from "../seats.js";
-import { ask, changeSettings, gameOf, session } from "../server.js";
-import { button, chips, field, form, select, submit } from "../widgets.js";
+import { ask, changeSettings, gameOf, Refusal, session } from "../server.js";
+import { button, chips, field, form, select, sentence, submit } from "../widgets.js";
 import { parameterFields, specIn } from "./parameters.js";
 
 /** @type {Pair<string>[]} */
@@ -36,16 +36,16 @@ export async function open(url) {
   const spec =
     start || specIn(url).includes(":") ? specIn(url) : (settings.specs[game.name] ?? game.name);
   /** @type {Described} */
-  let shown = await ask("POST", "position", { game: spec, position: start });
+  let shown = await ask("POST", "position", { game: spec, position: start, shuffled: true });
   /** @type {string} */
   let mode = settings.mode;
-  let side = `${start ? shown.mover : settings.side}`;
+  let side = `${start ? shown.mover : (settings.sides[game.name] ?? 0)}`;
 
   const preview = h("div", { class: "preview" });
-  const parameters = parameterFields(game, spec, async () => {
-    shown = await ask("POST", "position", { game: parameters.spec() });
-    reveal();
-  });
+  const heading = h("h1");
+  const fault = h("p", { class: "verdict", role: "alert" });
+  const rules = button("Rules", "/", { icon: "help", class: "quiet" });
+  const parameters = parameterFields(game, spec, reread);
   const modes = chips("Opponent", MODES, mode, (chosen) => {
     mode = chosen;
     reveal();
@@ -69,16 +69,35 @@ export async function open(url) {
   );
   const clock = select([["", "No clock"], ...CLOCKS.map(clockChoice)], settings.clock);
 
+  /** @returns {Promise<boolean>} Whether the parameters make a game. */
+  async function reread() {
+    const wanted = parameters.spec();
+    try {
+      const described = await ask("POST", "position", { game: wanted, shuffled: true });
+      if (wanted === parameters.spec()) shown = described;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      fill(fault, sentence(error.message)).scrollIntoView({ block: "center" });
+      return false;
+    }
+    fill(fault);
+    reveal();
+    return true;
+  }
+
   function reveal() {
-    const { solitaire, scene } = shown;
+    const { solitaire, scene, title } = shown;
     fill(preview, picture(scene, { label: "The starting position" }));
+    fill(heading, start ? `${title}: play on from here` : title);
+    rules.setAttribute("href", `/rules/${shown.game}`);
     modes.hidden = solitaire;
     sides.hidden = solitaire || mode === "two" || mode === "watch";
-    opponent.element.hidden = solitaire || mode !== "one";
-    for (const { element } of watched) element.hidden = solitaire || mode !== "watch";
+    opponent.show(!solitaire && mode === "one");
+    for (const picker of watched) picker.show(!solitaire && mode === "watch");
   }
 
   async function begin() {
+    if (!start && !(await reread())) return;
     const own = side === "either" ? Math.round(Math.random()) : Number(side);
     const chosen = shown.solitaire ? "two" : mode;
     const against = opponent.seat();
@@ -88,43 +107,47 @@ export async function open(url) {
       two: [HUMAN, HUMAN],
       watch: watched.map(({ seat }) => seat()),
     };
-    const wish = { game: start ? spec : parameters.spec(), exact: true, start, clock: clock.value };
     const { id } = await ask("POST", "games", {
-      ...wish,
+      game: shown.game,
+      start,
+      clock: clock.value,
       seats: seating[chosen],
       invite: chosen === "invite" ? 1 - own : null,
     });
     /** @type {Partial<Settings>} */
     const players =
       chosen === "one"
-        ? { mode: "one", opponent: against, side: own }
+        ? { mode: "one", opponent: against }
         : chosen === "watch"
           ? { rival: watched[1].seat() }
           : {};
     await changeSettings({
       ...players,
       clock: clock.value,
-      specs: { ...settings.specs, [game.name]: wish.game },
+      ...(!start && { specs: { ...settings.specs, [game.name]: shown.game } }),
+      ...(!(start || sides.hidden || side === "either") && {
+        sides: { ...settings.sides, [game.name]: own },
+      }),
     });
     go(`/game/${id}`);
   }
 
   reveal();
-  const rules = button("Rules", `/rules/${game.name}`, { icon: "help", class: "quiet" });
   const choices = form(
     { class: "stack sheet" },
     begin,
-    h("header", {}, h("h1", {}, start ? `${game.title}: play on from here` : game.title), rules),
+    h("header", {}, heading, rules),
     modes,
     opponent.element,
     watched.map(({ element }) => element),
     sides,
     field("Clock", clock),
     !start && parameters.element,
+    fault,
     submit("Start the game"),
   );
   return {
-    title: `New game of ${game.title}`,
+    title: `New game of ${shown.title}`,
     element: h("div", { class: "page pair" }, preview, choices),
   };
 }

@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { go } from "../router.js";
 import { levels, listedEngines, seatOf } from "../seats.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
-import { field, form, select, submit } from "../widgets.js";
+import { button, confirm, field, form, select, submit } from "../widgets.js";
 import { STATES } from "./contest.js";
 import { parameterFields } from "./parameters.js";
 
@@ -19,22 +19,24 @@ const USUAL_ENTRANTS = ["level Bishop", "level Rook"];
 
 /** @returns {Promise<Page>} */
 export async function open() {
-  /** @type {[Game[], TournamentEntry[]]} */
-  const [games, held] = await Promise.all([catalogue(), ask("GET", "tournaments")]);
-  const rows = held.map(({ id, game, names, date, games: played, total, state }) => {
-    const title = games.find(({ name }) => name === game.split(":")[0])?.title ?? game;
-    const about = h(
-      "span",
-      { class: "about" },
-      h("b", {}, names.join(" – ")),
-      h("small", {}, `${title} · ${played} of ${total} games · ${date.replaceAll(".", "-")}`),
-    );
-    return h(
+  /** @type {[Game[], TournamentEntry[], TournamentEntry[]]} */
+  const [games, held, deleted] = await Promise.all([
+    catalogue(),
+    ask("GET", "tournaments"),
+    ask("GET", "tournaments?deleted=true"),
+  ]);
+  const rows = held.map((entry) =>
+    h(
       "li",
       {},
-      h("a", { href: `/tournaments/${id}` }, about, h("span", { class: "pill" }, STATES[state])),
-    );
-  });
+      h(
+        "a",
+        { href: `/tournaments/${entry.id}` },
+        about(entry),
+        h("span", { class: "pill" }, STATES[entry.state]),
+      ),
+    ),
+  );
   const element = h(
     "div",
     { class: "page narrow" },
@@ -46,8 +48,39 @@ export async function open() {
     ),
     rows.length > 0 && h("ul", { class: "list" }, rows),
     planner(games),
+    deleted.length > 0 && [
+      h("h2", {}, "Deleted"),
+      h("ul", { class: "list" }, deleted.map(deletedRow)),
+    ],
   );
   return { title: "Tournaments", element };
+}
+
+/** @param {TournamentEntry} entry */
+function about({ title, names, date, games, total }) {
+  return h(
+    "span",
+    { class: "about" },
+    h("b", {}, names.join(" – ")),
+    h("small", {}, `${title} · ${games} of ${total} games · ${date.replaceAll(".", "-")}`),
+  );
+}
+
+/** @param {TournamentEntry} entry */
+function deletedRow(entry) {
+  const act = async (/** @type {string} */ action) => {
+    await ask("POST", `tournaments/${entry.id}/${action}`);
+    go("/tournaments");
+  };
+  const erase = () =>
+    confirm("Delete this tournament for good?", "Delete for good", () => act("erase"));
+  return h(
+    "li",
+    {},
+    h("a", {}, about(entry)),
+    button("Bring back", () => act("restore"), { icon: "undo", class: "bare quiet" }),
+    button("Delete for good", erase, { icon: "bin", class: "bare quiet" }),
+  );
 }
 
 /** @param {Game[]} games */

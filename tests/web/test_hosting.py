@@ -1,0 +1,44 @@
+"""What the owner sees of the libraries, in Chromium."""
+
+from tests.web.serving import SECRET
+from tests.web.test_owner import PRIVATE
+
+
+def test_the_owner_lists_takes_in_removes_and_restores_guests(visit, serve):
+    server = serve()
+    gus, person = visit(at=server), visit(at=server)
+    gus.ask("PATCH", "settings", {"name": "Gus"})
+    gus.ask("POST", "library", PRIVATE)
+    person.page.goto(f"/library?owner={SECRET}")
+    person.press("Guests’ libraries", "link")
+    assert gus.context.cookies()[0]["value"] not in str(person.ask("GET", "guests"))
+    for news in ("1 game copied", "all of those games already"):
+        person.press("Take in")
+        person.sees(news)
+    assert person.ask("GET", "session")["settings"]["name"] == ""
+    person.press("Remove Gus")
+    person.press("Remove")
+    person.sees("No guest has stored anything")
+    assert [each.ask("GET", "library")["total"] for each in (gus, person)] == [0, 1]
+    gus.ask("POST", "library", "1. d4 *")
+    person.press("Removed", "link")
+    person.press("Bring back Gus")
+    person.sees("No library has been removed")
+    assert gus.ask("GET", "library")["total"] == 2
+    (entry,) = person.ask("GET", "guests")["entries"]
+    person.ask("DELETE", f"guests/{entry['id']}")
+    (entry,) = person.ask("GET", "guests?removed=true")["entries"]
+    person.ask("POST", f"guests/{entry['id']}/erase")
+    assert not list(server.folder.glob("*guests/*"))
+
+
+def test_damage_is_told_until_it_is_dismissed(visit, serve, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "library.sqlite").write_text("precious " * 100)
+    person = visit(at=serve(secret=None))
+    for address in ("/", "/library"):
+        person.page.goto(address)
+        person.sees("The library was damaged")
+    person.press("Dismiss")
+    person.page.locator("#notices").wait_for(state="hidden")
+    assert not person.ask("GET", "session")["damage"]
