@@ -137,7 +137,7 @@ def _fingerprint(kernels: tuple[Routine, ...], processor: tuple[str, str]) -> st
     digest = hashlib.sha256(_FORMAT)
     # Each numba release needs its own llvmlite, whose version costs no import of numba.
     # The download is compiled by one build of Python and run by another, of the same version.
-    tools = sys.version_info[:3], sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
+    tools = sys.version_info[:2], sys.platform, llvmlite.__version__, target.BOUNDS_CHECKS
     digest.update(repr((tools, processor)).encode())
     for name in ("compiler.py", "lowering.py", "target.py"):
         digest.update(Path(__file__).with_name(name).read_bytes())

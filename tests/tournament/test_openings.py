@@ -119,7 +119,7 @@ def test_rights_that_the_board_does_not_support_are_dropped(read):
         (f"{AFTER_E4}\n\nrnbqkbnr/ppp w KQkq -\n", r"book.txt:3: "),
         (f"{AFTER_E4}\n8/8/8/8/8/8/8/K7 w - -\n", r"book.txt:2: .*no king"),
         ("7k/5Q2/6K1/8/8/8/8/8 b - -", r"book.txt:1: .*already over"),
-        ('[Event "?"]\n\n1. e4 e5\n2. Sf3 *', r"book.txt:4: at move 2, .*'Sf3': it is not a move"),
+        ('[Event "?"]\n\n1. e4 e5\n2. Xf3 *', r"book.txt:4: at move 2, .*'Xf3': it is not a move"),
         ("1. e4 e5\n2. Ke3", r"book.txt:2: at move 2, illegal move 'Ke3'"),
         ("1. e4\n{ e5", r"book.txt:2: a comment is never closed"),
         ('1. e4 { *\n[Event "?"]\n1. d4 {} d5', r"book.txt:1: a comment is never closed"),

@@ -168,7 +168,7 @@ class Referee:
         if failure.kind is not Termination.TIME:
             self._engines[culprit].kill()
             self._engines[culprit].searching = False
-        elif not self._customs.can_win(self._board, opponent):
+        elif not self._board.can_win(opponent):
             reason += f", but {self._board.side_names[opponent]} cannot win"
             return Verdict(Outcome.DRAW, reason, failure.kind, culprit)
         return Verdict(Outcome.win_for(opponent), reason, failure.kind, culprit)

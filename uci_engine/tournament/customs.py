@@ -35,10 +35,6 @@ class Customs:
     def check_start(self, board: Board) -> None:
         """Raise `InputError` at a position that other engines need not be able to play."""
 
-    def can_win(self, board: Board, side: int) -> bool:
-        """Whether `side` gets the point when its opponent runs out of time."""
-        return board.can_win(side)
-
     def check_tablebases(self, folders: str) -> None:
         raise InputError(f"Syzygy tables are for chess, not for {self.notation.rules.name}")
 

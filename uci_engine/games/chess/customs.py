@@ -15,7 +15,6 @@ from uci_engine.formats.board import Board
 from uci_engine.formats.record import Outcome
 from uci_engine.games.chess.book import open_book
 from uci_engine.games.chess.epd import check_pawns
-from uci_engine.games.chess.helpmates import can_mate
 from uci_engine.games.chess.notation import ChessBoard
 from uci_engine.tournament.customs import Customs
 from uci_engine.tournament.records import Opening
@@ -63,9 +62,6 @@ class ChessCustoms(Customs):
 
     def check_start(self, board: Board) -> None:
         check_pawns(_inside(board))
-
-    def can_win(self, board: Board, side: int) -> bool:
-        return can_mate(_inside(board), chess.BLACK if side else chess.WHITE)
 
     def check_tablebases(self, folders: str) -> None:
         _open_tablebases(folders)

@@ -13,6 +13,7 @@ from uci_engine.formats.board import Board, Ply
 from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.formats.record import NULL_MOVE, Outcome
 from uci_engine.games.chess.epd import is_epd, parse_epd, parse_fen
+from uci_engine.games.chess.helpmates import can_mate
 from uci_engine.games.chess.languages import translations
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ class ChessBoard(Board):
         return not self.board.halfmove_clock
 
     def can_win(self, side: int) -> bool:
-        return not self.board.has_insufficient_material(chess.BLACK if side else chess.WHITE)
+        return can_mate(self.board, chess.BLACK if side else chess.WHITE)
 
     def refusal(self, text: str) -> MoveError:
         legal = " ".join(sorted(map(self.board.san, self.board.legal_moves)))
