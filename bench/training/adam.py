@@ -15,12 +15,9 @@ from movegen.jit.vectors import (
     FloatVector,
     all_floats,
     clip_floats,
-    load_brief_floats,
     load_floats,
     over_root,
-    store_brief_floats,
     store_floats,
-    store_rounded_bytes,
 )
 
 _BLOCK_BYTES = 4 * FLOAT_LANES
@@ -51,8 +48,6 @@ class _Step(Record):
     weights: int
     momentum: int
     variance: int
-    rounded: int
-    """Where the weights are written as bytes, or 0."""
     gradients: int
     threads: int
     groups: int
@@ -64,18 +59,13 @@ class _Step(Record):
 
 
 class Optimiser:
-    """Keeps weights within `limit`. If there is a `rounded`, that holds them in 127ths of it, and
-    the gradients are brief floats: a table that large is limited by the speed of memory."""
+    """Keeps weights within `limit`."""
 
-    def __init__(
-        self, parameters: Parameters, threads: int, limit: float, rounded: Array | None = None
-    ) -> None:
-        size, kind = threads * parameters.weights.size, np.float32 if rounded is None else np.uint16
-        self.gradients = aligned_zeros(size, kind).reshape(threads, *parameters.weights.shape)
+    def __init__(self, parameters: Parameters, threads: int, limit: float) -> None:
+        self.gradients = float_table(threads, *parameters.weights.shape)
         self._step = step = _Step.new()
         for name, table in vars(parameters).items():
             setattr(step, name, address_of(table))
-        step.rounded = 0 if rounded is None else address_of(rounded)
         step.gradients, step.threads, step.limit = address_of(self.gradients), threads, limit
         step.groups, step.group_bytes = len(parameters.weights), parameters.weights[0].nbytes
         self._strips = [float_table(_STRIP_BYTES // 4) for _ in range(threads)]
@@ -105,19 +95,9 @@ def _adam(step: _Step, place: int, gradient: FloatVector) -> FloatVector:
 
 
 @inline
-def _gradient(step: _Step, place: int) -> FloatVector:
-    if step.rounded:
-        return load_brief_floats(step.gradients + (place >> 1))
-    return load_floats(step.gradients + place)
-
-
-@inline
 def _take_gradient(step: _Step, place: int) -> FloatVector:
-    gradient = _gradient(step, place)
-    if step.rounded:
-        store_brief_floats(step.gradients + (place >> 1), all_floats(0))
-    else:
-        store_floats(step.gradients + place, all_floats(0))
+    gradient = load_floats(step.gradients + place)
+    store_floats(step.gradients + place, all_floats(0))
     return gradient
 
 
@@ -128,7 +108,7 @@ def _step_strip(step: _Step, start: int, size: int, common: int) -> None:
     for block in range(0, size, _BLOCK_BYTES):
         total = zero
         for place in range(start + block, step.threads * table_bytes, step.group_bytes):
-            total += _gradient(step, place)
+            total += load_floats(step.gradients + place)
         store_floats(common + block, _adam(step, table_bytes + start + block, total))
     for strip in range(start, table_bytes, step.group_bytes):
         for block in range(0, size, _BLOCK_BYTES):
@@ -140,10 +120,6 @@ def _step_strip(step: _Step, start: int, size: int, common: int) -> None:
             weights -= all_floats(_OWN_SHARE) * _adam(step, place, total)
             weights = clip_floats(weights, all_floats(-step.limit), all_floats(step.limit))
             store_floats(step.weights + place, weights)
-            if step.rounded:
-                store_rounded_bytes(
-                    step.rounded + (place >> 2), weights * all_floats(127 / step.limit)
-                )
 
 
 @kernel

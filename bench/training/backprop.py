@@ -1,158 +1,208 @@
-"""The chess network's error, and its gradient.
+"""The chess network's error on a batch, and its gradient.
 
-A feature's gradient is the sum of the blame on all the samples that had it. So each view keeps a
-running sum of blame, which is subtracted from a feature's row when the feature appears and added
-when it goes: a sample costs only the rows by which it differs from the one before.
+The first layer goes back along the chains of `chains.py`. A feature that a link adds is in all the
+links after it, so its row takes the sum of their gradients; a removal takes that sum away again.
 """
 
 from typing import Annotated
 
 import numpy as np
 
+from bench.training.chains import (
+    BIAS,
+    ROWS,
+    STRIP_PRODUCTS,
+    STRIP_SUMS,
+    Chain,
+    FirstLayer,
+    Plan,
+    chain_at,
+    first_layer_of,
+    first_product,
+    sum_strip,
+)
 from bench.training.heads import (
+    FirstGradient,
     HeadFloats,
     HeadPass,
     Reversed,
-    add_at,
-    blame_head,
-    blame_sums,
+    add_first_weights_gradient,
+    add_sums_gradient,
+    back_through_small_layers,
     expectation,
     slope_of_loss,
 )
 from bench.training.samples import NO_RESULT, SAMPLE_BYTES, Sample
-from eval.games.chess.features import (
-    Views,
-    list_changes,
-    output_bucket,
-    slot_of,
-    view_of,
-)
-from eval.games.chess.network import CENTIPAWNS, MOST_KING_BUCKETS, OUTPUT_BUCKETS
+from eval.games.chess.features import output_bucket
+from eval.games.chess.network import CENTIPAWNS, INPUTS, OUTPUT_BUCKETS
 from eval.nnue.heads import (
     HEAD_BYTES,
     OUTPUT_SCALE,
     Head,
-    run_head,
+    multiply_halves,
+    run_small_layers,
 )
-from eval.nnue.rows import MOST_SUMS, apply_changes
-from movegen.games.chess.board import EMPTY
-from movegen.jit import Array, Record, address_of, inline, kernel, routine
-from movegen.jit.intrinsics import clear_bytes, copy_bytes
-from movegen.jit.layers import (
-    LANES,
-    load_16_floats,
-)
+from movegen.jit import Array, Ints, Record, address_of, inline, kernel, routine
+from movegen.jit.intrinsics import clear_bytes, prefetch
 from movegen.jit.vectors import (
     FLOAT_LANES,
     all_floats,
-    load_brief_floats,
     load_floats,
-    store_brief_floats,
+    store_floats,
+    store_rounded_shorts,
 )
 
-_BARE_BOARD = np.full(64, EMPTY, np.int8)
+FIRST_GRADIENT_BYTES = FirstGradient.dtype.itemsize
+_VECTOR_BYTES = 4 * FLOAT_LANES
 
 
 class Shared(Record):
     """What all threads read."""
 
-    hidden_biases: Annotated[Array, np.int16, MOST_SUMS]
+    layer: FirstLayer
+    result_weight: float
+    least_slope: float
+    """A sample with a smaller slope is learned from only that much of the time, and then with this
+    one. The mean gradient stays the same, and the samples that have little to teach cost little."""
+    thinning: int
+    """The head's first weights learn from one sample in this many: every sample touches them, and
+    neighbours say much the same."""
     backwards: Annotated[Array, Reversed, OUTPUT_BUCKETS]
 
 
 class Pass(Record):
-    """One thread's place to work. Its three gradients are given by address."""
+    """One thread's place to work. Its gradients are given by address."""
 
-    heads: int
     input_gradient: int
     bias_gradient: int
     head_gradient: int
     head_bytes: int
-    buckets: int
-    result_weight: float
+    first_gradients: int
+    """A `FirstGradient` for each sample."""
     loss: float
     top: HeadPass
-    blame: Annotated[Array, np.float32, MOST_KING_BUCKETS * 4, MOST_SUMS + LANES]
-    """By view. The lanes to spare keep the views from meeting in the cache."""
-    views: Views
-
-
-@inline
-def _settle(work: Pass, slot: int) -> None:
-    """Square the accounts of the features listed in the rows."""
-    rows, blame = work.views.rows, address_of(work.blame[slot])
-    for index in range(rows.additions):
-        _add_to_row(work, rows.added[index], blame, -1)
-    for index in range(rows.removals):
-        _add_to_row(work, rows.removed[index], blame, 1)
-
-
-@inline
-def _add_to_row(work: Pass, feature: int, blame: int, sign: float) -> None:
-    length = work.views.rows.length
-    row = work.input_gradient + 2 * length * feature
-    for lane in range(0, length, FLOAT_LANES):
-        amounts = all_floats(sign) * load_floats(blame + 4 * lane)
-        store_brief_floats(row + 2 * lane, load_brief_floats(row + 2 * lane) + amounts)
-
-
-@routine
-def _clear_view(work: Pass, shared: Shared, slot: int, learn: bool) -> None:
-    """Go back to an empty board, with no blame."""
-    rows, seen, blame = work.views.rows, work.views.latest[slot], address_of(work.blame[slot])
-    list_changes(rows, address_of(seen.squares), address_of(_BARE_BOARD), seen.outlook)
-    if learn and rows.removals:
-        _settle(work, slot)
-        for place in range(0, 4 * rows.length, 4 * LANES):
-            add_at(work.bias_gradient + place, load_16_floats(blame + place))
-        clear_bytes(blame, 4 * rows.length)
-    copy_bytes(address_of(seen.squares), address_of(_BARE_BOARD), 64)
-    copy_bytes(address_of(seen.sums), address_of(shared.hidden_biases), 2 * rows.length)
-
-
-@routine
-def _see(work: Pass, shared: Shared, sample: Sample, colour: int, learn: bool) -> int:
-    """Bring a side's view to the sample, and return its slot."""
-    view, squares = view_of(work.views, sample.kings[colour], colour), address_of(sample.squares)
-    rows, slot = work.views.rows, slot_of(view)
-    seen = work.views.latest[slot]
-    list_changes(rows, address_of(seen.squares), squares, view)
-    if rows.additions + rows.removals >= sample.pieces:
-        _clear_view(work, shared, slot, learn)
-        list_changes(rows, address_of(seen.squares), squares, view)
-    elif learn:
-        _settle(work, slot)
-    seen.outlook = view
-    copy_bytes(address_of(seen.squares), squares, 64)
-    apply_changes(rows, address_of(seen.sums), address_of(seen.sums))
-    return slot
+    running: Annotated[Array, np.float32, STRIP_SUMS]
+    """The gradient of the links from here to the next fresh one."""
+    rows: Annotated[Array, np.float32, ROWS, STRIP_SUMS]
+    """The gradient of one strip of one bucket."""
 
 
 @kernel
-def run_batch(work: Pass, shared: Shared, samples: int, count: int, learn: bool) -> None:
-    """Add the samples' squared errors to `loss`, and if learning, their gradient."""
-    length, latest = work.views.rows.length, work.views.latest
+def run_heads(
+    work: Pass, shared: Shared, plan: Plan, samples: int, count: int, chosen: Ints, learn: bool
+) -> int:
+    """Add the samples' squared errors to `loss`. If learning, choose the samples to learn from, add
+    their gradient as far back as the head's first layer, and return their number."""
+    chosen_count, credit = 0, 0.5 * shared.least_slope
     for index in range(count):
         sample = Sample(samples + index * SAMPLE_BYTES)
-        own = _see(work, shared, sample, sample.mover, learn)
-        other = _see(work, shared, sample, sample.mover ^ 1, learn)
         bucket = output_bucket(sample.pieces)
-        head = Head(work.heads + bucket * HEAD_BYTES)
-        own_sums, other_sums = address_of(latest[own].sums), address_of(latest[other].sums)
-        output = run_head(head, work.top.values, own_sums, other_sums, length)
-
+        head = Head(shared.layer.heads + bucket * HEAD_BYTES)
+        output = run_small_layers(head, work.top.values, first_layer_of(plan, index, head))
         guess, target = expectation(output * CENTIPAWNS / OUTPUT_SCALE), expectation(sample.score)
         if sample.result != NO_RESULT:
-            target += work.result_weight * ((sample.result + 1) / 2 - target)
+            target += shared.result_weight * ((sample.result + 1) / 2 - target)
         work.loss += (guess - target) * (guess - target)
         slope = slope_of_loss(guess, target)
-        if not learn or abs(slope) < 1e-12:
+        credit += min(abs(slope), shared.least_slope)
+        if not learn or credit < shared.least_slope or abs(slope) < 1e-12:
             continue
-
-        weights = shared.backwards[bucket]
+        credit -= shared.least_slope
+        slope = max(slope, shared.least_slope) if slope > 0 else min(slope, -shared.least_slope)
         gradient = HeadFloats(work.head_gradient + bucket * work.head_bytes)
-        blame_head(work.top, weights, gradient, slope, length, index)
-        for slot, sums, first in ((own, own_sums, 0), (other, other_sums, length >> 1)):
-            blame_sums(work.top, weights, first, sums, address_of(work.blame[slot]), length, 0)
-    for slot in range(4 * work.buckets):
-        _clear_view(work, shared, slot, learn)
+        first = FirstGradient(work.first_gradients + index * FIRST_GRADIENT_BYTES)
+        back_through_small_layers(work.top, shared.backwards[bucket], gradient, slope, first)
+        chosen[chosen_count] = index
+        chosen_count += 1
+    return chosen_count
+
+
+@inline
+def _add_to_rows(work: Pass, chain: Chain, start: int, end: int, stride: int, sign: float) -> None:
+    running, signs = address_of(work.running), all_floats(sign)
+    a, b = load_floats(running) * signs, load_floats(running + _VECTOR_BYTES) * signs
+    c = load_floats(running + 2 * _VECTOR_BYTES) * signs
+    d = load_floats(running + 3 * _VECTOR_BYTES) * signs
+    for place in range(start, end, stride):
+        row = address_of(work.rows[chain.changes[place]])
+        store_floats(row, load_floats(row) + a)
+        store_floats(row + _VECTOR_BYTES, load_floats(row + _VECTOR_BYTES) + b)
+        store_floats(row + 2 * _VECTOR_BYTES, load_floats(row + 2 * _VECTOR_BYTES) + c)
+        store_floats(row + 3 * _VECTOR_BYTES, load_floats(row + 3 * _VECTOR_BYTES) + d)
+
+
+@routine
+def _back_along(work: Pass, shared: Shared, plan: Plan, chain: Chain, strip: int) -> None:
+    layer, scratch, end = shared.layer, plan.scratch, chain.change_count
+    for index in range(chain.length):
+        first = FirstGradient(
+            work.first_gradients + chain.links[index].sample * FIRST_GRADIENT_BYTES
+        )
+        prefetch(address_of(first))
+    sum_strip(layer, chain, strip, scratch)
+    for index in range(chain.length - 1, -1, -1):
+        link, sums = chain.links[index], address_of(scratch.sums[index])
+        first = FirstGradient(work.first_gradients + link.sample * FIRST_GRADIENT_BYTES)
+        product, weights = first_product(layer, link, strip), shared.backwards[link.head]
+        if link.sample % shared.thinning == 0:
+            products = address_of(scratch.products)
+            multiply_halves(products, sums, STRIP_SUMS, layer.limit, layer.rounding)
+            gradient = HeadFloats(work.head_gradient + link.head * work.head_bytes)
+            add_first_weights_gradient(
+                first, shared.thinning, products, STRIP_PRODUCTS, gradient, product
+            )
+        add_sums_gradient(first, weights, product, sums, address_of(work.running), STRIP_SUMS, 0)
+        start = end - link.changes
+        if link.is_fresh:
+            _add_to_rows(work, chain, start, end, 1, 1)
+            clear_bytes(address_of(work.running), 4 * STRIP_SUMS)
+        else:
+            _add_to_rows(work, chain, start, end, 2, 1)
+            _add_to_rows(work, chain, start + 1, end, 2, -1)
+        end = start
+
+
+@inline
+def _place_in_row(strip: int, strip_count: int, lane: int) -> int:
+    """Where a strip's lane lies among all the sums."""
+    half, product = divmod(lane, STRIP_PRODUCTS)
+    return (half * strip_count + strip) * STRIP_PRODUCTS + product
+
+
+@inline
+def _move_row(source: int, target: int, strip: int, strip_count: int) -> None:
+    for lane in range(0, STRIP_SUMS, FLOAT_LANES):
+        place = target + 4 * _place_in_row(strip, strip_count, lane)
+        store_floats(place, load_floats(place) + load_floats(source + 4 * lane))
+        store_floats(source + 4 * lane, all_floats(0))
+
+
+@kernel
+def back_along_chains(work: Pass, shared: Shared, plan: Plan) -> None:
+    """Add the rest of the gradient, for the chains of the samples that `run_heads` chose."""
+    end, count = 0, shared.layer.strip_count
+    while end < plan.count:
+        start, bucket = end, chain_at(plan, end).bucket
+        while end < plan.count and chain_at(plan, end).bucket == bucket:
+            end += 1
+        for strip in range(count):
+            for place in range(start, end):
+                _back_along(work, shared, plan, chain_at(plan, place), strip)
+            for row in range(INPUTS):
+                target = work.input_gradient + 4 * STRIP_SUMS * count * (bucket * INPUTS + row)
+                _move_row(address_of(work.rows[row]), target, strip, count)
+            _move_row(address_of(work.rows[BIAS]), work.bias_gradient, strip, count)
+
+
+@kernel
+def round_into_strips(layer: FirstLayer, weights: int, first: int, last: int) -> None:
+    """Write the float weights of the features from `first` up to `last` into the strips."""
+    count, scale = layer.strip_count, all_floats(layer.limit)
+    for feature in range(first, last):
+        bucket, row = divmod(feature, INPUTS)
+        source = weights + 4 * STRIP_SUMS * count * feature
+        for strip in range(count):
+            target = layer.strips + 2 * STRIP_SUMS * ((bucket * count + strip) * ROWS + row)
+            for lane in range(0, STRIP_SUMS, FLOAT_LANES):
+                floats = load_floats(source + 4 * _place_in_row(strip, count, lane))
+                store_rounded_shorts(target + 2 * lane, floats * scale)

@@ -12,17 +12,20 @@ from pathlib import Path
 from typing import Any
 
 import chess
+import numpy as np
 
 from bench.peers import STOCKFISH
 from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, progress_bar
-from bench.training.games import Shard
+from bench.training.games import Shard, pack_move
 from bench.training.selfplay import RANDOM_PLIES, play_games
 from bench.training.starts import STARTS
 from bench.training.stockfish import Teacher
 from movegen.errors import InputError
+from movegen.jit import Array
 from uci_engine.registry import load_game
 from uci_engine.tournament.cluster import connect
+from uci_engine.tournament.openings import BOOK_PLIES, read_openings
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Recipe:
     stockfish: str | None
     care: int = 0
     start: str | None = None
+    book: Array | None = None
+    even: bool = False
 
     def make(self, number: int) -> Shard:
         chance = random.Random(f"{self.seed}/{number}")
@@ -47,8 +52,8 @@ class Recipe:
         if self.player == "classical":
             knowledge = knowledge.casual()
         fens = map(STARTS[self.start], repeat(chance)) if self.start else None
-        seed = chance.getrandbits(63)
-        return play_games(knowledge, self.games, self.depth, seed, self.care, fens)
+        games, depth, care, seed = self.games, self.depth, self.care, chance.getrandbits(63)
+        return play_games(knowledge, games, depth, seed, care, fens, self.book, self.even)
 
 
 def _random_opening(chance: random.Random) -> chess.Board:
@@ -59,6 +64,16 @@ def _random_opening(chance: random.Random) -> chess.Board:
             return _random_opening(chance)
         board.push(chance.choice(moves))
     return board
+
+
+def _read_book(path: Path) -> Array:
+    openings = read_openings(path, plies=BOOK_PLIES)
+    if any(opening.start for opening in openings):
+        raise InputError(f"{path} has set positions; --openings takes games from the usual start")
+    book = np.zeros((len(openings), BOOK_PLIES), np.int16)
+    for row, opening in zip(book, openings, strict=True):
+        row[: len(opening.moves)] = [pack_move(move) for move in opening.moves]
+    return book
 
 
 def _make_here(recipe: Recipe, numbers: Sequence[int], workers: int) -> Iterator[tuple[int, Shard]]:
@@ -86,10 +101,16 @@ def _run(arguments: argparse.Namespace) -> int:
     settings = {
         name: getattr(arguments, name) for name in ("player", "depth", "games", "seed", "start")
     }
-    if (arguments.care or arguments.start) and arguments.player == "stockfish":
-        raise InputError("--care and --start are for Zermelo's own games")
-    claim(arguments.out, {"job": "generate", **settings, "care": arguments.care or None})
-    recipe = Recipe(**settings, stockfish=arguments.stockfish, care=arguments.care)
+    care, openings = arguments.care, arguments.openings
+    if (care or arguments.start or openings or arguments.even) and arguments.player == "stockfish":
+        raise InputError("--care, --start, --openings and --even are for Zermelo's own games")
+    book = openings and _read_book(openings)
+    extras = {"care": care or None, "openings": openings and openings.name}
+    extras["even"] = arguments.even or None
+    claim(arguments.out, {"job": "generate", **settings, **extras})
+    recipe = Recipe(
+        **settings, stockfish=arguments.stockfish, care=care, book=book, even=arguments.even
+    )
     paths = [arguments.out / f"{number:06}.npz" for number in range(arguments.shards)]
     left = [number for number, path in enumerate(paths) if not path.exists()]
     if arguments.scheduler:
@@ -124,7 +145,12 @@ def main(argv: list[str] | None = None) -> int:
         metavar="CENTIPAWNS",
         help="open with 20 random plies that each lose at most this, in place of any 8",
     )
-    parser.add_argument("--start", choices=STARTS, help="begin from random positions of this kind")
+    parser.add_argument(
+        "--even", action="store_true", help="quick games that stay level, for a teacher to score"
+    )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--start", choices=STARTS, help="begin from random positions of this kind")
+    add("--openings", type=Path, metavar="FILE", help="begin with its games, then 4 random plies")
     parser.add_argument("--stockfish", help="its path, if it is not on PATH")
     parser.add_argument("--seed", type=at_least(0), default=1)
     parser.add_argument("--workers", type=at_least(1), default=os.cpu_count())

@@ -16,7 +16,7 @@ from eval.games.chess.knowledge import ChessKnowledge
 from eval.games.chess.network import Network
 from eval.nnue.heads import GROUP, VALUE_SCALE, multiply_halves
 from movegen.games.chess.rules import Chess
-from movegen.jit import Array, address_of, kernel
+from movegen.jit import Array, Bytes, address_of, kernel
 
 _GAMES, _DEPTH = 200, 2
 _SHARING_WORTH = 3
@@ -65,7 +65,9 @@ def _multiply(views: Views, samples: int, count: int, products: int) -> None:
     length = views.rows.length
     for index in range(count):
         sample = Sample(samples + index * SAMPLE_BYTES)
-        view = view_of(views, sample.kings[sample.mover], sample.mover)
+        view = view_of(
+            Bytes(address_of(views.king_buckets)), sample.kings[sample.mover], sample.mover
+        )
         seen = views.latest[slot_of(view)]
         bring(views.rows, seen, seen, address_of(sample.squares), view)
         place = products + index * (length >> 1)

@@ -25,7 +25,7 @@ from eval.nnue.heads import (
 )
 from eval.nnue.network import UNIT
 from eval.nnue.rows import MOST_SUMS
-from movegen.jit import Array, Record, address_of, inline
+from movegen.jit import Array, Bytes, Record, address_of, constant, inline
 from movegen.jit.intrinsics import lowest, without_lowest
 from movegen.jit.layers import (
     LANES,
@@ -46,8 +46,9 @@ from movegen.jit.layers import (
 
 SCORE_SPREAD = 160
 """The error is taken between sigmoids of scores over this."""
-_BLAME_ZERO = 64
-"""The first layer's blame is rounded to bytes from 0 to 128, of which this one stands for 0."""
+_ZERO_STEPS = 64
+"""The first layer's gradient is rounded to bytes from 0 to 128, of which this one stands for 0."""
+_DIRECT_LANE = constant(np.arange(FIRST) == 0, np.float32)
 HEAD_LIMIT = 127 / WEIGHT_SCALE
 """What a byte can hold."""
 _SCALES = WEIGHT_SCALE, SUM_SCALE, WEIGHT_SCALE, SUM_SCALE, LAST_WEIGHT_SCALE, OUTPUT_SCALE
@@ -67,26 +68,29 @@ class HeadFloats(Record):
 
 
 class Reversed(Record):
-    """A head's weights in the order in which blame goes back through them."""
+    """A head's weights in the order in which the gradient goes back through them."""
 
     last_weights: Annotated[Array, np.float32, SECOND]
     second_weights: Annotated[Array, np.float32, SECOND, 2 * FIRST]
     offsets: Annotated[Array, np.int32, MOST_SUMS]
-    """What takes `_BLAME_ZERO` out again."""
+    """What takes `_ZERO_STEPS` out again."""
     first_weights: Annotated[Array, np.int8, MOST_SUMS * FIRST]
+
+
+class FirstGradient(Record):
+    """One sample's gradient in the head's first layer."""
+
+    floats: Annotated[Array, np.float32, FIRST]
+    steps: Annotated[Array, np.uint8, FIRST]
+    """The same, rounded."""
+    step_size: float
 
 
 class HeadPass(Record):
     """One sample's way up a head and down again."""
 
-    thinning: int
-    """The first weights hear from one sample in this many: every sample touches them, and
-    neighbours say much the same."""
-    blame_unit: float
     values: Values
-    second_blame: Annotated[Array, np.float32, SECOND]
-    first_blame: Annotated[Array, np.float32, FIRST]
-    rounded_blame: Annotated[Array, np.uint8, FIRST]
+    second_gradient: Annotated[Array, np.float32, SECOND]
 
 
 def head_floats(products: int) -> int:
@@ -128,7 +132,7 @@ def reverse(heads: Heads, backwards: Array) -> None:
     """Fill `Reversed` records."""
     backwards["last_weights"] = heads.last_weights / LAST_WEIGHT_SCALE
     backwards["second_weights"] = heads.second_weights.swapaxes(1, 2) / WEIGHT_SCALE
-    offsets = -_BLAME_ZERO * heads.first_weights.sum(2, np.int32)
+    offsets = -_ZERO_STEPS * heads.first_weights.sum(2, np.int32)
     backwards["offsets"][:, : offsets.shape[1]] = offsets
     first = in_fours(heads.first_weights.swapaxes(1, 2)).reshape(len(backwards), -1)
     backwards["first_weights"][:, : first.shape[1]] = first
@@ -165,88 +169,81 @@ def add_at(address: int, amount: Floats16) -> None:
 
 
 @inline
-def _blame_small_layers(
-    work: HeadPass, weights: Reversed, gradient: HeadFloats, slope: float
-) -> Floats16:
-    """Returns the blame on the first layer's sums."""
+def back_through_small_layers(
+    work: HeadPass, weights: Reversed, gradient: HeadFloats, slope: float, first: FirstGradient
+) -> None:
+    """Add to the gradient of all of a head but its first weights, and fill `first`."""
     values, slopes = work.values, all_16_floats(slope)
     gradient.last_biases[0] += slope
     for place in (0, 4 * LANES):
         second = load_ints(address_of(values.second) + place)
         clipped = as_floats(clip_ints(second, SUM_SCALE)) * all_16_floats(1 / SUM_SCALE)
         add_at(address_of(gradient.last_weights) + place, clipped * slopes)
-        blame = load_16_floats(address_of(weights.last_weights) + place) * slopes
-        blame = where_unclipped(blame, second, SUM_SCALE)
-        store_16_floats(address_of(work.second_blame) + place, blame)
-        add_at(address_of(gradient.second_biases) + place, blame)
-        blame *= all_16_floats(1 / VALUE_SCALE)
+        on_second = load_16_floats(address_of(weights.last_weights) + place) * slopes
+        on_second = where_unclipped(on_second, second, SUM_SCALE)
+        store_16_floats(address_of(work.second_gradient) + place, on_second)
+        add_at(address_of(gradient.second_biases) + place, on_second)
+        on_second *= all_16_floats(1 / VALUE_SCALE)
         for index in range(2 * FIRST):
             value = all_16_floats(values.clipped[index])
-            add_at(address_of(gradient.second_weights[index]) + place, value * blame)
+            add_at(address_of(gradient.second_weights[index]) + place, value * on_second)
 
     on_plain = on_square = all_16_floats(0)
     for index in range(SECOND):
         row = address_of(weights.second_weights[index])
-        blame = all_16_floats(work.second_blame[index])
-        on_plain += load_16_floats(row) * blame
-        on_square += load_16_floats(row + 4 * FIRST) * blame
-    first = load_ints(address_of(values.first))
-    blame = on_plain + on_square * as_floats(first) * all_16_floats(2 / SUM_SCALE)
-    store_16_floats(address_of(work.first_blame), where_unclipped(blame, first, SUM_SCALE))
-    work.first_blame[0] += slope
-    blame = load_16_floats(address_of(work.first_blame))
-    add_at(address_of(gradient.first_biases), blame)
-    return blame
+        on_second = all_16_floats(work.second_gradient[index])
+        on_plain += load_16_floats(row) * on_second
+        on_square += load_16_floats(row + 4 * FIRST) * on_second
+    sums = load_ints(address_of(values.first))
+    on_first = on_plain + on_square * as_floats(sums) * all_16_floats(2 / SUM_SCALE)
+    on_first = where_unclipped(on_first, sums, SUM_SCALE)
+    on_first += slopes * load_16_floats(address_of(_DIRECT_LANE))
+    store_16_floats(address_of(first.floats), on_first)
+    add_at(address_of(gradient.first_biases), on_first)
+
+    step = largest_size(on_first) / _ZERO_STEPS + 1e-30
+    steps = on_first * all_16_floats(1 / step) + all_16_floats(_ZERO_STEPS + 0.5)
+    store_as_bytes(address_of(first.steps), truncated(steps))
+    first.step_size = step / (WEIGHT_SCALE * VALUE_SCALE)
 
 
 @inline
-def _blame_first_weights(work: HeadPass, gradient: HeadFloats, blame: Floats16, count: int) -> None:
-    products = work.values.products
-    blame *= all_16_floats(work.thinning / VALUE_SCALE)
-    for start in range(0, count, 64):
-        rest = nonzero_bytes(address_of(products) + start)
-        while rest:
-            index, rest = start + lowest(rest), without_lowest(rest)
-            row = address_of(gradient.first_weights[index])
-            add_at(row, all_16_floats(products[index]) * blame)
-
-
-@inline
-def blame_head(
-    work: HeadPass, weights: Reversed, gradient: HeadFloats, slope: float, count: int, sample: int
+def add_first_weights_gradient(
+    first: FirstGradient, weight: int, products: int, count: int, gradient: HeadFloats, start: int
 ) -> None:
-    """Add to the gradient of a head that has `count` products, and get ready for `blame_sums`."""
-    blame = _blame_small_layers(work, weights, gradient, slope)
-    if sample % work.thinning == 0:
-        _blame_first_weights(work, gradient, blame, count)
-    step = largest_size(blame) / _BLAME_ZERO + 1e-30
-    steps = blame * all_16_floats(1 / step) + all_16_floats(_BLAME_ZERO + 0.5)
-    store_as_bytes(address_of(work.rounded_blame), truncated(steps))
-    work.blame_unit = step / (WEIGHT_SCALE * VALUE_SCALE)
+    """For `count` products, which are the head's inputs from `start` on."""
+    on_first = load_16_floats(address_of(first.floats)) * all_16_floats(weight / VALUE_SCALE)
+    for block in range(0, count, 64):
+        rest = nonzero_bytes(products + block)
+        while rest:
+            index, rest = block + lowest(rest), without_lowest(rest)
+            row = address_of(gradient.first_weights[start + index])
+            add_at(row, all_16_floats(Bytes(products)[index]) * on_first)
 
 
 @inline
-def blame_sums(
-    work: HeadPass,
+def add_sums_gradient(
+    first: FirstGradient,
     weights: Reversed,
-    first_product: int,
+    start: int,
     sums: int,
-    blame: int,
+    gradient: int,
     length: int,
     fine_bits: int,
 ) -> None:
-    """Add to the floats at `blame` the gradient of `length` sums."""
-    steps, half = address_of(work.rounded_blame), length >> 1
-    unit = all_16_floats(work.blame_unit)
+    """Add to the floats at `gradient` that of `length` sums, whose products are the head's inputs
+    from `start` on."""
+    steps, half = address_of(first.steps), length >> 1
+    step_size = all_16_floats(first.step_size)
     for lane in range(0, half, LANES):
-        by = address_of(weights.first_weights) + FIRST * (first_product + lane)
-        total = load_ints(address_of(weights.offsets) + 4 * (first_product + lane))
+        by = address_of(weights.first_weights) + FIRST * (start + lane)
+        total = load_ints(address_of(weights.offsets) + 4 * (start + lane))
         total = add_dots(add_dots(total, steps, by), steps + 4, by + 64)
         total = add_dots(add_dots(total, steps + 8, by + 128), steps + 12, by + 192)
-        on_product = as_floats(total) * unit
+        on_product = as_floats(total) * step_size
         low = coarse_sums(sums + 2 * lane, fine_bits)
         high = coarse_sums(sums + 2 * (half + lane), fine_bits)
         on_low = on_product * as_floats(clip_ints(high, VALUE_SCALE))
         on_high = on_product * as_floats(clip_ints(low, VALUE_SCALE))
-        add_at(blame + 4 * lane, where_unclipped(on_low, low, VALUE_SCALE))
-        add_at(blame + 4 * (half + lane), where_unclipped(on_high, high, VALUE_SCALE))
+        add_at(gradient + 4 * lane, where_unclipped(on_low, low, VALUE_SCALE))
+        add_at(gradient + 4 * (half + lane), where_unclipped(on_high, high, VALUE_SCALE))

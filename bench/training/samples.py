@@ -28,7 +28,7 @@ NO_RESULT = 2
 """For a position that was never on a game's board: the game's result says nothing of it."""
 HABIT_KINDS = 1 << 18
 _HOPELESS_SCORE = 3000
-_LOPSIDED = 200
+_LOPSIDED = 100
 """A lopsided position has less to teach. At this many centipawns, half as many are used."""
 _CROWDED = 24
 """Short games have too much opening: with more pieces than this, half as many again."""
@@ -139,7 +139,7 @@ def _collect_starts(
     count = 0
     while advance(replay):
         score = scores[replay.ply]
-        lead = _LOPSIDED if score == NO_SCORE else score
+        lead = 2 * _LOPSIDED if score == NO_SCORE else score
         odds = one_in + one_in * lead * lead // (_LOPSIDED * _LOPSIDED)
         odds *= 2 if popcount(occupied(replay.board)) > _CROWDED else 1
         if scramble(seed + u64(replay.ply)) % u64(odds):

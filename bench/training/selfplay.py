@@ -10,12 +10,12 @@ from eval.knowledge import Knowledge
 from movegen.contract import MoveList, legal_moves, play
 from movegen.games.chess.board import Board
 from movegen.games.chess.rules import Chess
-from movegen.jit import U64, Shorts, address_of, i64, inline, kernel, u64
+from movegen.jit import U64, Array, Shorts, address_of, i64, inline, kernel, u64
 from movegen.jit.intrinsics import copy_bytes, scramble
 from movegen.position import Position
 from search.alphabeta.deepening import SearchThread
 from search.alphabeta.root import prepare, search_root
-from search.alphabeta.state import FRAMES_BEFORE_ROOT, Worker, position_of, relative
+from search.alphabeta.state import FRAMES_BEFORE_ROOT, Root, Worker, position_of, relative
 from search.alphabeta.table import Table
 from search.scores import INFINITE
 
@@ -24,10 +24,15 @@ RANDOM_PLIES = 8
 _CAREFUL_PLIES = 20
 _CAREFUL_TRIES = 4
 """A careful opening has this many moves, each the first of so many random ones to pass."""
+_PLIES_AFTER_BOOK = 4
 _FAIR_START = 120
 """Centipawns; a more lopsided start is thrown away."""
 _DECISIVE_SCORE = 1300
-_STALLED_PLIES = 30
+_STALLED_PLIES, _EVEN_STALLED_PLIES = 30, 12
+_EVEN_LEAD, _KEPT_LEAD = 200, 60
+"""In an even game, a player who leads by the first may throw away all but the second."""
+_SURE_MOVES, _SEEN_SHARE = 3, 0.4
+"""It looks at its likeliest moves, and at this share of the rest."""
 _LONGEST_GAME = 300
 _TABLE_MEGABYTES = 1
 _CHESS960 = Chess({"chess960": "true"})
@@ -41,9 +46,15 @@ def play_games(
     seed: int,
     care: int = 0,
     fens: Iterator[str] | None = None,
+    book: Array | None = None,
+    is_even: bool = False,
 ) -> Shard:
     """With `care`, an opening move may lose at most that many centipawns. Games from `fens` differ
-    already, and have only a random move or two."""
+    already, and have only a random move or two. So do those that begin with a row of `book`, which
+    holds packed moves and then zeros.
+
+    With `is_even`, the players look at only some of their moves, and give back any large lead.
+    """
     thread, table, stop_flag = SearchThread(), Table(_TABLE_MEGABYTES), np.zeros(1, np.int64)
     start = Position.start(knowledge.rules)
     thread.set_up(knowledge, start, table, stop_flag, 1 << 62, ())
@@ -54,9 +65,12 @@ def play_games(
     while len(lengths) < games:
         game_seed, fen = int(seeds.integers(1 << 63)), next(fens) if fens else None
         first = _CHESS960.parse(fen) if fen else start.state
-        length = _play_game(
-            thread.worker, first, legal, depth, opening, care, game_seed, moves[end:], scores[end:]
-        )
+        moves[end : end + _LONGEST_GAME] = 0
+        if book is not None:
+            line = np.trim_zeros(book[seeds.integers(len(book))])
+            moves[end : end + len(line)], opening = line, len(line) + _PLIES_AFTER_BOOK
+        settings = depth, opening, care, is_even, game_seed
+        length = _play_game(thread.worker, first, legal, *settings, moves[end:], scores[end:])
         if length:
             starts += [fen] if fen else []
             # The score after the last move is of the position at which play stopped.
@@ -87,10 +101,25 @@ def _make(worker: Worker, move: int) -> None:
 
 @inline
 def _careful_move(worker: Worker, depth: int, care: int, seed: U64) -> int:
-    root = worker.root
     prepare(worker, address_of(position_of(worker.frames[FRAMES_BEFORE_ROOT])))
     worker.root_depth = depth
     search_root(worker, 0, -INFINITE, INFINITE, depth)
+    return _move_within(worker, depth, care, seed)
+
+
+@inline
+def _overlook_moves(root: Root, luck: U64) -> None:
+    kept = min(root.count, _SURE_MOVES)
+    for index in range(kept, root.count):
+        root.moves[kept] = root.moves[index]
+        kept += scramble(luck + u64(index)) & u64(1023) < 1024 * _SEEN_SHARE
+    root.count = kept
+
+
+@inline
+def _move_within(worker: Worker, depth: int, care: int, seed: U64) -> int:
+    """After a search: a random move that loses at most `care`, or else the best."""
+    root = worker.root
     best, bar, last = root.moves[0], root.score - care, root.count - 1
     for attempt in range(min(last, _CAREFUL_TRIES)):
         # Only the last of the root's moves is searched, so the candidate goes there.
@@ -110,11 +139,13 @@ def _play_game(
     depth: int,
     opening: int,
     care: int,
+    is_even: bool,
     seed: U64,
     moves: Shorts,
     scores: Shorts,
 ) -> int:
-    """The game's length, or 0 if its opening was no good."""
+    """The game's length, or 0 if its opening was no good. It begins with any moves that are in
+    `moves` already."""
     root = position_of(worker.frames[FRAMES_BEFORE_ROOT])
     copy_bytes(address_of(root), address_of(start), _BOARD_BYTES)
     worker.earlier_plies = 0
@@ -124,22 +155,34 @@ def _play_game(
         if not count:
             return 0
         luck = scramble(seed + u64(ply))
-        move = _careful_move(worker, depth, care, luck) if care else legal.moves[luck % u64(count)]
+        move = legal.moves[luck % u64(count)]
+        if moves[ply]:
+            for index in range(count):
+                move = legal.moves[index] if packed(legal.moves[index]) == moves[ply] else move
+        elif care:
+            move = _careful_move(worker, depth, care, luck)
         moves[ply], scores[ply] = packed(move), NO_SCORE
         _make(worker, move)
 
     for ply in range(opening_plies, _LONGEST_GAME):
         prepare(worker, address_of(root))
         scores[ply] = -_DECISIVE_SCORE if root.threatened else 0
-        if not worker.root.count or root.drawn or root.reversible_plies > _STALLED_PLIES:
+        is_stalled = root.reversible_plies > (_EVEN_STALLED_PLIES if is_even else _STALLED_PLIES)
+        if not worker.root.count or root.drawn or is_stalled:
             scores[ply] *= not worker.root.count
             return ply
-        worker.root_depth = depth
+        luck, worker.root_depth = scramble(seed + u64(ply)), depth
+        if is_even and not root.threatened:
+            _overlook_moves(worker.root, luck)
         search_root(worker, 0, -INFINITE, INFINITE, depth)
-        moves[ply], scores[ply] = packed(worker.root.moves[0]), worker.root.score
-        if ply == opening_plies and abs(worker.root.score) > _FAIR_START + 2 * care:
+        move, score = worker.root.moves[0], worker.root.score
+        scores[ply] = score
+        if ply == opening_plies and abs(score) > _FAIR_START + 2 * care:
             return 0
-        if abs(worker.root.score) >= _DECISIVE_SCORE:
+        if abs(score) >= _DECISIVE_SCORE:
             return ply
-        _make(worker, worker.root.moves[0])
+        if is_even and score > _EVEN_LEAD:
+            move = _move_within(worker, depth, score - _KEPT_LEAD, luck)
+        moves[ply] = packed(move)
+        _make(worker, move)
     return _LONGEST_GAME - 1

@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from bench.training.games import Shard
-from bench.training.samples import Habits, fields_of, new_samples, scored_samples, starting_points
-from bench.training.teacher import NetworkTeacher, label_samples
+from bench.training.samples import Habits, new_samples, scored_samples, starting_points
+from bench.training.teacher import NetworkTeacher
 from bench.training.trainer import Batch
 from bench.training.walks import WALK_LENGTH, Walker, adopt, walk
 from movegen.errors import InputError
@@ -23,7 +23,7 @@ from movegen.jit import Array, address_of
 
 _HELD_OUT_SHARE = 200
 """One part in this many, from the end of each shard, so that few games straddle the line."""
-_STARTS_ONE_IN = 2
+_STARTS_ONE_IN = 1
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,10 @@ class Stream:
     shards_per_window = 8
     samples_per_item = 1
 
-    def __init__(
-        self, paths: Sequence[Path], batch_size: int, threads: int, king_buckets: Array, seed: int
-    ) -> None:
+    def __init__(self, paths: Sequence[Path], batch_size: int, threads: int, seed: int) -> None:
         self._paths, self._threads, self._seed = paths, threads, seed
         self._items_per_batch = max(1, batch_size // self.samples_per_item)
         self._windows = math.ceil(len(paths) / self.shards_per_window)
-        # Kings in one bucket use the same rows, which then stay in the cache.
-        self._king_order = king_buckets.astype(np.int32) * 64 + np.arange(64)
 
     def held_out(self) -> Array:
         """Samples that no batch has, from the first window."""
@@ -64,7 +60,7 @@ class Stream:
             choices = np.array_split(chance.permutation(len(items)), total)
             seeds = chance.integers(1 << 62, size=(total, self._threads)).tolist()
             for number in range(start.batch if window == start.window else 0, total):
-                shares = np.array_split(self._sorted(items[choices[number]]), self._threads)
+                shares = np.array_split(items[choices[number]], self._threads)
                 after = Place(window, number + 1) if number + 1 < total else Place(window + 1)
                 epochs = (window + number / total) / self._windows
                 yield partial(self._share, shares, seeds[number]), epochs, after
@@ -90,11 +86,6 @@ class Stream:
             held_out.append(items[cut:])
         return np.concatenate(training), np.concatenate(held_out)
 
-    def _sorted(self, items: Array) -> Array:
-        kings = fields_of(items)["kings"] ^ np.array([0, 56], np.int8)
-        places = np.sort(self._king_order[np.where(kings & 4, kings ^ 7, kings)], axis=1)
-        return items[np.lexsort((places[:, 1], places[:, 0], places[:, 1] >> 6, places[:, 0] >> 6))]
-
 
 class TaughtStream(Stream):
     """Walks from the shards' positions, scored by a teacher. No epoch repeats another."""
@@ -108,12 +99,11 @@ class TaughtStream(Stream):
         paths: Sequence[Path],
         batch_size: int,
         threads: int,
-        king_buckets: Array,
         seed: int,
     ) -> None:
-        super().__init__(paths, batch_size, threads, king_buckets, seed)
+        super().__init__(paths, batch_size, threads, seed)
         self._teacher = teacher
-        self._desks = [teacher.desk() for _ in range(threads)]
+        self._planners = [teacher.planner() for _ in range(threads)]
         self._walkers = [Walker.new() for _ in range(threads)]
 
     def _items(self, paths: Sequence[Path], window: int) -> Iterator[Array]:
@@ -129,5 +119,5 @@ class TaughtStream(Stream):
         found = walk(
             self._walkers[thread], address_of(items), len(items), seed, address_of(samples)
         )
-        label_samples(self._desks[thread], address_of(samples), found)
+        self._teacher.label(self._planners[thread], samples[:found])
         return samples[:found]

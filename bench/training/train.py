@@ -15,9 +15,10 @@ from bench.peers import STOCKFISH
 from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, progress_bar
 from bench.training.games import shard_paths
-from bench.training.model import KING_BUCKET_COUNTS, Model, checkpoint_network, king_buckets
+from bench.training.model import KING_BUCKET_COUNTS, Model, checkpoint_network
 from bench.training.stream import Place, Stream, TaughtStream
 from bench.training.teacher import NetworkTeacher
+from bench.training.teacher_file import READABLE
 from bench.training.trainer import Trainer
 from eval.games.chess.network import MOST_WIDTH, load_network
 from movegen.errors import InputError
@@ -48,11 +49,14 @@ def _first_model(arguments: argparse.Namespace) -> Model:
 
 
 def _stream(arguments: argparse.Namespace, paths: list[Path]) -> Stream:
-    size, buckets = _POSITIONS_PER_FAMILY * arguments.batch, king_buckets(arguments.king_buckets)
+    size = _POSITIONS_PER_FAMILY * arguments.batch
     if not arguments.teacher:
-        return Stream(paths, size, arguments.threads, buckets, arguments.seed)
-    teacher = NetworkTeacher.of_program(arguments.stockfish or STOCKFISH.require())
-    return TaughtStream(teacher, paths, size, arguments.threads, buckets, arguments.seed)
+        return Stream(paths, size, arguments.threads, arguments.seed)
+    if isinstance(arguments.teacher, Path):
+        teacher = NetworkTeacher.of_file(arguments.teacher)
+    else:
+        teacher = NetworkTeacher.of_program(arguments.stockfish or STOCKFISH.require())
+    return TaughtStream(teacher, paths, size, arguments.threads, arguments.seed)
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -138,8 +142,11 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--king-buckets", type=int, choices=KING_BUCKET_COUNTS, default=4)
     parser.add_argument(
         "--teacher",
-        action="store_true",
-        help="learn from Stockfish 15.1's network, on walks from the games, which need no scores",
+        type=Path,
+        nargs="?",
+        const=True,
+        metavar="FILE",
+        help=f"learn from {READABLE}; without FILE, `stockfish` exports it",
     )
     parser.add_argument("--stockfish", help="its path, if it is not on PATH")
     parser.add_argument("--epochs", type=at_least(1), help="stop after this many (6)")

@@ -27,7 +27,7 @@ _BOARD_BYTES = Board.dtype.itemsize
 
 _CERTAIN, _NOISY_LIKING = 255, 40
 _CERTAIN_SHARE, _SHARPNESS = 0.3, 1.5
-_DECIDING_SWING = 250
+_DECIDING_SWING = 150
 """A walk ends at the first quiet position in which one side has won this much material."""
 _FEW_OFFERS = 30
 """A kind of move is taken to have been offered this many more times, and chosen once."""

@@ -195,7 +195,7 @@ def run_head(head: Head, values: Values, own_sums: int, other_sums: int, length:
     products = address_of(values.products)
     multiply_halves(products, own_sums, length, VALUE_SCALE, _HALF_VALUE)
     multiply_halves(products + (length >> 1), other_sums, length, VALUE_SCALE, _HALF_VALUE)
-    return _run_small_layers(head, values, weigh_active(head, values, length))
+    return run_small_layers(head, values, weigh_active(head, values, length))
 
 
 @inline
@@ -203,11 +203,11 @@ def run_layers(head: Head, values: Values, count: int) -> int:
     """The score, in which 1.0 is `OUTPUT_SCALE`, of so many products."""
     weights, biases = address_of(head.first_weights), address_of(head.first_biases)
     first = weigh(address_of(values.products), count, weights, biases)
-    return _run_small_layers(head, values, first)
+    return run_small_layers(head, values, first)
 
 
 @inline
-def _run_small_layers(head: Head, values: Values, first: Ints16) -> int:
+def run_small_layers(head: Head, values: Values, first: Ints16) -> int:
     clipped, half = address_of(values.clipped), _HALF_VALUE
     store_ints(address_of(values.first), first)
     plain = clip_ints(shift_down(first + all_ints(WEIGHT_SCALE // 2), _WEIGHT_BITS), VALUE_SCALE)

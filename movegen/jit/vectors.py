@@ -16,7 +16,6 @@ _SHORTS = f"<{SHORT_LANES} x i16>"
 _WIDENED = f"<{SHORT_LANES} x i32>"
 _SUMS = f"<{SHORT_LANES // 2} x i32>"
 _FLOATS = f"<{FLOAT_LANES} x float>"
-_PAIRS = f"<{FLOAT_LANES // 2} x i32>"
 
 
 class ShortVector(Vector):
@@ -149,37 +148,8 @@ def over_root(lanes: FloatVector, square: FloatVector) -> FloatVector: ...
 @intrinsic(f"""
     %rounded = call {_FLOATS} @llvm.rint.v{FLOAT_LANES}f32({_FLOATS} %lanes)
     %whole = fptosi {_FLOATS} %rounded to <{FLOAT_LANES} x i32>
-    %narrow = trunc <{FLOAT_LANES} x i32> %whole to <{FLOAT_LANES} x i8>
+    %narrow = trunc <{FLOAT_LANES} x i32> %whole to <{FLOAT_LANES} x i16>
     %p = inttoptr i64 %address to ptr
-    store <{FLOAT_LANES} x i8> %narrow, ptr %p, align 1
+    store <{FLOAT_LANES} x i16> %narrow, ptr %p, align 2
     ret void""")
-def store_rounded_bytes(address: int, lanes: FloatVector) -> None: ...
-
-
-@intrinsic(f"""
-    %p = inttoptr i64 %address to ptr
-    %pairs = load {_PAIRS}, ptr %p, align 2
-    %low = shl {_PAIRS} %pairs, splat (i32 16)
-    %high = and {_PAIRS} %pairs, splat (i32 -65536)
-    %all = shufflevector {_PAIRS} %low, {_PAIRS} %high, {picks_ir(range(FLOAT_LANES))}
-    %r = bitcast {_SUMS} %all to {_FLOATS}
-    ret {_FLOATS} %r""")
-def load_brief_floats(address: int) -> FloatVector:
-    """What `store_brief_floats` wrote."""
-
-
-@intrinsic(f"""
-    %bits = bitcast {_FLOATS} %lanes to {_SUMS}
-    %all = add {_SUMS} %bits, splat (i32 32768)
-    %first = shufflevector {_SUMS} %all, {_SUMS} poison, {picks_ir(range(FLOAT_LANES // 2))}
-    %second = shufflevector {_SUMS} %all, {_SUMS} poison,
-        {picks_ir(range(FLOAT_LANES // 2, FLOAT_LANES))}
-    %low = lshr {_PAIRS} %first, splat (i32 16)
-    %high = and {_PAIRS} %second, splat (i32 -65536)
-    %pairs = or {_PAIRS} %low, %high
-    %p = inttoptr i64 %address to ptr
-    store {_PAIRS} %pairs, ptr %p, align 2
-    ret void""")
-def store_brief_floats(address: int, lanes: FloatVector) -> None:
-    """Round to 16 bits each, 8 of them significant. The first half of the lanes alternate with the
-    second, which needs no shuffle."""
+def store_rounded_shorts(address: int, lanes: FloatVector) -> None: ...

@@ -6,12 +6,14 @@ from typing import Annotated
 import numpy as np
 
 from bench.training.heads import (
+    FirstGradient,
     HeadFloats,
     HeadPass,
     Reversed,
     add_at,
-    blame_head,
-    blame_sums,
+    add_first_weights_gradient,
+    add_sums_gradient,
+    back_through_small_layers,
     expectation,
     slope_of_loss,
 )
@@ -78,12 +80,15 @@ class Desk(Record):
     random_state: U64
     loss: float
     samples: int
+    thinning: int
+    """The head's first weights learn from one sample in this many."""
     rules: RulesTable
     eye: Eye
     rows: Rows
     top: HeadPass
+    first: FirstGradient
     sums: Annotated[Array, np.int16, WIDEST]
-    blame: Annotated[Array, np.float32, WIDEST]
+    sums_gradient: Annotated[Array, np.float32, WIDEST]
 
 
 @inline
@@ -142,13 +147,19 @@ def _study(desk: Desk, position: Header, target: int, learn: bool) -> None:
     slope = sign * slope_of_loss(guess, wanted)
     if not learn or abs(slope) < 1e-12:
         return
-    weights, blame = Reversed(desk.backwards + head * _REVERSED_BYTES), address_of(desk.blame)
+    weights, on_sums = (
+        Reversed(desk.backwards + head * _REVERSED_BYTES),
+        address_of(desk.sums_gradient),
+    )
     gradient = HeadFloats(desk.head_gradient + head * desk.head_bytes)
-    blame_head(desk.top, weights, gradient, slope, length >> 1, desk.samples)
-    clear_bytes(blame, 4 * length)
-    blame_sums(desk.top, weights, 0, sums, blame, length, FINE_BITS)
+    back_through_small_layers(desk.top, weights, gradient, slope, desk.first)
+    if desk.samples % desk.thinning == 0:
+        products = address_of(desk.top.values.products)
+        add_first_weights_gradient(desk.first, desk.thinning, products, length >> 1, gradient, 0)
+    clear_bytes(on_sums, 4 * length)
+    add_sums_gradient(desk.first, weights, 0, sums, on_sums, length, FINE_BITS)
     for place in range(0, 4 * length, 16 * LANES):
-        at = blame + place
+        at = on_sums + place
         a, b = load_16_floats(at), load_16_floats(at + 64)
         c, d = load_16_floats(at + 128), load_16_floats(at + 192)
         for index in range(-1, count):

@@ -170,7 +170,7 @@ class Tutor:
         desk.heads, desk.backwards = address_of(self._heads), address_of(self._backwards)
         gradients = (address_of(optimiser.gradients[thread]) for optimiser in self.optimisers)
         desk.row_gradient, desk.bias_gradient, desk.head_gradient = gradients
-        desk.head_bytes, desk.top.thinning = student.heads.weights[0].nbytes, thinning
+        desk.head_bytes, desk.thinning = student.heads.weights[0].nbytes, thinning
         desk.terms, desk.twins = address_of(student.terms), address_of(student.twins)
         desk.rounded_terms, desk.term_count = address_of(self._terms), len(student.twins)
         return desk

@@ -43,10 +43,10 @@ def start_views(views: Views, king_buckets: Array, weights: Array, biases: Array
 
 
 @inline
-def view_of(views: Views, king: int, colour: int) -> int:
+def view_of(king_buckets: Bytes, king: int, colour: int) -> int:
     """How a side sees the board: 1024 times its bucket, plus an XOR for piece * 64 + square."""
     turn = 56 * colour ^ (7 if king & 4 else 0)
-    return views.king_buckets[king ^ turn] * 1024 + (colour << 6 | turn)
+    return king_buckets[king ^ turn] * 1024 + (colour << 6 | turn)
 
 
 @inline

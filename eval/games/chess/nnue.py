@@ -24,7 +24,7 @@ from eval.games.chess.network import (
 )
 from eval.nnue.heads import HEAD_BYTES, OUTPUT_SCALE, Head, Values, run_head
 from movegen.games.chess.board import BLACK, WHITE, Board, king_square, occupied
-from movegen.jit import Array, Record, address_of, inline, kernel, routine
+from movegen.jit import Array, Bytes, Record, address_of, inline, kernel, routine
 from movegen.jit.intrinsics import divide, popcount
 from movegen.jit.vectors import (
     SHORT_LANES,
@@ -67,7 +67,7 @@ def new_workspace(network: Network | FlatNetwork) -> Workspace:
 def _update(workspace: Workspace, board: Board, height: int) -> None:
     views, squares = workspace.views, address_of(board.squares)
     for colour in (WHITE, BLACK):
-        view = view_of(views, king_square(board, colour), colour)
+        view = view_of(Bytes(address_of(views.king_buckets)), king_square(board, colour), colour)
         source, target = workspace.line[max(0, height - 1), colour], workspace.line[height, colour]
         if source.outlook != view:
             source = views.latest[slot_of(view)]

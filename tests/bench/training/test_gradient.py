@@ -34,16 +34,13 @@ def smooth_loss(parts, features, samples):
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
-    samples, model = walked(2)[:150], Model.untrained(128, 2, 1)
+    samples, model = walked(2)[:150], Model.untrained(256, 2, 1)
     fields_of(samples)["score"] = np.random.default_rng(1).integers(-100, 400, len(samples))
     float_heads(model.heads.weights).last_weights[:] *= 10
     model = Model.of_network(model.quantised(), 2)
-    trainer = Trainer(model, 2, 0, thinning=1)
+    trainer = Trainer(model, 2, 0, is_exact=True)
     trainer.run(np.array_split(samples, 2).__getitem__, learn=True)
-    brief, *others = (optimiser.gradients for optimiser in trainer.optimisers)
-    in_order = brief.reshape(-1, 32, 2).swapaxes(1, 2).reshape(brief.shape)
-    full = (in_order.astype(np.uint32) << 16).view(np.float32)
-    inputs, biases, heads = (by_thread.sum(axis=0) for by_thread in (full, *others))
+    inputs, biases, heads = (optimiser.gradients.sum(axis=0) for optimiser in trainer.optimisers)
     gradients = inputs, biases, *vars(float_heads(heads)).values()
     parts = (
         model.inputs.weights,
@@ -60,3 +57,15 @@ def test_the_gradient_is_the_slope_of_the_loss():
             losses.append(smooth_loss(moved, features, fields_of(samples)))
         slope = (losses[0] - losses[1]) / 2
         assert slope == pytest.approx((gradient * direction).sum(), rel=0.03), index
+
+
+def test_learning_from_some_samples_points_the_same_way_as_from_all():
+    samples, model = walked(40), Model.untrained(128, 1, 1)
+    fields_of(samples)["score"] = 3 * fields_of(samples)["pieces"] - 40
+    gradients = []
+    for is_exact in (True, False):
+        trainer = Trainer(model, 1, 0, is_exact)
+        trainer.run(lambda _: samples, learn=True)
+        gradients.append(trainer.optimisers[0].gradients.ravel())
+    exact, sampled = gradients
+    assert 0 < np.linalg.norm(sampled - exact) < 0.2 * np.linalg.norm(exact)

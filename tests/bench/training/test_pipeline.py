@@ -229,3 +229,24 @@ def test_games_from_other_starts_are_the_ones_that_python_chess_replays(tmp_path
     samples = fields_of(scored_samples(shard))
     assert len(samples) > 200 and {board_of(sample).board_fen() for sample in samples} <= boards
     assert len(set(shard.starts)) > 25 and (castlings > 0) == (kind == "chess960")
+
+
+def test_even_games_begin_with_a_books_lines_and_stay_level(tmp_path, capsys):
+    (tmp_path / "book.pgn").write_text("1. e4 e5 2. Nf3 Nc6 3. Bb5 Nf6 4. O-O *\n")
+    words = "--shards", 1, "--games", 40, "--depth", 1, "--openings", tmp_path / "book.pgn"
+    level = []
+    for name, flags in (("usual", ()), ("even", ("--even",))):
+        assert run(generate, tmp_path / name, *words, "--care", 30, *flags) == 0
+        shard = Shard.load(tmp_path / name / "000000.npz")
+        assert len({board.fen() for board in boards(shard) if board.ply() == 7}) == 1
+        level.append(np.mean(abs(shard.scores[shard.scores != NO_SCORE]) < 200))
+    assert level[1] > level[0] + 0.15
+
+    (tmp_path / "book.pgn").write_text("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\n")
+    assert run(generate, tmp_path / "set", *words) == 2
+    assert "has set positions" in capsys.readouterr().err
+
+
+def test_a_teacher_that_is_not_there_is_named(games, tmp_path, capsys):
+    assert run(train, games, "--out", tmp_path, "--teacher", tmp_path / "absent.nnue") == 2
+    assert "cannot read the teacher" in capsys.readouterr().err
