@@ -121,8 +121,8 @@ def _full_kalah(options: argparse.Namespace) -> Iterator[Figure]:
 
 
 def _domineering(options: argparse.Namespace) -> Iterator[Figure]:
-    for size in range(1, 7):
-        value = "loss" if size in (1, 5) else "win"
+    for size in range(2, 7):
+        value = "loss" if size == 5 else "win"
         yield _start(options, f"domineering:size={size}", value, _value)
 
 

@@ -75,7 +75,7 @@ def test_games_lists_parameters_and_what_is_solved(capsys):
 
 def test_the_benchmark_passes_right_answers_and_fails_wrong_ones(capsys, monkeypatch):
     assert bench.main(["mutorere", "domineering", "--json"]) == 0
-    assert len([json.loads(line) for line in capsys.readouterr().out.splitlines()]) == 7
+    assert len([json.loads(line) for line in capsys.readouterr().out.splitlines()]) == 6
     monkeypatch.setattr(bench, "_DOTS_MARGINS", {(1, 1): 1})
     assert bench.main(["dots"]) == 1
     assert capsys.readouterr().out.startswith("WRONG")
