@@ -126,7 +126,7 @@ class Coach:
         if is_small(position):
             solution = self._solve(position, allowance, _SOLVER_SHARE)
             if self._coaching.holds(position, solution):
-                return _exact_hint(self._coaching, position, solution)
+                return exact_hint(self._coaching, position, solution)
         if plan := self.game.knowledge.plan(position):
             hint = _planned_hint(self._coaching, position, plan)
             is_near_end = len(plan) <= _PROVABLE_PLAN
@@ -141,7 +141,7 @@ class Coach:
         if is_near_end:
             solution = self._solve(position, allowance, 1)
             if self._coaching.holds(position, solution):
-                return _exact_hint(self._coaching, position, solution)
+                return exact_hint(self._coaching, position, solution)
         return hint
 
     def grade(
@@ -198,7 +198,7 @@ class Coach:
         return future.result()
 
 
-def _exact_hint(coaching: Coaching, position: Position, solution: Solution) -> Hint:
+def exact_hint(coaching: Coaching, position: Position, solution: Solution) -> Hint:
     assert solution.move
     lesson = hints_for(position.rules).explain(position)
     move = coaching.spell(position, [solution.move])

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 
 from movegen.position import Position
 from search.limits import Control, Limits
 from search.report import Info
-from search.solver import MoveValue, Solver
+from search.solver import MoveValue, Solution, Solver, is_small
 from uci_engine.coach import Coach, Reviewer
+from uci_engine.coach.advice import Hint, exact_hint
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.reasons import outcome_of
 from uci_engine.formats.notation import notation_of
@@ -35,6 +37,10 @@ _FULL_STRENGTH = Seat("level", "Max")
 def borrow_reviewer(shop: Workshop, game: Game) -> AbstractContextManager[Reviewer]:
     key = "reviewer", game.rules.spec
     return shop.tools.borrow(key, lambda: Reviewer(game), _REVIEWER_MEGABYTES)
+
+
+def _advice(hint: Hint) -> Advice:
+    return Advice(hint.move, hint.text, hint.explanation, hint.exact)
 
 
 class Adviser:
@@ -118,25 +124,49 @@ class Adviser:
                 _SOLVER_MEGABYTES,
             ) as coach:
                 hint = coach.hint(self.position, seconds=HINT_TIME, stop=job.cancelled)
-            self.hint = Advice(hint.move, hint.text, hint.explanation, hint.exact)
+            advice = _advice(hint)
         except Exception as error:  # Play can go on without advice, whatever went wrong.
-            self.hint = Advice("", f"The coach has no answer: {str(error) or type(error).__name__}")
+            advice = Advice("", f"The coach has no answer: {str(error) or type(error).__name__}")
+        self.hint = advice
         self._on_change()
+        if advice.move and not advice.exact and is_small(self.position):
+            self._shop.submit("study", lambda job: self._prove_hint(job, LONGEST_STUDY), job)
 
-    def _value(self, job: Job, seconds: float, estimates: dict[str, str] | None = None) -> None:
+    def _prove_hint(self, job: Job, seconds: float) -> None:
+        solution, coaching = self._solve(job, every_move=False), coaching_of(self._game)
+        if coaching.holds(self.position, solution):
+            self.hint = _advice(exact_hint(coaching, self.position, solution))
+            self._on_change()
+        elif not solution.is_proved:
+            self._go_on(job, solution, seconds, self._prove_hint)
+
+    def _solve(self, job: Job, *, every_move: bool) -> Solution:
         """The solver keeps what it has proved, so each slice goes on from the last."""
-        position, key = self.position, ("solver", self._game.rules.spec)
+        key = "solver", self._game.rules.spec
         with self._shop.tools.borrow(
             key, lambda: Solver(_SOLVER_MEGABYTES), _SOLVER_MEGABYTES
         ) as solver:
-            solution = solver.solve(
-                position, seconds=SLICE_TIME, stop=job.cancelled, every_move=True
+            solution: Solution = solver.solve(
+                self.position, seconds=SLICE_TIME, stop=job.cancelled, every_move=every_move
             )
-        found = solution.moves or [MoveValue(move=move) for move in position.moves]
-        is_proved = all(each.is_proved for each in found)
-        if estimates is None:
-            estimates = {} if is_proved else self._estimates(job)
+        return solution
+
+    def _go_on(
+        self, job: Job, last: Solution, seconds: float, work: Callable[[Job, float], None]
+    ) -> None:
+        # A solver that gives up early would only give up again.
+        if seconds > 0 and last.seconds >= SLICE_TIME / 2:
+            self._shop.submit("study", lambda job: work(job, seconds - SLICE_TIME), job)
+
+    def _value(self, job: Job, seconds: float, estimates: dict[str, str] | None = None) -> None:
+        position, solution = self.position, self._solve(job, every_move=True)
         spell, coaching = notation_of(self._game).spell, coaching_of(self._game)
+        found = [
+            each if coaching.holds(position, each) else MoveValue(move=each.move)
+            for each in solution.moves or [MoveValue(move=move) for move in position.moves]
+        ]
+        if estimates is None:
+            estimates = {} if all(each.is_proved for each in found) else self._estimates(job)
         values = [
             Value(
                 each.move,
@@ -152,11 +182,7 @@ class Adviser:
         if values != self._values:
             self._values = values
             self._on_change()
-        # A solver that gives up early would only give up again.
-        if seconds > 0 and solution.seconds >= SLICE_TIME / 2:
-            self._shop.submit(
-                "study", lambda job: self._value(job, seconds - SLICE_TIME, estimates), job
-            )
+        self._go_on(job, solution, seconds, partial(self._value, estimates=estimates))
 
     def _estimates(self, job: Job) -> dict[str, str]:
         labels = {}
