@@ -2,14 +2,18 @@
 
 import re
 import shutil
+import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from movegen.errors import FileError, InputError
 from tests.table.playing import engines_running, join, play, sit, wait
-from uci_engine.table import Club, Play, Restore
+from uci_engine.formats.record import Move, Record
+from uci_engine.table import HUMAN, Club, Play, Restore
+from uci_engine.table.scoresheet import Scoresheet
 from uci_engine.table.snapshot import Standing, TournamentEntry
 
 VERSION_1 = Path(__file__).with_name("version1")
@@ -146,3 +150,18 @@ def test_a_library_that_cannot_be_made_takes_nothing_in(tmp_path, shop, club):
         assert "not being stored" in homeless.fault
         with pytest.raises(FileError, match="cannot be taken in"):
             homeless.take_in(club, is_own=True)
+
+
+def test_a_game_that_version_1_read_otherwise_is_not_imported_twice(tmp_path, open_club):
+    long = "a comment that goes on " * 3
+    text = f"1. d4 {{{long}\nbelow}} d5 (1... Nf6) {{Or}} (1... f5) {{And now}} 2. c4 *"
+    reply = Move("d7d5", "Or And now", variations=[[Move("g8f6")], [Move("f7f5")]])
+    moves = [Move("d2d4", f"{long.strip()}\nbelow"), reply, Move("c2c4")]
+    sheet = Scoresheet.of(Record("chess", moves=moves), (HUMAN, HUMAN), "imported")
+    shutil.copytree(VERSION_1, tmp_path / "data")
+    with closing(sqlite3.connect(tmp_path / "data" / "library.sqlite")) as db, db:
+        db.execute("UPDATE sheets SET sheet = ? WHERE id = 2", [msgspec.json.encode(sheet)])
+    club = open_club()
+    assert club.import_games(text).ids == [2]
+    for more in (text.replace("And now", "But now"), text.replace("c4", "c4!")):
+        assert club.import_games(more).added == 1

@@ -22,6 +22,8 @@ LONGEST_PAGE = 1000
 
 _Kept = TypeVar("_Kept")
 _LARGEST_INTEGER = 2**63 - 1
+_MOST_ALIKE = 8
+"""Versions of one game that are compared with another, so that an import takes linear time."""
 
 
 class Stamp(NamedTuple):
@@ -72,12 +74,22 @@ class Library:
 
         A game from which something has been taken since it came in does not stand for it."""
         with self.transaction():
-            if known := self.find(fingerprint=fingerprint):
-                if self.holds(known.id, sheet):
-                    self._rows("UPDATE games SET deleted = NULL WHERE id = ?", known.id)
-                    return known.id, known.deleted is not None
-                self._rows("UPDATE games SET fingerprint = NULL WHERE id = ?", known.id)
+            if known := self.holder(sheet, fingerprint):
+                self._rows("UPDATE games SET deleted = NULL WHERE id = ?", known.id)
+                return known.id, known.deleted is not None
+            self._rows("UPDATE games SET fingerprint = NULL WHERE fingerprint = ?", fingerprint)
             return self.add(sheet, fingerprint=fingerprint), True
+
+    def holder(self, sheet: Scoresheet, fingerprint: bytes | None) -> Row | None:
+        """The imported game that has all that this one has.
+
+        A fingerprint is of a record as it was read, and another release may read it otherwise."""
+        same = self._listed("fingerprint = ?", fingerprint)
+        alike = self._listed(
+            "likeness = ? AND deleted IS NULL ORDER BY id LIMIT ?", sheet.likeness, _MOST_ALIKE
+        )
+        rows = same + alike * (sheet.source == "imported")
+        return next((row for row in rows if self.holds(row.id, sheet)), None)
 
     def save(self, id: int, sheet: Scoresheet, position: str | None, *, moved: bool) -> None:
         """`moved` brings the game to the top of the list."""

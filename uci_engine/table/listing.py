@@ -101,6 +101,7 @@ def summary(sheet: Scoresheet) -> dict[str, Any]:
         "source": sheet.source,
         "in_progress": in_progress,
         "last": sheet.nodes[sheet.head].move,
+        "likeness": sheet.likeness if sheet.source == "imported" else None,
         # A board with which nothing has been done has an address, but is in no list.
         "words": None if sheet.is_blank else searchable(" ".join(words)),
     }

@@ -84,4 +84,6 @@ def _copy_game(row: Row, sheet: Scoresheet, target: Library) -> tuple[int, bool]
         row = row._replace(key=key.hexdigest(), fingerprint=None)
         if known := target.find(key=row.key):
             return known.id, False
+    elif (known := target.holder(sheet, None)) and row.deleted is None:
+        return known.id, False
     return target.add(sheet, **row._asdict() | {"id": None}), True

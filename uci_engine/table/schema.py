@@ -35,11 +35,13 @@ CREATE TABLE memory (key TEXT PRIMARY KEY, value BLOB NOT NULL)
 _VERSION_2 = """
 ALTER TABLE games ADD key TEXT;
 ALTER TABLE games ADD deleted REAL;
+ALTER TABLE games ADD likeness BLOB;
 ALTER TABLE tournaments ADD deleted REAL;
 UPDATE games SET key = lower(hex(randomblob(16)));
 DROP INDEX by_age;
 CREATE INDEX by_age ON games (updated, id) WHERE words IS NOT NULL AND deleted IS NULL;
 CREATE UNIQUE INDEX by_key ON games (key);
+CREATE INDEX by_likeness ON games (likeness) WHERE likeness IS NOT NULL;
 UPDATE memory SET key = 'setting sides', value = json_object(
     coalesce(
         (SELECT json_extract(CAST(value AS TEXT), '$') FROM memory WHERE key = 'setting game'),

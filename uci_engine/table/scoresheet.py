@@ -1,5 +1,6 @@
 """A game as the library keeps it. Moves are nodes, whose numbers never change."""
 
+import hashlib
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -133,17 +134,28 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
             found += self.nodes[node].children
         return set(found)
 
+    @property
+    def likeness(self) -> bytes:
+        """The same for two records of one game, however they are annotated or were read."""
+        game = self.game, self.start, self.tags, self._main_moves()
+        return hashlib.blake2b(msgspec.json.encode(game, order="sorted"), digest_size=16).digest()
+
     def holds(self, other: "Scoresheet") -> bool:
-        """Whether this is the other game, with nothing missing. It may have more variations."""
+        """Whether this is the other game, with nothing missing. It may have more annotations."""
         winners = [sheet.outcome and [sheet.outcome.winner] for sheet in (self, other)]
-        if winners[0] != winners[1] or self.onward(START) != other.onward(START):
+        if winners[0] != winners[1] or self._main_moves() != other._main_moves():
             return False
-        wanted = other.reachable()
-        return wanted <= self.reachable() and all(
-            (mine.parent, mine.move) == (theirs.parent, theirs.move)
-            and theirs.remarks in mine.remarks
-            for mine, theirs in ((self.nodes[node], other.nodes[node]) for node in wanted)
-        )
+        pairs = [(self.nodes[START], other.nodes[START])]
+        for mine, theirs in pairs:
+            if not self._says_all(mine, theirs):
+                return False
+            unmatched = [self.nodes[child] for child in mine.children]
+            for wanted in (other.nodes[child] for child in theirs.children):
+                if not (twin := next((it for it in unmatched if it.move == wanted.move), None)):
+                    return False
+                unmatched.remove(twin)
+                pairs.append((twin, wanted))
+        return True
 
     def leads_to(self, node: int, later: int) -> bool:
         return node == START or node in self.back_from(later)
@@ -182,6 +194,20 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
         if self.outcome and conceded and conceded.reason != AS_RECORDED:
             tags.setdefault("TerminationDetails", conceded.reason)
         return Record(self.game, self.start, moves, result, tags, root.comment)
+
+    def _main_moves(self) -> list[str]:
+        return [self.nodes[node].move for node in self.onward(START)]
+
+    def _says_all(self, mine: Node, theirs: Node) -> bool:
+        """Earlier releases kept a comment's line breaks, and gave a comment that follows a
+        variation to the move that has the variation."""
+        if theirs.preface:
+            parent = self.nodes[mine.parent]
+            near = [parent, *(self.nodes[child] for child in parent.children)]
+            if {*theirs.preface.split()} - {word for it in near for word in it.remarks.split()}:
+                return False
+        has_comment = " ".join(theirs.comment.split()) in " ".join(mine.remarks.split())
+        return has_comment and {*theirs.nags} <= {*mine.nags} and theirs.clock in (None, mine.clock)
 
     def _graft(self, parent: int, line: Sequence[Move]) -> None:
         for move in line:
