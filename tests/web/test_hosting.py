@@ -21,10 +21,13 @@ def test_the_owner_lists_takes_in_removes_and_restores_guests(visit, serve):
     person.sees("No guest has stored anything")
     assert [each.ask("GET", "library")["total"] for each in (gus, person)] == [0, 1]
     gus.ask("POST", "library", "1. d4 *")
+    (removed,) = server.folder.glob("removed-guests/*")
+    (removed / "library-damaged.sqlite").write_text("precious")
     person.press("Removed", "link")
     person.press("Bring back Gus")
     person.sees("No library has been removed")
     assert gus.ask("GET", "library")["total"] == 2
+    assert [it.read_text() for it in server.folder.rglob("library-damaged.*")] == ["precious"]
     (entry,) = person.ask("GET", "guests")["entries"]
     person.ask("DELETE", f"guests/{entry['id']}")
     (entry,) = person.ask("GET", "guests?removed=true")["entries"]

@@ -117,7 +117,8 @@ class Guests:
             # The guest has begun another library since.
             with closing(self._club(folder)) as old, closing(self._club(place)) as new:
                 new.take_in(old, is_own=True)
-            shutil.rmtree(folder)
+            # It may hold what cannot be copied, such as a damaged library.
+            folder.rename(place / folder.name)
 
     def _club(self, folder: Path) -> Club:
         host, limits = self._host, self._limits
