@@ -5,18 +5,22 @@ import threading
 import pytest
 
 from search.report import Report
+from search.solver import Solver
 from tests.table.playing import BISHOP, join, on_board, play, sit, wait, when
 from uci_engine.coach import Reviewer
 from uci_engine.engine import Engine, Limits
 from uci_engine.table import (
     HUMAN,
     Analyse,
+    GoTo,
     Hint,
     NextMistake,
     PlayBest,
     Review,
     ShowGrades,
     ShowValues,
+    Try,
+    adviser,
 )
 from uci_engine.table.lines import line_of, outlook_of
 from uci_engine.table.workshop import Pool
@@ -139,3 +143,57 @@ def test_live_lines_and_reviews_show_a_position_on_one_scale(fen):
     live = line_of(engine.game, position, Report(score=review.score))
     reviewed = outlook_of(reviewer.coaching, review)
     assert (live.share, live.label) == (pytest.approx(reviewed.share, abs=0.002), reviewed.label)
+
+
+def test_an_estimated_hint_gives_way_to_its_proof(club, monkeypatch):
+    monkeypatch.setattr(adviser, "HINT_TIME", 0)
+    monkeypatch.setattr(adviser, "SLICE_TIME", 0.05)
+    view, hints = sit(club, "wolves"), []
+    view.on_change = lambda: hints.append(view.adviser.hint)
+    view.send(Hint())
+    assert "(exact)" in when(view, lambda s: s.hint and s.hint.exact).hint.text
+    assert any(hint and "(estimated)" in hint.text for hint in hints)
+
+
+@pytest.mark.parametrize(("quiet_plies", "value"), [(0, "win"), (98, "unknown")])
+def test_no_value_is_exact_if_a_draw_by_rule_comes_first(club, monkeypatch, quiet_plies, value):
+    solve = Solver.solve
+
+    def only_kg6(self, position, **_):
+        return solve(self, position, moves=["f6g6"], every_move=True)
+
+    monkeypatch.setattr(Solver, "solve", only_kg6)
+    view = sit(club, "chess", start=f"7k/8/5K2/8/8/8/8/R7 w - - {quiet_plies} 90")
+    view.send(ShowValues())
+    assert {it.text: it.value for it in when(view, lambda s: s.values).values}["Kg6"] == value
+
+
+@pytest.mark.parametrize(
+    ("moves", "left_out"),
+    [
+        ("1. b2 {Fine -- or so I thought.} *", []),
+        ("1. b2 -- {A threat} 2. a1 *", ["the moves after '--' are only a comment"]),
+        ("1. b2 a1 (1... b1 2. a1 (2. c1)) *", ["not its 2 variations"]),
+    ],
+)
+def test_a_review_says_what_it_left_out(club, moves, left_out):
+    view = join(club, *club.import_games(f'[Variant "tictactoe"]\n\n{moves}').ids)
+    view.send(Review())
+    said = when(view, lambda s: s.review.summary).review.left_out
+    assert all(part in sentence for part, sentence in zip(left_out, said, strict=True))
+
+
+def test_a_blunder_after_an_unclaimed_draw_is_found_and_can_be_tried_again(club):
+    text = '[FEN "3qk3/8/8/8/8/8/8/R3K2Q w - - 98 90"]\n\n90. Qg2 Qd7 91. Qg3 Qd2+ 92. Kxd2 1-0'
+    view = join(club, *club.import_games(text).ids, studies=True)
+    view.send(Review())
+    assert when(view, lambda s: s.review.summary).moves[4].mark.grade == "blunder"
+    view.send(GoTo(3))
+    view.send(Try("Qd2+"))
+    assert when(view, lambda s: s.attempt.mark).attempt.mark.grade == "blunder"
+
+
+def test_a_view_has_the_tags_of_othello_by_colour(club):
+    text = '[Variant "Othello"]\n[Black "Ann"]\n[White "Bob"]\n\n1. f5 *'
+    shown = join(club, *club.import_games(text).ids, grades=False).snapshot()
+    assert (shown.tags["Black"], shown.roles[0], shown.seats[0].name) == ("Ann", "Black", "Ann")

@@ -303,3 +303,14 @@ def test_a_tournament_goes_on_unwatched_and_is_found_again(club, open_club):
     assert found(later, tournament=id)[::-1] == [game.id for game in snapshot.games]
     assert later.tournament(id).export().count("[Event ") == 4
     assert join(later, snapshot.games[0].id, grades=False).snapshot().outcome
+
+
+def test_the_right_encoding_replaces_misread_games_but_none_that_was_worked_on(club):
+    names = "Иванов", "Петров", "Smith"
+    data = "".join(f'[White "{name}"]\n\n1. e4 *\n\n' for name in names).encode("cp1251")
+    first = club.import_games(data)
+    assert "Èâàíîâ" in first.doubts[0]
+    join(club, first.ids[1], grades=False).send(Comment(1, "Mine"))
+    again = club.import_games(data, encoding="cp1251")
+    assert (again.doubts, again.added, again.duplicates, again.replaced) == ([], 2, 1, 1)
+    assert {entry.players[0] for entry in club.library.page().entries} == {*names, "Ïåòðîâ"}

@@ -359,3 +359,12 @@ def test_a_level_opens_as_freely_in_its_tenth_game_as_in_its_first(club, monkeyp
             fresh.set_option(name, value)
         fresh.set_position(None, [move])
         assert on_board(when(view, lambda s: s.playable)) == [move, fresh.search(Limits()).move]
+
+
+def test_a_game_with_a_take_back_moves_no_rating(club):
+    before, view = club.rating("tictactoe"), sit(club, "tictactoe", (HUMAN, ADAPTIVE))
+    play(view, "b2")
+    view.send(TakeBack())
+    play(view, "a1")
+    view.send(Resign())
+    assert view.snapshot().outcome and club.rating("tictactoe") == before

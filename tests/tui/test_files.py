@@ -96,3 +96,17 @@ async def test_copying_and_pasting(club):
         assert moves(third) == ["e2e4"]
         app.post_message(events.Paste("B:W6,7,14,15:B2"))
         assert (await reach(pilot, PlayScreen, third)).rules.name == "checkers"
+
+
+async def test_a_files_alphabet_is_asked_for_and_its_review_says_what_it_left_out(club, tmp_path):
+    text = '[Variant "tictactoe"]\n[White "Иванов"]\n\n1. b2 a1 (1... b1) 2. c3 -- 3. a3 *'
+    (tmp_path / "old.pgn").write_text(text, encoding="cp1251")
+    async with running(club) as pilot:
+        await pilot.press("ctrl+o")
+        await name_file(pilot, str(tmp_path / "old.pgn"))
+        await shows(pilot, "Èâàíîâ")
+        await click_text(pilot, "Cyrillic (Windows-1251)")
+        assert (await reach(pilot, PlayScreen)).shown.seats[0].name == "Иванов"
+        await pilot.press("ctrl+t")
+        await shows(pilot, "variation.")
+    assert club.library.page().total == 1

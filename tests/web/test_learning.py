@@ -221,3 +221,22 @@ def test_a_persons_own_side_is_at_the_bottom_and_gives_the_mistakes(visit):
     assert page.locator(".player").last.text_content().startswith("Lee, Ann")
     assert page.locator(".graph circle.blunder").count()
     assert not page.get_by_role("button", name="Try the mistakes again").count()
+
+
+def test_misread_names_are_read_again_and_a_review_says_what_it_left_out(visit, device):
+    text = '[White "Иванов"]\n\n1. e4 e5 (1... c5) 2. Nf3 -- 3. Bc4 *'
+    person = visit(device)
+    page = person.page
+    page.goto("/library")
+    person.press("Import")
+    upload = {"name": "a.pgn", "mimeType": "text/plain", "buffer": text.encode("cp1251")}
+    page.get_by_label("Choose a file").set_input_files(upload)
+    person.sees("Are the names right?")
+    page.get_by_label("its alphabet").select_option("Windows-1251")
+    person.press("Read it again")
+    person.sees("Imported 1 game. Deleted 1 misread game.")
+    (entry,) = person.ask("GET", "library")["entries"]
+    assert entry["players"][0] == "Иванов"
+    person.follow(f"/game/{entry['id']}/review")
+    person.sees("The rest of the game was not reviewed")
+    person.sees("not its 1 variation")

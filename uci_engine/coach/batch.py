@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,16 +11,15 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from uci_engine.coach.analyst import Stopped
-from uci_engine.coach.annotation import without_review
-from uci_engine.coach.coaching import counted, known
+from uci_engine.coach.coaching import known
 from uci_engine.coach.results import GameReview, MoveReview, Puzzle
 from uci_engine.coach.reviewer import DEFAULT_NODES, Reviewer
 from uci_engine.coach.selection import Selection, is_selected, select
 from uci_engine.coach.steps import Step, steps_of
-from uci_engine.coach.summary import summarise
+from uci_engine.coach.summary import left_out_of, summarise
 from uci_engine.formats.games import Entry, scan_games
 from uci_engine.formats.notation import notation_of
-from uci_engine.formats.record import Move, Record
+from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry, Skipped, Upload
 from uci_engine.registry import Game, load_game
 
@@ -159,7 +158,7 @@ class _Workers:
                 return None
             side = is_theirs.index(True)
         findings = [self._pool.submit(self._review, game, side, step) for step in steps]
-        return _Begun(record, game, entry.line, side, steps, _left_out(record, unread), findings)
+        return _Begun(record, game, entry.line, side, steps, left_out_of(record, unread), findings)
 
     def close(self) -> None:
         self._stop.set()
@@ -203,18 +202,6 @@ def _finish(
         steps,
         left_out,
     )
-
-
-def _left_out(record: Record, unread: str) -> list[str]:
-    """The better lines of an earlier review are ours, and nobody expects them to be graded."""
-    sentences = [f"The rest of the game was not reviewed: {unread}."] * bool(unread)
-    if count := _variations(without_review(record).moves):
-        sentences.append(f"Only the main line was reviewed, not its {counted(count, 'variation')}.")
-    return sentences
-
-
-def _variations(line: Sequence[Move]) -> int:
-    return sum(1 + _variations(variation) for move in line for variation in move.variations)
 
 
 def _cores() -> int:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from movegen.position import Position
-from uci_engine.coach.coaching import coaching_of
+from uci_engine.coach.annotation import without_review
+from uci_engine.coach.coaching import coaching_of, counted
 from uci_engine.coach.grades import accuracy_of
 from uci_engine.coach.results import GRADES, PHASES, Accuracies, GameReview, GradeName, MoveReview
 from uci_engine.coach.steps import Step, steps_of
-from uci_engine.formats.record import line_of
+from uci_engine.formats.record import Move, Record, line_of
 from uci_engine.registry import Game
 
 _TURNING_POINTS = 4
@@ -44,6 +45,18 @@ def summarise(
         turning_points=_turning_points(moves),
         moves=tuple(moves),
     )
+
+
+def left_out_of(record: Record, unread: str) -> list[str]:
+    """The better lines of an earlier review are ours, and nobody expects them to be graded."""
+    sentences = [f"The rest of the game was not reviewed: {unread}."] * bool(unread)
+    if count := _variations(without_review(record).moves):
+        sentences.append(f"Only the main line was reviewed, not its {counted(count, 'variation')}.")
+    return sentences
+
+
+def _variations(line: Sequence[Move]) -> int:
+    return sum(1 + _variations(variation) for move in line for variation in move.variations)
 
 
 def _accuracies(moves: Sequence[MoveReview]) -> Accuracies:

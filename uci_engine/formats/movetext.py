@@ -25,6 +25,7 @@ _PASSES = ("pa", *_NULL_MOVES)
 _CLOSING_WORD = re.compile(
     r"(?i)(white|black|red|and|resign(s|ed)?|drawn?|wins|(check|stale)?mate)\W?"
 )
+_MOVE_SHAPE = re.compile(r"[A-Za-z]\d|O-O|\d[-x][1-9]")
 _LONGEST_WORD = 100
 _CLOCK = re.compile(r" ?\[%clk\s++(?:(\d{1,4}):)?(\d{1,3}):(\d\d?(?:\.\d{1,6})?)\s*\]")
 # Draughts players give two points for a game.
@@ -46,6 +47,16 @@ def read_score(text: str) -> Outcome | None:
     if not score or not any(points := [int(each) for each in score.groups()]):
         return None
     return Outcome.win_for(None if points[0] == points[1] else int(points[0] < points[1]))
+
+
+def unread_in(comment: str) -> str:
+    """If a line's last comment is what `Entry.read` makes of the moves past a null move, why."""
+    words = list(
+        dropwhile(lambda word: word.lower() not in (*_NULL_MOVES, "/fen"), comment.split())
+    )
+    if not any(map(_MOVE_SHAPE.search, words[1:])):
+        return ""
+    return f"the moves after {quoted(words[0])} are only a comment"
 
 
 class NullMove(MoveError):

@@ -21,7 +21,27 @@ LONGEST_LINE = 16_000_000
 COMMENT_MARKS = ("#", ";", "%", "//")
 """At the start of a line."""
 
-_USUAL_CODE_PAGE = "Windows-1252"
+USUAL_CODE_PAGE = "Windows-1252"
+CODE_PAGES = {
+    USUAL_CODE_PAGE: "Western European",
+    "Windows-1250": "Central European",
+    "Windows-1251": "Cyrillic",
+    "Windows-1253": "Greek",
+    "Windows-1254": "Turkish",
+    "Windows-1255": "Hebrew",
+    "Windows-1256": "Arabic",
+    "Windows-1257": "Baltic",
+    "ISO-8859-2": "Central European, Unix",
+    "KOI8-R": "Cyrillic, Unix",
+    "CP850": "Western European, DOS",
+    "CP866": "Cyrillic, DOS",
+    "GB18030": "Chinese, simplified",
+    "Big5": "Chinese, traditional",
+    "CP932": "Japanese",
+    "CP949": "Korean",
+}
+"""Those that the interfaces offer, each with its script."""
+
 # Files in different encodings get joined, so each game is decoded by itself. One begins at the
 # first of its tags, at move 1, at a position or at a byte-order mark. Inside UTF-16 none of these
 # can be seen, and that text stays in one piece.
@@ -164,7 +184,7 @@ class _Reader:
         self, name: str, largest: int, encoding: str | None, on_doubt: DoubtListener | None
     ) -> None:
         self._name, self._largest, self._size = name, largest, 0
-        self._encodings = ["utf-8", encoding or _USUAL_CODE_PAGE]
+        self._encodings = ["utf-8", encoding or USUAL_CODE_PAGE]
         self._on_doubt = None if encoding else on_doubt
 
     def __enter__(self) -> None:

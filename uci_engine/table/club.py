@@ -158,12 +158,13 @@ class Club:
         stop: threading.Event | None = None,
         on_progress: Callable[[int], None] | None = None,
         bounds: files.Bounds = files.UNBOUNDED,
+        encoding: str | None = None,
     ) -> files.Imported:
         """From an upload, pasted text or a file. `spec` is assumed where it names no game."""
         source = pasted(data) if isinstance(data, str) else data
         if isinstance(source, bytes):
             source = uploaded(name or "the upload", source)
-        return files.import_games(self.library, source, spec, stop, on_progress, bounds)
+        return files.import_games(self.library, source, spec, stop, on_progress, bounds, encoding)
 
     def import_record(self, record: Record) -> int:
         return files.add_record(self.library, record)[0]

@@ -57,7 +57,7 @@ def refusal(state: State, view: View, kind: type) -> str:
         case c.Hint:
             return _OVER if _is_closed(state, view) else ""
         case c.Try:
-            return _OVER if state.position(at).result else ""
+            return _OVER if state.position(at).result and not _is_unclaimed(state, at) else ""
         case c.PlayBest:
             is_engines = at == sheet.head and not state.is_human(at) and not state.ending(at)
             return "" if is_engines and not sheet.paused else _why_not_move(state, view)
@@ -208,10 +208,14 @@ def _is_closed(state: State, view: View) -> bool:
     return bool(state.position(view.cursor).result or (is_binding and state.ending(view.cursor)))
 
 
+def _is_unclaimed(state: State, node: int) -> bool:
+    """Whether a record goes on from a position that the rules call drawn."""
+    return bool(state.position(node).result and state.sheet.nodes[node].children)
+
+
 def _why_not_move(state: State, view: View) -> str:
     at = view.cursor
-    is_unclaimed = state.position(at).result and state.sheet.nodes[at].children
-    if _is_closed(state, view) and not is_unclaimed:
+    if _is_closed(state, view) and not _is_unclaimed(state, at):
         return _OVER
     if is_rival(state, view) and at != state.sheet.head:
         return "Go back to the latest move first."

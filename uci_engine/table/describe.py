@@ -5,6 +5,9 @@ import msgspec
 from movegen.errors import excerpt
 from movegen.scene import Gesture, Scene
 from uci_engine.coach import coaching_of, summarise
+from uci_engine.coach.summary import left_out_of
+from uci_engine.formats.colours import by_colour
+from uci_engine.formats.movetext import unread_in
 from uci_engine.table.conduct import deleted_variations
 from uci_engine.table.lines import mark_of, no_mark, outlook_at_end, outlook_of
 from uci_engine.table.scoresheet import START
@@ -108,5 +111,6 @@ def progress(state: State, failures: dict[int, str]) -> Progress:
     done = sum(bool(sheet.nodes[node].review) or node in failures for node in line)
     if len(reviews) < len(line):
         return Progress(done, len(line), (None, None), None)
-    summary = summarise(state.game, state.position(START), reviews, sheet.tags)
-    return Progress(done, len(line), summary.accuracy, summary)
+    summary = summarise(state.game, state.position(START), reviews, by_colour(sheet.tags))
+    left_out = left_out_of(sheet.record(), unread_in(sheet.nodes[sheet.last].comment))
+    return Progress(done, len(line), summary.accuracy, summary, tuple(left_out))

@@ -35,6 +35,10 @@ class Imported(msgspec.Struct):
     duplicates: int = 0
     cut_short: str = ""
     """Why the rest of the file was not read."""
+    doubts: list[str] = []
+    """What was assumed of the file's encoding."""
+    replaced: int = 0
+    """Games that had come in under the wrong encoding, and are now among the deleted."""
 
     @property
     def added(self) -> int:
@@ -46,6 +50,7 @@ class Imported(msgspec.Struct):
         parts = [
             f"Imported {counted(added, 'game')}." * bool(added),
             f"{known:,} {'was' if known == 1 else 'were'} already there." * bool(known),
+            f"Deleted {counted(self.replaced, 'misread game')}." * bool(self.replaced),
             "No game was imported." * (not self.ids),
             f"{bad:,} could not be read." * bool(bad),
             f"The rest was left out: {self.cut_short}." * bool(self.cut_short),
@@ -71,15 +76,19 @@ def import_games(
     stop: threading.Event | None = None,
     on_progress: Callable[[int], None] | None = None,
     bounds: Bounds = UNBOUNDED,
+    encoding: str | None = None,
 ) -> Imported:
-    """Raises `FileError` only if nothing at all could be read."""
-    entries = scan_games(source, spec)
+    """Raises `FileError` only if nothing at all could be read.
+
+    Games that are read in a named `encoding` replace those that the file gave without one."""
+    imported, stop = Imported(), stop or threading.Event()
+    deadline = time.monotonic() + bounds.seconds
+    entries = scan_games(source, spec, encoding, on_doubt=imported.doubts.append)
     first = list(islice(entries, 2))
     if len(first) == 1 and (saved := saved_in(source)):
         id, is_new = library.add_once(sheet_of_saved(saved), _fingerprint(saved))
         return Imported([id], duplicates=int(not is_new))
-    imported = Imported()
-    records = _records(chain(first, entries), imported, stop or threading.Event(), bounds)
+    records = _records(chain(first, entries), imported, stop, bounds, deadline)
     try:
         while batch := list(islice(records, _BATCH)):
             with library.transaction():
@@ -92,17 +101,22 @@ def import_games(
         if not imported.ids:
             raise
         imported.cut_short = str(error)
+    if encoding and not imported.cut_short:
+        assumed = Imported()
+        records = _records(scan_games(source, spec), assumed, stop, bounds, deadline)
+        misread = _untouched(library, records) - {*imported.ids}
+        # An encoding that spoils more games has not replaced them all.
+        if len(imported.skipped) <= len(assumed.skipped):
+            with library.transaction():
+                for id in misread:
+                    library.delete(id)
+            imported.replaced = len(misread)
     return imported
 
 
 def add_record(library: Library, record: Record) -> tuple[int, bool]:
     """Its number, and whether it is new. A game that is there already is not added again."""
-    tags = notation_of(record.game, files=False).player_tags
-    names = (excerpt(record.tags.get(tag, "").strip("?"), _LONGEST_NAME) for tag in tags)
-    first, second = (Seat(name=name) for name in names)
-    return library.add_once(
-        Scoresheet.of(record, (first, second), "imported"), _fingerprint(record)
-    )
+    return library.add_once(_sheet_of(record), _fingerprint(record))
 
 
 def saved_in(source: Source) -> SavedGame | None:
@@ -142,11 +156,33 @@ def export(sheet: Scoresheet, suffix: str | None = None) -> tuple[str, str]:
     return f"{notation.rules.name}.json", msgspec.json.encode(saved).decode() + "\n"
 
 
+def _sheet_of(record: Record) -> Scoresheet:
+    tags = notation_of(record.game, files=False).player_tags
+    names = (excerpt(record.tags.get(tag, "").strip("?"), _LONGEST_NAME) for tag in tags)
+    first, second = (Seat(name=name) for name in names)
+    return Scoresheet.of(record, (first, second), "imported")
+
+
+def _untouched(library: Library, records: Iterable[Record]) -> set[int]:
+    """The listed games that are these records, with nothing added by their owner."""
+    found = set()
+    for record in records:
+        sheet = _sheet_of(record)
+        row = library.holder(sheet, _fingerprint(record))
+        if row and row.deleted is None and sheet.holds(library.sheet(row.id)):
+            found.add(row.id)
+    return found
+
+
 def _records(
-    entries: Iterable[Entry], imported: Imported, stop: threading.Event, bounds: Bounds
+    entries: Iterable[Entry],
+    imported: Imported,
+    stop: threading.Event,
+    bounds: Bounds,
+    deadline: float,
 ) -> Iterator[Record]:
     """The good games. What becomes of the others is noted in `imported`."""
-    deadline, good = time.monotonic() + bounds.seconds, 0
+    good = 0
     for entry in entries:
         if stop.is_set():
             imported.cut_short = "the import was stopped"

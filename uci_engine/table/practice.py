@@ -173,9 +173,12 @@ class Practice:
     def _cards_at(self, state: State, id: int, node: int, job: Job) -> list[Card]:
         made = state.sheet.nodes[node]
         position = state.position(made.parent)
-        # A record may go on past a draw that nobody claimed, where there is nothing to grade.
+        goes_on = bool(state.sheet.onward(node))
+        # A record may go on past a draw that nobody claimed, where there is no puzzle to set.
         with borrow_reviewer(self._shop, state.game) as reviewer, suppress(InputError):
-            review = made.review or reviewer.review_move(position, made.move, job.cancelled)
+            review = made.review or reviewer.review_move(
+                position, made.move, job.cancelled, goes_on=goes_on
+            )
             if puzzle := reviewer.puzzle(position, review, job.cancelled):
                 return [Card(0, puzzle, id, node, state.places[node].text)]
         return []

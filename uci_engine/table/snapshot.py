@@ -130,6 +130,8 @@ class Progress(msgspec.Struct, frozen=True):
     accuracy: tuple[float | None, float | None]
     summary: GameReview | None
     """Once every move is graded."""
+    left_out: tuple[str, ...] = ()
+    """With the summary, a sentence for each part of the game that it does not cover."""
 
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
@@ -141,6 +143,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     solitaire: bool
     source: Source
     tags: Mapping[str, str]
+    """As a file has them: where Black moves first, player 1 may be under `Black`."""
     seats: Seats
     side: int | None
     """The one seat that this view commands; None for all of the people's."""

@@ -14,6 +14,7 @@ import msgspec
 
 from movegen.errors import InputError, MoveError, excerpt
 from uci_engine.coach import MoveReview
+from uci_engine.formats.colours import by_colour
 from uci_engine.formats.record import Outcome
 from uci_engine.table import commands, conduct, describe
 from uci_engine.table.adviser import Adviser
@@ -140,7 +141,7 @@ class Table:
                 roles=state.rules.players,
                 solitaire=state.rules.is_solitaire,
                 source=sheet.source,
-                tags=dict(sheet.tags),
+                tags=by_colour(sheet.tags),
                 seats=sheet.seats,
                 side=view.side,
                 own=own,
@@ -294,11 +295,13 @@ class Table:
             view.cursor = sheet.nearest(sheet.head if view in followers else view.cursor)
 
     def _count_result(self) -> None:
-        """A game that is given up before the person has moved says nothing of their strength."""
+        """A game says nothing of the person's strength if it is given up before they have moved,
+        or if a move was taken back, which leaves that move in the tree beside the main line."""
         state, sheet = self._state, self._state.sheet
         if sheet.counts and sheet.outcome:
-            (person,) = state.people
-            if any(state.places[node].mover == person for node in sheet.onward(START)):
+            (person,), line = state.people, sheet.onward(START)
+            has_moved = any(state.places[node].mover == person for node in line)
+            if has_moved and len(line) == len(sheet.nodes) - 1:
                 points = Outcome.win_for(sheet.outcome.winner).half_points(person)
                 self._profile.count(self.game.rules.name, points / 2)
             sheet.counts = False

@@ -167,15 +167,19 @@ class Choose(Dialog[int]):
     AUTO_FOCUS = "OptionList"
     EVERY = -1
 
-    def __init__(self, title: str, labels: Sequence[str], every: str = "") -> None:
+    def __init__(
+        self, title: str, labels: Sequence[str], every: str = "", question: str = ""
+    ) -> None:
         super().__init__(title, every)
-        self.labels = labels
-        self.set_class(max(map(len, labels)) < 30 and not every, "narrow")
+        self.labels, self._question = labels, question
+        self.set_class(max(map(len, labels)) < 30 and not (every or question), "narrow")
 
     def answer(self) -> int:
         return self.EVERY
 
     def body(self) -> ComposeResult:
+        if self._question:
+            yield Static(Text(self._question))
         if len(self.labels) > _CHOICES_WITHOUT_FILTER:
             yield entry("", "filter", f"Type here to search all {len(self.labels)}")
         yield OptionList(compact=True)

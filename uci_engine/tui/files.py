@@ -11,7 +11,7 @@ from movegen.errors import FileError, InputError, quoted
 from movegen.files import write_file
 from uci_engine.coach.coaching import counted
 from uci_engine.formats.games import scan_games
-from uci_engine.formats.text import BadEntry, Source, Upload
+from uci_engine.formats.text import CODE_PAGES, USUAL_CODE_PAGE, BadEntry, Source, Upload
 from uci_engine.table import Imported
 from uci_engine.tui.dialogs import Ask, Cancelled, Choose, Confirm, Notice
 from uci_engine.tui.shell import Shell
@@ -42,25 +42,31 @@ async def open_file(app: Shell, spec: str) -> list[int]:
 async def take_games(app: Shell, source: Source, spec: str) -> list[int]:
     """Puts the games that the user wants in the library, and returns their numbers there."""
     titles: list[str] = []
+    doubts: list[str] = []
+    encoding: str | None = None
 
     def scan(stop: threading.Event) -> None:
+        titles.clear()
         # Only the titles are kept, since a file may be far too large to hold.
-        for entry in scan_games(source, spec):
+        for entry in scan_games(source, spec, encoding, on_doubt=doubts.append):
             if stop.is_set():
                 return
             titles.append(entry.title)
 
     def take(index: int, stop: threading.Event) -> list[int]:
-        for place, entry in enumerate(islice(scan_games(source, spec), index + 1)):
+        for place, entry in enumerate(islice(scan_games(source, spec, encoding), index + 1)):
             if stop.is_set():
                 break
             if place == index:
                 return [app.club.import_record(entry.read())]
         return []
 
-    await app.wait_for("Reading", lambda: f"{counted(len(titles), 'game')} so far", scan)
+    read = partial(app.wait_for, "Reading", lambda: f"{counted(len(titles), 'game')} so far", scan)
+    await read()
+    if doubts and (encoding := await _other_encoding(app, doubts[0])):
+        await read()
     if len(titles) == 1:
-        imported = await _take_all(app, source, spec, 1)
+        imported = await _take_all(app, source, spec, encoding, 1)
         if imported.skipped:
             raise FileError(imported.skipped[0])
         if imported.duplicates:
@@ -69,7 +75,7 @@ async def take_games(app: Shell, source: Source, spec: str) -> list[int]:
     every = f"Add all {len(titles)} to the library"
     while (index := await app.push_screen_wait(Choose("Which game?", titles, every))) is not None:
         if index == Choose.EVERY:
-            imported = await _take_all(app, source, spec, len(titles))
+            imported = await _take_all(app, source, spec, encoding, len(titles))
             await _report(app, imported)
             return imported.ids
         try:
@@ -79,7 +85,18 @@ async def take_games(app: Shell, source: Source, spec: str) -> list[int]:
     raise Cancelled
 
 
-async def _take_all(app: Shell, source: Source, spec: str, total: int) -> Imported:
+async def _other_encoding(app: Shell, doubt: str) -> str | None:
+    """None if the one that was assumed is right."""
+    labels = [f"{script} ({encoding})" for encoding, script in CODE_PAGES.items()]
+    index = await app.push_screen_wait(Choose("Which alphabet?", labels, question=doubt))
+    if index is None:
+        raise Cancelled
+    return chosen if (chosen := list(CODE_PAGES)[index]) != USUAL_CODE_PAGE else None
+
+
+async def _take_all(
+    app: Shell, source: Source, spec: str, encoding: str | None, total: int
+) -> Imported:
     done = 0
 
     def count(games: int) -> None:
@@ -88,7 +105,7 @@ async def _take_all(app: Shell, source: Source, spec: str, total: int) -> Import
 
     def take(stop: threading.Event) -> Imported:
         data = source.data if isinstance(source, Upload) else source
-        return app.club.import_games(data, source.name, spec, stop, count)
+        return app.club.import_games(data, source.name, spec, stop, count, encoding=encoding)
 
     return await app.wait_for("Adding to the library", lambda: f"{done} of {total} are in.", take)
 

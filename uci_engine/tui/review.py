@@ -92,6 +92,7 @@ class ReviewPanel(Vertical):
         yield Graph()
         yield Static(id="accuracy")
         yield Static(id="phases")
+        yield Static(id="left-out", classes="aside")
 
     def show(self, shown: Snapshot) -> None:
         if not (progress := shown.review):
@@ -111,6 +112,10 @@ class ReviewPanel(Vertical):
             accuracy, phases = Text("Some moves have no grade."), Text()
         self.query_one("#accuracy", Static).update(accuracy, layout=False)
         self.query_one("#phases", Static).update(phases, layout=False)
+        left_out = self.query_one("#left-out", Static)
+        self.set_class(bool(progress.left_out), "partial")
+        if left_out.content != (sentences := Text(" ".join(progress.left_out))):
+            left_out.update(sentences)
 
 
 def _name(role: str) -> str:

@@ -223,6 +223,7 @@ interface Progress {
   total: number;
   accuracy: Pair<number | null>;
   summary: { opening: string; counts: Pair<Record<string, number>> } | null;
+  left_out: string[];
 }
 
 interface Snapshot {

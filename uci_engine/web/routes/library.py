@@ -11,6 +11,7 @@ from aiohttp import web
 
 from movegen.errors import FileError, InputError
 from movegen.files import write_file
+from uci_engine.formats.text import CODE_PAGES
 from uci_engine.registry import load_game
 from uci_engine.table.files import Bounds
 from uci_engine.web.site import Call, answers, download
@@ -149,8 +150,12 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
         call.site.options.limits,
     )
     spec = load_game(assumed, files=False).rules.spec if assumed else None
+    if (encoding := call.request.query.get("encoding")) not in (None, *CODE_PAGES):
+        raise InputError(f"the encoding must be one of {', '.join(CODE_PAGES)}")
     bounds = Bounds(math.inf if call.visitor.at_home else limits.import_seconds, limits.bad_games)
-    work = asyncio.to_thread(call.club.import_games, source, name, spec, stop, None, bounds)
+    work = asyncio.to_thread(
+        call.club.import_games, source, name, spec, stop, None, bounds, encoding
+    )
     task = asyncio.ensure_future(work)
     try:
         while not (task.done() or call.is_abandoned):
@@ -165,4 +170,6 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
         "first": imported.ids[:1],
         "is_whole": not (imported.skipped or imported.cut_short),
         "faults": imported.skipped[:_FAULTS_SHOWN],
+        "doubts": imported.doubts,
+        "encodings": list(CODE_PAGES.items()) if imported.doubts else [],
     }

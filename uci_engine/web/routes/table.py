@@ -201,6 +201,7 @@ class _Sitting:
             "start": self._table.start,
             "solved": self._is_solved,
             "guest": self._is_guest,
+            "deleted": [] if self._is_guest else snapshot.deleted,
             "invitation": invitation.token if invitation and not invitation.friend else None,
             "rematch": self._rematch_address(snapshot),
         }

@@ -33,7 +33,7 @@ export class Review {
     if (this.element.hidden) return;
     const { review, cursor } = state;
     this.#graph.update([revision, cursor], () => this.#drawGraph());
-    this.#summary.update([review?.done, review?.total, review?.accuracy], () =>
+    this.#summary.update([review?.done, review?.total, review?.accuracy, review?.left_out], () =>
       this.#drawSummary(),
     );
     this.#lesson.update([revision, cursor, choices.retry], () =>
@@ -94,7 +94,7 @@ export class Review {
         {},
         sitting.mainLine.length ? "Waiting to begin…" : "There is no move to review.",
       );
-    const { summary, done, total, accuracy } = review;
+    const { summary, done, total, accuracy, left_out } = review;
     if (!summary) {
       const text =
         done < total
@@ -126,7 +126,10 @@ export class Review {
       h("th", {}, "Accuracy"),
       heads,
     );
-    return h("table", {}, h("thead", {}, head), h("tbody", {}, rows));
+    return [
+      h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
+      ...left_out.map((sentence) => h("p", {}, h("small", {}, sentence))),
+    ];
   }
 
   /** The next error and round to it again: the person's own, if they played one side. @param {Move} after */

@@ -5,7 +5,8 @@ import { go } from "../router.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
 import { button, dialog, field, form, select, sentence, submit, toast } from "../widgets.js";
 
-/** @typedef {{text: string, added: number, duplicates: number, first: number[], is_whole: boolean, faults: string[]}} Imported */
+/** @typedef {{text: string, added: number, duplicates: number, first: number[], is_whole: boolean, faults: string[], doubts: string[], encodings: Pair<string>[]}} Imported */
+/** @typedef {[string, string, unknown]} Upload Its name, path and body. */
 
 /** @param {File[] | string} games @param {string} assumed The game of any record that names none. */
 export async function importGames(games, assumed = "") {
@@ -17,7 +18,7 @@ export async function importGames(games, assumed = "") {
   await importEach(files.map((file) => [file.name, `library?${query(file)}`, file]));
 }
 
-/** Closing the dialog, or leaving the page, stops it. @param {[string, string, unknown][]} requests Each one's name, path and body. */
+/** Closing the dialog, or leaving the page, stops it. @param {Upload[]} requests */
 async function importEach(requests) {
   const stopper = new AbortController();
   const wait = dialog(
@@ -39,6 +40,7 @@ async function importEach(requests) {
       text: sentence(error.message),
       first: [],
       faults: [],
+      doubts: [],
     }));
     if (stopper.signal.aborted) {
       if (location.pathname === "/library") go(location.href);
@@ -47,7 +49,7 @@ async function importEach(requests) {
     results.push(requests.length > 1 ? { ...result, text: `${name}: ${result.text}` } : result);
   }
   wait.close();
-  report(results);
+  report(results, requests);
 }
 
 export async function askForGames() {
@@ -87,18 +89,40 @@ export async function askForGames() {
   );
 }
 
-/** @param {Imported[]} results */
-function report(results) {
+/** @param {Imported[]} results @param {Upload[]} requests */
+function report(results, requests) {
   const [{ added, duplicates, first }] = results;
   const isWhole = results.every((each) => each.is_whole);
-  const isOne = isWhole && results.length === 1 && added + duplicates === 1;
+  const isSure = results.every((each) => !each.doubts.length);
+  const isOne = isWhole && isSure && results.length === 1 && added + duplicates === 1;
   if (results.some((each) => each.first.length)) go(isOne ? `/game/${first[0]}` : "/library");
-  if (isWhole) return toast(results.map(({ text }) => text).join(" "));
+  if (isWhole && isSure) return toast(results.map(({ text }) => text).join(" "));
   const faults = results.flatMap((each) => each.faults).map((fault) => h("li", {}, fault));
   dialog(
-    "Not everything was imported",
+    isWhole ? "Are the names right?" : "Not everything was imported",
     results.map(({ text }) => h("p", {}, text)),
     faults.length > 0 && h("ul", { class: "faults" }, faults),
+    results.flatMap((each, n) => (each.doubts.length ? offerEncodings(each, requests[n]) : [])),
     button("All right", () => {}, { class: "primary" }),
+  );
+}
+
+/** @param {Imported} result @param {Upload} request */
+function offerEncodings({ doubts, encodings }, [name, path, body]) {
+  const chosen = select(
+    encodings.map(([encoding, script]) => [encoding, `${script} (${encoding})`]),
+    "",
+  );
+  const again = submit("Read it again");
+  const readAgain = () => {
+    again.closest("dialog")?.close();
+    importEach([[name, `${path}&encoding=${chosen.value}`, body]]);
+  };
+  return form(
+    { class: "stack" },
+    readAgain,
+    doubts.map((doubt) => h("p", {}, doubt)),
+    field("If that is wrong, its alphabet is", chosen),
+    again,
   );
 }
