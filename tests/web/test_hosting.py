@@ -45,3 +45,16 @@ def test_damage_is_told_until_it_is_dismissed(visit, serve, tmp_path):
     person.press("Dismiss")
     person.page.locator("#notices").wait_for(state="hidden")
     assert not person.ask("GET", "session")["damage"]
+
+
+def test_an_invited_friend_is_not_sent_what_the_inviter_deleted(visit):
+    host, friend = visit(), visit()
+    host.start("tictactoe", invite=1)
+    friend.page.goto(f"/invite/{host.table['invitation']}")
+    friend.until("table.guest")
+    comments = ({"type": "comment", "node": 0, "text": text} for text in ("Rude", "Kind"))
+    for command in ({"type": "resign"}, *comments):
+        host.page.evaluate("(command) => socket.send(JSON.stringify(command))", command)
+    host.until("table.deleted.length")
+    friend.sees("Kind")
+    assert friend.table["deleted"] == []

@@ -241,3 +241,14 @@ def test_a_comment_outlasts_the_server_and_a_second_tab(visit, serve):
     person.press("Save")
     first.locator(".comment", has_text=re.compile(r"was away\s+From the older dialog")).wait_for()
     first.get_by_text("kept on this device").wait_for(state="detached")
+
+
+def test_a_game_that_is_left_for_its_rematch_leaves_the_address_alone(visit):
+    person = visit()
+    person.page.clock.install()
+    person.start("tictactoe", moves=["a1", "b1", "a2", "b2", "a3"])
+    person.press("Rematch")
+    person.until("!table.outcome")
+    person.follow("/library")
+    person.page.clock.run_for(1000)
+    assert person.page.url.endswith("/library")

@@ -104,11 +104,12 @@ class GamePage {
     this.#layout.dataset.node = `${state.cursor}`;
     this.#drawBoard();
     this.#heading.update([state.title, tab, sitting.isContested], () => this.#drawHeading());
-    for (const part of this.#parts) part.update();
     clearTimeout(this.#addressTimer);
     const address = location.pathname + (sitting.isContested ? "" : `#${state.cursor}`);
     if (address !== location.pathname + location.hash)
       this.#addressTimer = setTimeout(() => note(address), ADDRESS_DELAY);
+    // Last, since a part may leave for another page, and no timer may outlast this one.
+    for (const part of this.#parts) part.update();
   }
 
   #drawHeading() {
