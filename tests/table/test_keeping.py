@@ -126,7 +126,8 @@ def test_a_damaged_library_is_set_aside_untouched_and_new_games_are_stored(
 
 def test_damage_that_is_met_later_is_dealt_with_in_the_same_way(filled, open_club):
     club = open_club()
-    before = spoil(filled, filled.stat().st_size - 2 * PAGE_BYTES)
+    last_comment = filled.read_bytes().rindex(b"x" * 500)
+    before = spoil(filled, last_comment // PAGE_BYTES * PAGE_BYTES)
     for id in range(1, GAMES + 1):
         with suppress(InputError):
             club.record(id)
