@@ -15,6 +15,8 @@ _SOFT_SHARE = 0.72
 """An iteration that starts runs well past its start, so aim below the even share."""
 _HARD_FACTOR = 4.0
 _MOST_OF_CLOCK = 0.7
+_MOVETIME_RESERVE = 0.01
+"""Seconds. A fixed time for the move is otherwise used whole, but Cute Chess allows no overrun."""
 
 _STABILITY_FACTORS = (1.9, 1.3, 1.1, 1.0, 0.9, 0.85, 0.8)
 """By the number of iterations for which the best move has stood."""
@@ -46,7 +48,8 @@ class Budget:
             hard = min(max(share * _HARD_FACTOR, least), usable * _MOST_OF_CLOCK)
             soft = min(max(share, least) * _SOFT_SHARE, hard)
         if limits.movetime is not None:
-            hard = min(hard, max(limits.movetime - overhead, limits.movetime / 2, 0.0))
+            reserve = min(overhead, _MOVETIME_RESERVE)
+            hard = min(hard, max(limits.movetime - reserve, limits.movetime / 2, 0.0))
         return cls(soft, hard)
 
 

@@ -4,9 +4,10 @@ With several threads it is Lazy SMP. All search the same root and share only the
 apart because they skip different depths, and each finds the others' results waiting for it.
 """
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from copy import copy
 from dataclasses import replace
 
@@ -24,6 +25,7 @@ from search.request import Request
 from search.scores import MATE, MAX_PLY, SLOWEST_MATE, WON, moves_to_mate
 
 _NO_LIMIT = 1 << 62
+_MOST_TASKS = 1024
 _BOUND_NAMES: dict[int, Bound] = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
 _SECONDS_BEFORE_BOUNDS = 3.0
 _ONLY_MOVE_DEPTH = 4
@@ -38,8 +40,14 @@ class AlphaBeta:
     def __init__(self, megabytes: int) -> None:
         self._table = Table(megabytes)
         self._threads: list[SearchThread] = []
-        self._pool = ThreadPoolExecutor(max_workers=1024, thread_name_prefix="search")
+        self._pools: dict[int, ThreadPoolExecutor] = {}
+        """By process: a forked child has none of its parent's threads."""
         self._is_used = False
+
+    @property
+    def nodes(self) -> int:
+        """So far in this search, or in all in the last one."""
+        return sum(thread.worker.nodes for thread in self._threads)
 
     def clear(self) -> None:
         if self._is_used:
@@ -64,16 +72,20 @@ class AlphaBeta:
         self._is_used = True
         self._table.begin_search()
         del self._threads[settings.threads :]
-        self._threads += [SearchThread() for _ in range(settings.threads - len(self._threads))]
+        if os.getpid() not in self._pools:
+            self._pools[os.getpid()] = ThreadPoolExecutor(_MOST_TASKS, "search")
         request = Request(position, limits, settings, control, listener)
-        return _Run(self._table, self._threads, request).finish(knowledge, self._pool)
+        return _Run(self._table, self._threads, request).finish(knowledge, self._pools[os.getpid()])
 
 
 class _Run:
     """One search. The caller's thread keeps the time while the pool's threads think."""
 
-    def __init__(self, table: Table, threads: Sequence[SearchThread], request: Request) -> None:
-        self.table, self.threads, self.request = table, threads, request
+    def __init__(self, table: Table, idle: list[SearchThread], request: Request) -> None:
+        """`idle` holds the threads of earlier searches, and is given any that this one makes."""
+        self.table, self.idle, self.request = table, idle, request
+        self.threads: list[SearchThread] = []
+        """Those that have begun."""
         self.position, self.limits = request.position, request.limits
         self.control, self.multipv = request.control, request.settings.multipv
         self.stop_flag = np.zeros(1, np.int64)
@@ -85,20 +97,13 @@ class _Run:
         self.reported: tuple[list[Line], Info] | None = None
 
     def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
-        moves = self.request.moves
-        if not moves and self.multipv > 1:
-            moves = self.position.codes
-        nodes = _NO_LIMIT if self.limits.nodes is None else min(self.limits.nodes, _NO_LIMIT)
-        for thread in self.threads:
-            share = max(1, nodes // len(self.threads))
-            thread.set_up(knowledge, self.position, self.table, self.stop_flag, share, moves)
-
+        self._enlist(knowledge)
         tasks = []
         try:
             tasks.append(pool.submit(self._lead, knowledge))
             tasks[0].add_done_callback(lambda _: self.control.changed.set())
-            for number in range(1, len(self.threads)):
-                tasks.append(pool.submit(self._help, number))
+            if self.request.settings.threads > 1:
+                tasks.append(pool.submit(self._start_helpers, knowledge, pool))
             self._keep_time(tasks[0].done)
         finally:
             self.stop_flag[0] = 1
@@ -140,8 +145,11 @@ class _Run:
                 self._report(thread.lines)
             best = thread.lines[0]
             mate = moves_to_mate(best.score)
-            if hunter.has_refuted or (mate and self.limits.mate and 0 < mate <= self.limits.mate):
-                return
+            if self.limits.mate:
+                # With no mate to give, the score is still to be true: the mover may be getting one.
+                is_judged = depth >= 2 * self.limits.mate + _MATE_CONFIRMATION_DEPTH
+                if (mate and abs(mate) <= self.limits.mate) or (hunter.has_refuted and is_judged):
+                    return
             stable_iterations = stable_iterations + 1 if best.moves[0] == previous.moves[0] else 0
             factor = effort(
                 stable_iterations, thread.best_move_share(), previous.score - best.score
@@ -154,6 +162,31 @@ class _Run:
             )
             if self.stop_flag[0] or (self.is_satisfied and not control.pondering):
                 return
+
+    def _enlist(self, knowledge: Knowledge) -> None:
+        moves = self.request.moves
+        if not moves and self.multipv > 1:
+            moves = self.position.codes
+        nodes = _NO_LIMIT if self.limits.nodes is None else min(self.limits.nodes, _NO_LIMIT)
+        if len(self.idle) == len(self.threads):
+            self.idle.append(SearchThread())
+        thread, share = self.idle[len(self.threads)], max(1, nodes // self.request.settings.threads)
+        thread.set_up(knowledge, self.position, self.table, self.stop_flag, share, moves)
+        self.threads.append(thread)
+
+    def _start_helpers(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> None:
+        """One by one, while the clock is watched: many new threads take seconds to make."""
+        helpers: list[Future[None]] = []
+        try:
+            while len(self.threads) < self.request.settings.threads and not self.stop_flag[0]:
+                self._enlist(knowledge)
+                helpers.append(pool.submit(self._help, len(self.threads) - 1))
+        except (MemoryError, RuntimeError):
+            pass  # The system has room for no more, and those that have begun can do the search.
+        finally:
+            wait(helpers)
+        for helper in helpers:
+            helper.result()
 
     def _help(self, number: int) -> None:
         # Each helper skips one depth in every few, in a rhythm of its own.

@@ -28,7 +28,8 @@ def test_a_long_game_with_lag_and_no_increment_is_not_lost_on_time(factor, moves
 
 
 def test_a_move_time_is_used_whole_and_no_limit_is_endless():
-    assert Budget.of(Limits(movetime=2.0), 0.25) == Budget(math.inf, 1.75)
+    assert Budget.of(Limits(movetime=2.0), 0.25) == Budget(math.inf, 1.99)
+    assert Budget.of(Limits(movetime=2.0), 0.0) == Budget(math.inf, 2.0)
     assert Budget.of(Limits(depth=3), 0.25) == Budget(math.inf, math.inf)
 
 

@@ -81,3 +81,12 @@ def test_it_keeps_to_the_limit_on_nodes():
     engine.set_position(SEVEN_QUIET_MOVES)
     for nodes in (1, 77, 1000):
         assert engine.search(Limits(mate=7, nodes=nodes)).nodes <= nodes
+
+
+@pytest.mark.parametrize(
+    ("fen", "mate"), [("k7/8/1K6/8/8/8/8/7R b - - 0 1", -1), ("7k/8/5K2/8/8/8/8/R7 b - - 0 1", -2)]
+)
+def test_go_mate_says_when_it_is_the_mover_who_is_mated(fen, mate):
+    engine = Engine()
+    engine.set_position(fen)
+    assert engine.search(Limits(mate=2)).mate == mate
