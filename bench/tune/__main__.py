@@ -2,12 +2,14 @@
 
 python -m bench.tune --nodes 10000 --pairs 10000 --checkpoint tuned.json --plot tuned.png
 python -m bench.tune --match tuned.json default --tc 2+0.02 --sprt
+python -m bench.tune --switch razoring_depth=0 futility_base=60,futility_margin=20 --nodes 30000
 """
 
 import argparse
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -27,7 +29,7 @@ from bench.tune.games import Conditions, Samples, Values, game_for
 from bench.tune.parameters import choose_parameters, read_values
 from bench.tune.playing import play
 from bench.tune.results import final_text, progress_line, save_plot
-from bench.tune.runs import Match, Request, Run, Tuning, load, save
+from bench.tune.runs import Match, Request, Run, Switching, Tuning, load, save
 from movegen.errors import InputError
 from uci_engine.registry import DEFAULT_GAME, portable_spec
 from uci_engine.tournament import DrawRule, Opening, ResignRule, Sprt, TimeControl, choose_openings
@@ -70,11 +72,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--match", nargs=2, default=[], metavar="SET", help="play two sets of margins; see below")
     add("--sprt", nargs="*", metavar="KEY=VALUE", help="stop early, as in bench.match")
 
+    add = parser.add_argument_group("many tests at once instead").add_argument
+    add("--switch", nargs="+", default=[], metavar="TERM", help="each NAME=VALUE,NAME=VALUE...")
+
     add = parser.add_argument_group("games").add_argument
     add("--game", default=DEFAULT_GAME, help="any game that `zermelo games` lists (%(default)s)")
     add("--option", action="append", default=[], metavar="NAME=VALUE", help="such as EvalFile")
     add("--nodes", type=at_least(1), metavar="N", help=f"for each move ({_DEFAULT_NODES})")
     add("--tc", metavar="SECONDS+INCREMENT", help="a clock instead")
+    add("--speed", type=at_least(1), metavar="NODES", help="that clock counts these as a second")
     add("--hash", type=at_least(1), default=16, metavar="MB", help="for each player (16)")
     add("--pairs", type=at_least(1), metavar="N", help=f"({_TUNING_PAIRS}; a match {_MATCH_PAIRS})")
     add("--openings", type=Path, metavar="FILE", help="as in bench.match")
@@ -108,7 +114,8 @@ def _command(arguments: argparse.Namespace) -> int:
         run.pairs = arguments.pairs or run.pairs
     else:
         run = _new_run(request, arguments.pairs, margins, openings)
-    if isinstance(run, Match) and not request.conditions.tc and run.pairs > len(openings):
+    is_repeatable = not request.conditions.tc or request.conditions.speed
+    if isinstance(run, Match) and is_repeatable and run.pairs > len(openings):
         run.pairs = len(openings)
         print(f"At a node limit games would repeat, so it ends after its {run.pairs} openings.")
 
@@ -137,8 +144,12 @@ def _command(arguments: argparse.Namespace) -> int:
 def _request(arguments: argparse.Namespace) -> Request:
     if arguments.match and (arguments.margins or arguments.excluded):
         raise InputError("--match plays two sets of margins, and tunes none")
+    if arguments.switch and (arguments.match or arguments.margins or arguments.excluded):
+        raise InputError("--switch tests its terms, and neither tunes nor plays a match")
     if arguments.sprt is not None and not arguments.match:
         raise InputError("--sprt ends a match: give --match too")
+    if arguments.speed and not arguments.tc:
+        raise InputError("--speed needs the --tc whose seconds it measures")
     if (rate := parse_number("--rate", arguments.rate)) <= 0:
         raise InputError("--rate must be above 0")
     conditions = Conditions(
@@ -146,6 +157,7 @@ def _request(arguments: argparse.Namespace) -> Request:
         options=tuple(word.partition("=")[::2] for word in arguments.option),
         nodes=arguments.nodes or (None if arguments.tc else _DEFAULT_NODES),
         tc=TimeControl.parse(arguments.tc) if arguments.tc else None,
+        speed=arguments.speed,
         hash=arguments.hash,
         draw=parse_rule(DrawRule, "--draw", arguments.draw),
         resign=parse_rule(ResignRule, "--resign", arguments.resign),
@@ -158,6 +170,7 @@ def _request(arguments: argparse.Namespace) -> Request:
         margins=tuple(arguments.margins),
         excluded=tuple(arguments.excluded),
         match=tuple(arguments.match),
+        switches=tuple(arguments.switch),
         rate=rate,
         balanced=arguments.balanced,
         sprt=parse_rule(Sprt, "--sprt", arguments.sprt),
@@ -195,6 +208,13 @@ def _new_run(
         first, second = (_set_of_margins(text, request, margins) for text in request.match)
         pairs = pairs or (_SPRT_PAIRS if request.sprt else _MATCH_PAIRS)
         return Match(request=request, pairs=pairs, first=first, second=second)
+    if request.switches:
+        terms = [read_values(text, margins) for text in request.switches]
+        names = Counter(name for term in terms for name in term)
+        if shared := [name for name, count in names.items() if count > 1]:
+            raise InputError(f"two terms change {shared[0]}; test them in separate runs")
+        pairs = pairs or _TUNING_PAIRS
+        return Switching(request=request, pairs=pairs, fixed=dict(margins), terms=terms)
     samples = Samples(request.conditions, openings, margins)
     parameters, idle = choose_parameters(request.margins, request.excluded, margins, samples)
     print(f"Tuning {', '.join(parameter.name for parameter in parameters)}.", flush=True)

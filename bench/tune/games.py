@@ -11,6 +11,7 @@ import msgspec
 
 from movegen.position import Position
 from search.alphabeta import AlphaBeta
+from search.clock import Budget
 from search.limits import Control, Limits
 from search.report import Info, Settings
 from uci_engine import Engine, Game
@@ -36,6 +37,8 @@ class Conditions(msgspec.Struct, frozen=True):
     hash: int = 16
     draw: DrawRule | None = None
     resign: ResignRule | None = None
+    speed: int | None = None
+    """If given, a clock counts this many nodes as a second."""
 
 
 class Abandoned(Exception):
@@ -49,6 +52,23 @@ def game_for(conditions: Conditions) -> Game:
         engine.set_option(name, value)
     engine.search(Limits(depth=1))  # Loading compiled code must not be on anyone's clock.
     return engine.game
+
+
+class _NodeClock(Control):
+    """Time as the work that a search has done, which other programs cannot disturb."""
+
+    def __init__(self, searcher: AlphaBeta, speed: int) -> None:
+        super().__init__()
+        self._searcher, self._speed = searcher, speed
+
+    @property
+    def elapsed(self) -> float:
+        return self._searcher.nodes / self._speed
+
+    @property
+    def clock_used(self) -> float:
+        """The hard limit is left to a limit on nodes, since a timer would not stop exactly."""
+        return 0.0
 
 
 class _Player:
@@ -65,8 +85,13 @@ class _Player:
         self.scores: list[int] = []
 
     def search(self, position: Position, limits: Limits) -> Info:
+        control = Control()
+        if (speed := self.conditions.speed) and limits.clock is not None:
+            control = _NodeClock(self._searcher, speed)
+            most = int(Budget.of(limits, _SETTINGS.overhead).hard * speed) + 1
+            limits = replace(limits, nodes=min(most, limits.nodes or most))
         return self._searcher.search(
-            self._knowledge, position, limits, _SETTINGS, Control(), lambda _: None
+            self._knowledge, position, limits, _SETTINGS, control, lambda _: None
         )
 
     def move(self, position: Position) -> Info | None:

@@ -1,10 +1,11 @@
 """A run's results, as text and as a picture."""
 
 import math
+import textwrap
 from pathlib import Path
 from typing import Any
 
-from bench.tune.runs import Match, Run, Tuning
+from bench.tune.runs import Match, Run, Switching, Tuning
 from uci_engine.tournament.report import figure_lines
 
 _PANEL_INCHES = 2.8, 1.8
@@ -15,6 +16,8 @@ def progress_line(run: Run) -> str:
         return "; ".join(
             " ".join(line.split()) for line in figure_lines(run.tally, run.request.sprt)
         )
+    if isinstance(run, Switching):
+        return f"{run.played} of {run.pairs} pairs"
     moves = {
         f"{p.name} {p.start} to {value:.1f}": abs(value - p.start) / p.step
         for p, value in zip(run.parameters, run.values, strict=True)
@@ -28,6 +31,8 @@ def final_text(run: Run) -> str:
         return "\n".join(
             [" vs ".join(run.request.match), *figure_lines(run.tally, run.request.sprt)]
         )
+    if isinstance(run, Switching):
+        return _effects_text(run)
     lines = [f"The margins after {run.played} of {run.pairs} pairs:"]
     lines += [f"    {name}={value}," for name, value in run.tuned.items()]
     at_bounds = [p.name for p in run.parameters if p.start != run.tuned[p.name] in (p.low, p.high)]
@@ -36,15 +41,25 @@ def final_text(run: Run) -> str:
     return "\n".join(lines)
 
 
+def _effects_text(run: Switching) -> str:
+    if not (effects := run.effects()):
+        return f"{run.played} pairs are too few to tell {len(run.terms)} terms apart."
+    ranked = sorted(zip(effects, run.request.switches, strict=True), reverse=True)
+    lines = (f"{elo:+7.1f} +/- {margin:.1f}  {term}" for (elo, margin), term in ranked)
+    return "\n".join([f"Each term's Elo after {run.played} pairs, with its 95% margin:", *lines])
+
+
 def save_plot(path: Path, run: Run) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure(dpi=100, layout="constrained")
     if isinstance(run, Tuning):
         _draw_parameters(figure, run)
+    elif isinstance(run, Switching):
+        _draw_effects(figure, run)
     else:
         _draw_elo(figure, run)
-    figure.supxlabel("Pairs")
+    figure.supxlabel("Elo, with its 95% interval" if isinstance(run, Switching) else "Pairs")
     figure.savefig(path)
 
 
@@ -62,6 +77,14 @@ def _draw_parameters(figure: Any, run: Tuning) -> None:
         panel.set_title(f"{p.name}: {p.start} to {run.tuned[p.name]}", fontsize="small")
         panel.set_xlim(0, run.pairs)
         panel.tick_params(labelsize="x-small")
+
+
+def _draw_effects(figure: Any, run: Switching) -> None:
+    figure.set_size_inches(9, 1.5 + 0.3 * len(run.terms))
+    panel = figure.add_subplot()
+    for (elo, margin), term in sorted(zip(run.effects(), run.request.switches, strict=False)):
+        panel.errorbar(elo, textwrap.shorten(term.replace(",", ", "), 70), xerr=margin, fmt="oC0")
+    panel.axvline(0, color="grey", linewidth=0.8)
 
 
 def _draw_elo(figure: Any, run: Match) -> None:

@@ -1,11 +1,12 @@
-"""A tuning run and a match. Each says which margins meet next, learns from the result, and is its
-own checkpoint."""
+"""A tuning run, a match, and a test of many terms at once. Each says which margins meet next,
+learns from the result, and is its own checkpoint."""
 
 import math
 import random
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from bench.tune.games import Conditions, Values
 from bench.tune.parameters import Parameter
@@ -19,6 +20,10 @@ VERSION = 1
 # Spall's exponents, and his share of the run by which the first gains are damped.
 _GAIN_DECAY, _STEP_DECAY, _DAMPING = 0.602, 0.101, 0.1
 _HISTORY_POINTS = 200
+
+_ELO_PER_SCORE = 1600 / math.log(10)
+"""Between players who are nearly equal."""
+_ERRORS_IN_MARGIN, _FEWEST_SPARE_PAIRS = 1.96, 10
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -34,6 +39,7 @@ class Request(msgspec.Struct, frozen=True):
     rate: float
     sprt: Sprt | None
     balanced: bool = False
+    switches: tuple[str, ...] = ()
 
 
 class _Run(msgspec.Struct, kw_only=True, tag_field="kind"):
@@ -120,7 +126,54 @@ class Match(_Run, tag="match"):
             self.history.append(self.tally)
 
 
-Run = Tuning | Match
+class Switching(_Run, tag="switching"):
+    """In each pair, each term is on for one player, chosen at random, and off for the other. So
+    every game says something of every term, among a random half of the others."""
+
+    fixed: dict[str, int]
+    terms: list[dict[str, int]]
+    """What each changes when it is on."""
+    half_points: list[int] = msgspec.field(default_factory=list)
+    """The first player's, in each pair."""
+
+    def __post_init__(self) -> None:
+        if len(self.half_points) != self.played:
+            raise ValueError("its results do not match its pairs")
+
+    @property
+    def is_over(self) -> bool:
+        return self.played >= self.pairs
+
+    def players(self, number: int) -> tuple[Values, Values]:
+        first, second = dict(self.fixed), dict(self.fixed)
+        for term, sign in zip(self.terms, self._signs(number), strict=True):
+            (first if sign > 0 else second).update(term)
+        return first, second
+
+    def learn(self, half_points: tuple[int, int]) -> None:
+        self.half_points.append(sum(half_points))
+        self.played += 1
+
+    def effects(self) -> list[tuple[float, float]]:
+        """Each term's Elo and its 95% margin, by least squares; none until the pairs suffice."""
+        signs = np.array([self._signs(number) for number in range(self.played)], float)
+        spare = self.played - len(self.terms)
+        if spare < _FEWEST_SPARE_PAIRS or np.linalg.matrix_rank(signs) < len(self.terms):
+            return []
+        leads = np.array(self.half_points) / 4 - 0.5
+        slopes = np.linalg.lstsq(signs, leads)[0]
+        variance = np.sum((leads - signs @ slopes) ** 2) / spare
+        errors = np.sqrt(variance * np.diag(np.linalg.inv(signs.T @ signs)))
+        return [
+            (float(_ELO_PER_SCORE * slope), float(_ELO_PER_SCORE * _ERRORS_IN_MARGIN * error))
+            for slope, error in zip(slopes, errors, strict=True)
+        ]
+
+    def _signs(self, number: int) -> list[int]:
+        return random.Random(f"{self.request.seed} {number}").choices((-1, 1), k=len(self.terms))
+
+
+Run = Tuning | Match | Switching
 
 
 class _Versioned(msgspec.Struct):

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+import time
 from dataclasses import asdict, replace
 
 import pytest
@@ -9,7 +10,7 @@ from bench.tune import __main__ as command
 from bench.tune import games, playing
 from bench.tune.games import Conditions, play_pair
 from bench.tune.parameters import Parameter
-from bench.tune.runs import Request, Tuning, load
+from bench.tune.runs import Request, Switching, Tuning, load
 from eval.margins import Margins
 from uci_engine import load_game
 from uci_engine.tournament import DrawRule, Opening, ResignRule, TimeControl
@@ -145,3 +146,48 @@ def test_threads_and_a_cluster_play_the_same_match(capsys, monkeypatch):
 )
 def test_a_mistake_is_named(capsys, words, cause):
     assert cause in tune(capsys, *words.split(), status=2)
+
+
+def test_switching_finds_each_terms_worth_within_its_margin():
+    worths, dice = {"a": 40, "b": 0, "c": -25}, random.Random(1)
+    request = Request(Conditions("none"), None, None, 0, (), (), (), 0.005, None)
+    terms, fixed = [{name: 1} for name in worths], dict.fromkeys(worths, 0)
+    run = Switching(request=request, pairs=4000, fixed=fixed, terms=terms)
+    assert run.effects() == []
+    while not run.is_over:
+        first, second = run.players(run.played)
+        chance = expected_score(sum(worths[name] * (first[name] - second[name]) for name in worths))
+        run.learn((2 * (dice.random() < chance), 2 * (dice.random() < chance)))
+    for (elo, margin), worth in zip(run.effects(), worths.values(), strict=True):
+        # With no draws, a game's score has a deviation of 0.5.
+        assert margin == pytest.approx(1.96 * 695 * 0.5 / 8000**0.5, rel=0.05)
+        assert elo == pytest.approx(worth, abs=margin)
+
+
+def test_switching_ranks_a_ruinous_term_last_and_resumes(tmp_path, capsys):
+    words = "--switch", BLIND, "history_bonus=210", "--checkpoint", tmp_path / "run.json"
+    words += "--game", "chess", "--resign"
+    assert "too few" in tune(capsys, *words, "--pairs", 5)
+    printed = tune(capsys, *words, "--pairs", 14, "--resume", "--plot", tmp_path / "terms.png")
+    elo, _, margin, term = printed.splitlines()[-1].split()
+    assert term == BLIND and float(elo) + float(margin) < 0
+    assert load(tmp_path / "run.json").played == 14 and (tmp_path / "terms.png").exists()
+    assert "two terms change tempo" in tune(capsys, "--switch", "tempo=1", "tempo=2", status=2)
+
+
+def test_a_clock_that_counts_nodes_gives_the_same_game_however_long_it_takes(monkeypatch, capsys):
+    conditions = Conditions("connect4", tc=TimeControl(2), hash=1, speed=5000)
+    search, games_played = games._Player.search, []
+
+    def recorded(*given):
+        time.sleep(0.002 * (len(games_played) - 1))
+        games_played[-1].append((best := search(*given)).nodes)
+        return best
+
+    monkeypatch.setattr(games._Player, "search", recorded)
+    for _ in range(2):
+        games_played.append([])
+        assert sum(play_pair(conditions, Opening(), {}, {})) == 2
+    assert games_played[0] == games_played[1]
+    assert 2 * 5000 < sum(games_played[0]) <= 4 * 2 * 5000
+    assert "--speed needs" in tune(capsys, "--speed", 5000, status=2)
