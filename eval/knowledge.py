@@ -72,6 +72,9 @@ class Knowledge:
     asked at every node, so it must decline quickly, and may where `depth` is too small to pay."""
 
     margins = Margins()
+    has_own_search: ClassVar[bool] = False
+    """Whether the search is compiled again with these kernels and margins built in. It is then
+    faster, for some seconds more of compiling."""
     point = 100
     """In a game that keeps a score: the evaluation that foresees a final lead of one."""
 

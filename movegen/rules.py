@@ -160,13 +160,20 @@ class Rules(ABC, Generic[State]):
         settings = ",".join(f"{name}={self.settings[name]}" for name in changed)
         return f"{self.name}:{settings}" if settings else self.name
 
+    def entries(self) -> dict[str, int | Kernel]:
+        """What `RulesTable` holds, in its order."""
+        return {
+            "position_bytes": self.state.dtype.itemsize,
+            "legal_moves": self.legal_moves,
+            "count_moves": self.count_moves or 0,
+            "play": self.play,
+            "outcome": self.outcome,
+            "scored": int(self.scored),
+        }
+
     @kept_property
     def table(self) -> RulesTable:
         table = RulesTable.new()
-        table.position_bytes = self.state.dtype.itemsize
-        table.legal_moves = self.legal_moves.address
-        table.count_moves = self.count_moves.address if self.count_moves else 0
-        table.play = self.play.address
-        table.outcome = self.outcome.address
-        table.scored = self.scored
+        for name, entry in self.entries().items():
+            setattr(table, name, entry.address if isinstance(entry, Kernel) else entry)
         return table

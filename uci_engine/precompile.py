@@ -66,9 +66,9 @@ def all_kernels() -> dict[str, list[Kernel]]:
     for package in _PACKAGES:
         for path in sorted((_ROOT / package).rglob("*.py")):
             import_module(module_name(path.relative_to(_ROOT)))
-    for name in built_in():
-        kernels(load_game(name), optional=True)  # A game may make its kernels as it is loaded.
-    return {
+    # A game may make its kernels as it is loaded, and a specialised one belongs to no module.
+    needed = [kernel for name in built_in() for kernel in kernels(load_game(name), optional=True)]
+    return {kernel.module: [kernel] for kernel in needed} | {
         name: list(family.values())
         for name, module in sorted(sys.modules.items())
         if name.partition(".")[0] in (*_PACKAGES, "uci_engine")

@@ -14,6 +14,7 @@ from movegen.perft import count_leaves
 from search import solver
 from search.alphabeta.mates import hunt
 from search.alphabeta.root import search_root
+from search.alphabeta.specialised import root_search
 from search.limits import Control, Limits
 from search.report import Info
 from uci_engine.detached import start_detached
@@ -40,6 +41,7 @@ def kernels(game: Game, *, optional: bool = False) -> list[Kernel]:
     rules, knowledge = game.rules, game.knowledge
     needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root, hunt]
     needed += [*knowledge.reached_kernels(), *knowledge.casual().reached_kernels()]
+    needed.append(root_search(knowledge))
     if optional or hints_for(rules).has_small_positions:
         needed += solver.kernels(rules)
     if optional:

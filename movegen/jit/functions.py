@@ -16,6 +16,10 @@ class Routine:
     """A function that only compiled code can call."""
 
     is_exported: ClassVar[bool] = False
+    replaces: "Routine | None" = None
+    """Another of the same symbol, which is left out of whatever reaches this one first."""
+    llvm_globals = ""
+    """Definitions that `llvm` uses."""
 
     def __init__(self, function: Any, *, always_inline: bool = False, llvm: str = "") -> None:
         self.function = function
@@ -66,11 +70,12 @@ def intrinsic(llvm: str) -> Callable[[_Function], _Function]:
 
 def reachable(kernels: Sequence[Routine]) -> list[Routine]:
     """The kernels and everything that they call, in a repeatable order."""
-    found = list(kernels)
+    found, seen = list(kernels), set[Routine | None](kernels)
     for caller in found:
         for value in caller.references.values():
-            if isinstance(value, Routine) and value not in found:
+            if isinstance(value, Routine) and value not in seen:
                 found.append(value)
+                seen |= {value, value.replaces}
     return found
 
 

@@ -59,7 +59,7 @@ def _from_llvm(context: Any, function: Routine) -> list[Any]:
     names = function.parameters
     parameters = ", ".join(f"{t} %{n}" for t, n in zip(machine_type.args, names, strict=True))
     head = f'define {machine_type.return_type} @"{function.symbol}"({parameters}) alwaysinline'
-    return [llvm.parse_assembly(f"{head} {{\n{function.llvm}\n}}")]
+    return [llvm.parse_assembly(f"{function.llvm_globals}\n{head} {{\n{function.llvm}\n}}")]
 
 
 def _from_python(function: Routine) -> list[Any]:

@@ -3,6 +3,7 @@
 import ctypes
 import inspect
 import mmap
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeAlias, cast, get_args
@@ -32,8 +33,13 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> Array:
         raw, alignment = _huge_pages(size + -size % _HUGE_PAGE + _HUGE_PAGE), _HUGE_PAGE
     else:
         raw, alignment = np.zeros(size + CACHE_LINE, np.uint8), CACHE_LINE
-    start = -raw.ctypes.data % alignment
+    start = -_start_of(raw) % alignment
     return raw[start : start + size].view(dtype)
+
+
+def _start_of(data: Array) -> int:
+    """What `data.ctypes.data` gives for bytes that can be written, several times sooner."""
+    return ctypes.addressof(ctypes.c_char.from_buffer(data))
 
 
 def _huge_pages(size: int) -> Array:
@@ -106,12 +112,13 @@ class Record:
         memory = (ctypes.c_char * self.dtype.itemsize).from_address(address)
         # Views of fields outlive the record object, so the memory itself holds its owner.
         vars(memory)["owner"] = _owner
-        self._data = np.ndarray((), self.dtype, memoryview(memory))
+        self._memory = memoryview(memory)
+        self._data = np.ndarray((), self.dtype, self._memory)
 
     @classmethod
     def new(cls) -> Self:
         owner = aligned_zeros(cls.dtype.itemsize, np.uint8)
-        return cls(owner.ctypes.data, owner)
+        return cls(_start_of(owner), owner)
 
     def copy(self) -> Self:
         twin = self.new()
@@ -136,7 +143,9 @@ def _field(name: str, annotation: Any, offset: int) -> property:
         return property(lambda record: annotation(record.address + offset, record))
     if dtype_of(annotation).shape:
         return property(lambda record: record._data[name], write)
-    return property(lambda record: record._data[name].item(), write)
+    # `struct` reads a number in a quarter of numpy's time, which shows in every search.
+    unpack = struct.Struct(dtype_of(annotation).char).unpack_from
+    return property(lambda record: unpack(record._memory, offset)[0], write)
 
 
 class Pointer:

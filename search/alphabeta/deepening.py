@@ -8,7 +8,8 @@ import numpy as np
 from eval.knowledge import Knowledge
 from movegen.jit import Array, address_of, aligned_zeros
 from movegen.position import Position
-from search.alphabeta.root import prepare, search_root
+from search.alphabeta.root import bring_forward, prepare, sort_by_work
+from search.alphabeta.specialised import root_search
 from search.alphabeta.state import FRAME_BYTES, FRAMES_BEFORE_ROOT, RANKED, Frame, Worker
 from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, Table
 from search.scores import INFINITE, MAX_PLY, WON
@@ -86,6 +87,7 @@ class SearchThread:
         self._positions = aligned_zeros(MAX_PLY + 1, knowledge.rules.state.dtype)
         self._workspace = knowledge.workspace()
         worker.workspace = self._workspace.address if self._workspace else 0
+        self._search_root = root_search(knowledge)
         self._knowledge, self._margins = knowledge, margins
 
     @property
@@ -94,7 +96,8 @@ class SearchThread:
 
     def best_move_share(self) -> float:
         """How much of the work has gone into the best move."""
-        return int(self._root.nodes[0]) / max(1, int(self._root.nodes[: self.move_count].sum()))
+        nodes = self._root.nodes[: self.move_count].tolist()
+        return float(nodes[0] / max(1, sum(nodes)))
 
     def deepen(
         self, depths: Sequence[int], line_count: int, on_bound: Callable[[Line], None]
@@ -121,21 +124,16 @@ class SearchThread:
         """A deeper search can prune away a win that a shallower one proved."""
         if index or previous.score < WON or line.score >= previous.score:
             return line
-        self._put_first(previous.moves[0])
+        bring_forward(self._root, previous.moves[0], 0)
         return replace(previous, depth=line.depth, seldepth=line.seldepth)
 
     def adopt(self, line: Line) -> None:
         """Take as the best a line that was found in some other way."""
         self.lines = [line]
-        self._put_first(line.moves[0])
+        bring_forward(self._root, line.moves[0], 0)
 
     def root_line(self) -> tuple[int, ...]:
         return tuple(self._frame.line[: self._frame.line_length].tolist())
-
-    def _put_first(self, move: int) -> None:
-        root = self._root
-        places = [0, root.moves[: self.move_count].tolist().index(move)]
-        root.moves[places], root.nodes[places] = root.moves[places[::-1]], root.nodes[places[::-1]]
 
     def _aspire(
         self, index: int, depth: int, previous: Line, on_bound: Callable[[Line], None]
@@ -152,7 +150,7 @@ class SearchThread:
             alpha, beta = previous.score - window, previous.score + window
         line, waived = None, 0
         while True:
-            search_root(self.worker, index, alpha, beta, max(1, depth - waived))
+            self._search_root(self.worker, index, alpha, beta, max(1, depth - waived))
             score, bound = root.score, root.bound
             if bound not in (NO_BOUND, UPPER):
                 moves = self.root_line()
@@ -179,10 +177,6 @@ class SearchThread:
 
     def _order_root(self) -> None:
         """The lines' moves first; then the others by the work that refuting them has taken."""
-        root, count = self._root, self.move_count
-        place = {line.moves[0]: index for index, line in enumerate(self.lines)}
-        entries = sorted(
-            zip(root.moves[:count].tolist(), root.nodes[:count].tolist(), strict=True),
-            key=lambda entry: (place.get(entry[0], count), -entry[1]),
-        )
-        root.moves[:count], root.nodes[:count] = zip(*entries, strict=True)
+        for place, line in enumerate(self.lines):
+            bring_forward(self._root, line.moves[0], place)
+        sort_by_work(self._root, len(self.lines))

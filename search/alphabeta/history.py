@@ -1,7 +1,7 @@
 """Learning during the search: which moves cause cut-offs, and how the evaluation errs."""
 
 from eval.knowledge import MAX_EVALUATION
-from movegen.contract import NOISY
+from movegen.contract import NOISY, MoveList
 from movegen.jit import Shorts, address_of, inline, routine
 from movegen.jit.intrinsics import divide, prefetch
 from search.alphabeta.state import (
@@ -11,6 +11,7 @@ from search.alphabeta.state import (
     STRUCTURES,
     Frame,
     Worker,
+    margins_of,
     position_of,
     relative,
 )
@@ -66,24 +67,41 @@ def _structure_row(worker: Worker, frame: Frame) -> Shorts:
 
 
 @inline
-def lesser_history(worker: Worker, frame: Frame, move: int) -> int:
-    """What is good enough to order quiet moves by, but not to prune them by."""
-    margins = worker.margins
-    if not (margins.structure_weight or margins.distant_weight):
-        return 0
-    structure = _structure_row(worker, frame)[arrival(move)] * margins.structure_weight
-    return (
-        structure + _continuations(worker, frame, 6)[arrival(move)] * margins.distant_weight >> 10
-    )
-
-
-@inline
 def quiet_history(worker: Worker, frame: Frame, move: int) -> int:
     return (
         _quiet_row(worker, frame)[_quiet_index(move)]
         + _continuations(worker, frame, 1)[arrival(move)]
         + _continuations(worker, frame, 2)[arrival(move)]
         + (_continuations(worker, frame, 4)[arrival(move)] >> 1)
+    )
+
+
+@inline
+def fetch_histories(worker: Worker, frame: Frame, quiet: MoveList, count: int) -> None:
+    """Most of these miss the cache. In a loop this short, the misses overlap."""
+    last = address_of(_continuations(worker, frame, 1))
+    second = address_of(_continuations(worker, frame, 2))
+    fourth = address_of(_continuations(worker, frame, 4))
+    sixth = address_of(_continuations(worker, frame, 6))
+    structure = address_of(_structure_row(worker, frame))
+    for index in range(count):
+        place = 2 * arrival(quiet.moves[index])
+        prefetch(structure + place)
+        prefetch(last + place)
+        prefetch(second + place)
+        prefetch(fourth + place)
+        prefetch(sixth + place)
+
+
+@inline
+def lesser_history(worker: Worker, frame: Frame, move: int) -> int:
+    """What is good enough to order quiet moves by, but not to prune them by."""
+    margins = margins_of(worker)
+    if not (margins.structure_weight or margins.distant_weight):
+        return 0
+    structure = _structure_row(worker, frame)[arrival(move)] * margins.structure_weight
+    return (
+        structure + _continuations(worker, frame, 6)[arrival(move)] * margins.distant_weight >> 10
     )
 
 
@@ -99,7 +117,7 @@ def countermove(worker: Worker, frame: Frame) -> int:
 
 @inline
 def history_bonus(worker: Worker, depth: int) -> int:
-    margins = worker.margins
+    margins = margins_of(worker)
     return min(
         margins.history_bonus * depth - margins.history_bonus // 2, margins.history_bonus_limit
     )
@@ -112,9 +130,9 @@ def reward(worker: Worker, frame: Frame, move: int, bonus: int) -> None:
         _nudge(_noisy_row(worker, frame, move), arrival(move), bonus, _HISTORY_LIMIT)
         return
     _nudge(_quiet_row(worker, frame), _quiet_index(move), bonus, _HISTORY_LIMIT)
-    if worker.margins.structure_weight:
+    if margins_of(worker).structure_weight:
         _nudge(_structure_row(worker, frame), arrival(move), bonus, _HISTORY_LIMIT)
-    if worker.margins.distant_weight and relative(frame, -6).move:
+    if margins_of(worker).distant_weight and relative(frame, -6).move:
         _nudge(_continuations(worker, frame, 6), arrival(move), bonus >> 1, _HISTORY_LIMIT)
     for plies_ago in (1, 2, 4):
         if relative(frame, -plies_ago).move:
@@ -132,12 +150,12 @@ def record_cutoff(worker: Worker, frame: Frame, move: int, depth: int, tried: in
     """Credit the move that failed high, and blame the `tried` moves that came before it."""
     bonus = history_bonus(worker, depth)
     reward(worker, frame, move, bonus)
-    penalty = bonus * worker.margins.penalty_share >> 10
+    penalty = bonus * margins_of(worker).penalty_share >> 10
     for index in range(tried):
         # A quiet move was not refuted by losing to a noisy one.
         if frame.tried[index] & NOISY or not move & NOISY:
             reward(worker, frame, frame.tried[index], -penalty)
-            penalty -= penalty * worker.margins.penalty_decay >> 10
+            penalty -= penalty * margins_of(worker).penalty_decay >> 10
     if not move & NOISY:
         worker.history.countermoves[frame.mover, arrival(relative(frame, -1).move)] = identity(move)
         if frame.killers[0] != identity(move):
@@ -159,7 +177,7 @@ def _sequence_corrections(worker: Worker, frame: Frame) -> Shorts:
 @inline
 def fetch_corrections(worker: Worker, frame: Frame) -> None:
     """Ask memory for what `corrected` will read."""
-    if worker.margins.correction_weight:
+    if margins_of(worker).correction_weight:
         last = arrival(relative(frame, -1).move)
         prefetch(address_of(_sequence_corrections(worker, frame)) + 2 * last)
         for part in range(3):
@@ -169,7 +187,7 @@ def fetch_corrections(worker: Worker, frame: Frame) -> None:
 @inline
 def corrected(worker: Worker, frame: Frame, evaluation: int) -> int:
     """The evaluation, less the errors found in like positions, and fading towards a draw."""
-    margins, frame.doubt = worker.margins, 0
+    margins, frame.doubt = margins_of(worker), 0
     if 0 < margins.certain_win <= abs(evaluation):
         return evaluation
     if margins.fading_plies:

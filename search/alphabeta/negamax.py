@@ -7,16 +7,8 @@ takes, and at what odds.
 from movegen.contract import FORCED, NO_MOVE, NOISY
 from movegen.jit import inline, routine
 from movegen.jit.intrinsics import call, divide
-from search.alphabeta.history import (
-    corrected,
-    history_bonus,
-    noisy_history,
-    quiet_history,
-    record_cutoff,
-    record_error,
-    reward,
-    reward_swing,
-)
+from search.alphabeta.history import corrected, noisy_history, quiet_history, record_cutoff
+from search.alphabeta.learning import learn_from_result, learn_from_stored_cutoff, learn_from_swing
 from search.alphabeta.node import (
     can_repeat,
     enter,
@@ -40,9 +32,25 @@ from search.alphabeta.picker import (
     next_move,
     wins_exchange,
 )
-from search.alphabeta.pruning import PLY, is_improving, should_skip
+from search.alphabeta.pruning import is_improving, should_skip
 from search.alphabeta.quiescence import quiesce, quiesce_child
-from search.alphabeta.state import MOVES_BLAMED, RANKED, Frame, Worker, position_of, relative
+from search.alphabeta.reductions import (
+    PLY,
+    reduction_by_child,
+    reduction_by_entry,
+    reduction_by_node,
+    reduction_by_rank,
+)
+from search.alphabeta.state import (
+    MOVES_BLAMED,
+    Frame,
+    Worker,
+    knowledge_of,
+    margins_of,
+    position_of,
+    relative,
+    rules_of,
+)
 from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, settles
 from search.scores import (
     INFINITE,
@@ -60,9 +68,6 @@ _TRIAL_PROMISE = 4
 _NULL_LEAD_DEPTH = 12
 """The lead that a null move needs has shrunk to nothing by this depth."""
 _SINGULAR_DEPTH_SLACK = 3
-_LARGEST_SWING_BONUS = 1200
-_MANY_CUTOFFS = 3
-_HEAVY_REDUCTION = 3
 _ROOT_UNREDUCED = 3
 _ENDING_DEPTH = 6
 """An endgame table's answer is stored as if searched this much deeper."""
@@ -81,7 +86,7 @@ def search(
     score = enter(worker, frame)
     if score != NO_SCORE:
         return score
-    position, margins, excluded = position_of(frame), worker.margins, frame.excluded
+    position, margins, excluded = position_of(frame), margins_of(worker), frame.excluded
     is_root, depth = frame.ply == 0, min(depth, MAX_PLY - 1)
     is_principal = is_root or beta - alpha > 1
 
@@ -106,9 +111,8 @@ def search(
         and not (is_principal or excluded)
         and settles(bound, stored, beta)
     ):
-        if margins.stored_cutoff_share and stored >= beta and hash_move and not hash_move & NOISY:
-            bonus = history_bonus(worker, depth) * margins.stored_cutoff_share >> 10
-            reward(worker, frame, hash_move, bonus)
+        if stored >= beta:
+            learn_from_stored_cutoff(worker, frame, hash_move, depth)
         return stored
     if hash_move and not is_playable(worker, frame, hash_move):
         hash_move = NO_MOVE
@@ -137,15 +141,15 @@ def search(
         estimate = frame.evaluation = corrected(worker, frame, evaluation)
         if not is_decisive(stored) and settles(bound, stored, estimate):
             estimate = stored
-        depth += _learn_from_swing(worker, frame, depth, is_principal)
-    improving = is_improving(frame)
+        depth += learn_from_swing(worker, frame, depth, is_principal)
+    improving = frame.is_improving = is_improving(frame)
     child = relative(frame, 1)
     child.killers[0] = child.killers[1] = relative(frame, 2).cutoffs = 0
 
     # 4. Try to settle the node without searching its moves properly.
     is_rechecking = excluded or frame.is_verifying
     if not (is_principal or position.threatened or is_rechecking or is_decisive(beta)):
-        score = _prune_node(worker, frame, beta, depth, estimate, improving, expects_cut)
+        score = _prune_node(worker, frame, beta, depth, estimate, expects_cut)
         if score != NO_SCORE:
             return score
         if 0 < margins.trial_depth <= depth:
@@ -195,26 +199,20 @@ def search(
         score = search(worker, frame, bar - 1, bar, (depth - 1) // 2, expects_cut)
         frame.excluded = NO_MOVE
         if score < bar:
-            extension, lead = 1, bar - score + (frame.doubt * margins.extension_doubt >> 10)
-            if not is_principal and lead > margins.double_extension_margin:
-                is_far_ahead = lead > margins.triple_extension_margin
-                extension = 3 if is_far_ahead and not hash_move & NOISY else 2
-                if depth < margins.singular_deepening_depth:
-                    depth, extension = depth + 1, extension - 1
+            lead = bar - score
+            extension = 1 if is_principal else _singular_plies(worker, frame, hash_move, lead)
+            if extension > 1 and depth < margins.singular_deepening_depth:
+                depth, extension = depth + 1, extension - 1
         elif score >= beta and not is_principal and not is_decisive(score):
             return score  # Two different moves fail high.
         elif stored >= beta or expects_cut:
             extension = -2
 
     # 7. Search the moves, best first.
-    node_reduction = (
-        margins.cut_node_reduction * expects_cut
-        + margins.not_improving_reduction * (not improving)
-        + margins.principal_reduction * was_principal
-        + margins.noisy_hash_move_reduction * bool(hash_move & NOISY)
-        + margins.open_window_reduction * is_principal
-        + margins.stored_low_reduction * bool(was_principal and bound and stored <= alpha)
-    )
+    frame.is_improving = improving
+    node_reduction = reduction_by_node(worker, frame, hash_move, is_principal, expects_cut)
+    if was_principal:
+        node_reduction += reduction_by_entry(worker, bool(bound and stored <= alpha))
     best, best_move, count, tried = -INFINITE, NO_MOVE, 0, 0
     begin(worker, frame, hash_move, ALL_QUIETS, BY_HISTORY)
     if is_root:
@@ -222,33 +220,26 @@ def search(
     while move := next_move(worker, frame):
         if move == excluded:
             continue
-        count += 1
-        reduction = _late_move_reduction(worker, depth, count)
+        frame.count = count = count + 1
         if move & NOISY:
             history = noisy_history(worker, frame, move)
-            reduction += margins.noisy_reduction
         else:
             history = quiet_history(worker, frame, move)
-        reduction -= divide(history, margins.history_reduction_divisor)
-        if (
-            best > -WON
-            and not is_root
-            and should_skip(worker, frame, move, alpha, depth, count, reduction, history, improving)
-        ):
+        reduction = reduction_by_rank(worker, move, depth, count, history)
+        is_safe = best > -WON and not is_root
+        if is_safe and should_skip(worker, frame, move, alpha, depth, reduction, history):
             continue
 
         make(worker, frame, move)
-        reduction += node_reduction + margins.cutoffs_reduction * (child.cutoffs > _MANY_CUTOFFS)
         new_depth = depth - 1 + (extension if move == hash_move or is_forced else 0)
-        if position_of(child).threatened:
-            reduction += margins.threat_reduction
-            is_extended = depth <= margins.threat_extension and frame.ply < 2 * worker.root_depth
-            new_depth = max(new_depth, depth) if is_extended else new_depth
+        is_extended = depth <= margins.threat_extension and frame.ply < 2 * worker.root_depth
+        if is_extended and position_of(child).threatened:
+            new_depth = max(new_depth, depth)
         if count == 1:
-            score = _descend(
-                worker, frame, alpha, beta, new_depth, not (is_principal or expects_cut)
-            )
+            expects_reply = not (is_principal or expects_cut)
+            score = _descend(worker, frame, alpha, beta, new_depth, expects_reply)
         else:
+            reduction += node_reduction + reduction_by_child(worker, frame)
             if not 0 < margins.reduction_depth <= depth or (is_root and count <= _ROOT_UNREDUCED):
                 reduction = 0
             score = _search_later_move(
@@ -273,7 +264,7 @@ def search(
             frame.tried[tried] = move
             tried += 1
     if count == 0:
-        return alpha if excluded else final_score(worker.rules, position, frame.ply)
+        return alpha if excluded else final_score(rules_of(worker), position, frame.ply)
     if excluded or (is_root and (worker.root.first or not worker.root.is_whole)):
         return best
 
@@ -289,7 +280,7 @@ def search(
 
     # 9. Keep the result, and learn from it.
     remember(worker, frame, best_move, best, evaluation, depth, bound, was_principal)
-    _learn_from_result(worker, frame, best, best_move, bound, depth)
+    learn_from_result(worker, frame, best, best_move, bound, depth)
     return best
 
 
@@ -304,8 +295,13 @@ def _descend(
 
 
 @inline
-def _late_move_reduction(worker: Worker, depth: int, count: int) -> int:
-    return worker.reductions[min(depth, RANKED - 1), min(count, RANKED - 1)]
+def _singular_plies(worker: Worker, frame: Frame, hash_move: int, lead: int) -> int:
+    """The extension for a hash move that all others fall short of, by `lead` more than is asked."""
+    margins = margins_of(worker)
+    lead += frame.doubt * margins.extension_doubt >> 10
+    if lead <= margins.double_extension_margin:
+        return 1
+    return 3 if lead > margins.triple_extension_margin and not hash_move & NOISY else 2
 
 
 @inline
@@ -321,7 +317,7 @@ def _search_later_move(
 ) -> int:
     """A move after the first is probably worse. Prove that cheaply, with a null window and less
     depth, and search it properly only if the proof fails."""
-    margins = worker.margins
+    margins = margins_of(worker)
     reduced = min(depth, max(1, depth - reduction // PLY))
     frame.reduction = depth - reduced
     if reduction <= -PLY and frame.ply < 2 * worker.root_depth:
@@ -339,57 +335,14 @@ def _search_later_move(
 
 
 @inline
-def _is_quiet_move_of_opponent(parent: Frame, frame: Frame) -> bool:
-    return parent.move != NO_MOVE and not parent.move & NOISY and parent.mover != frame.mover
-
-
-@inline
-def _learn_from_swing(worker: Worker, frame: Frame, depth: int, is_principal: bool) -> int:
-    """The evaluation shows what the last move was worth. Credit it, and return a change of depth
-    that takes back a reduction which it did not deserve, or adds to one that it did."""
-    parent, margins = relative(frame, -1), worker.margins
-    if parent.evaluation == NO_SCORE or parent.mover == frame.mover:
-        return 0
-    swing = margins.tempo - frame.evaluation - parent.evaluation
-    if margins.swing_bonus and _is_quiet_move_of_opponent(parent, frame):
-        bonus = max(-_LARGEST_SWING_BONUS, min(_LARGEST_SWING_BONUS, margins.swing_bonus * swing))
-        reward_swing(worker, parent, bonus)
-    if not margins.hindsight_margin or is_principal or frame.is_verifying:
-        return 0
-    if parent.reduction >= _HEAVY_REDUCTION and swing > margins.tempo:
-        return 1
-    return -int(parent.reduction > 0 and depth > 1 and swing < -margins.hindsight_margin)
-
-
-@inline
-def _learn_from_result(
-    worker: Worker, frame: Frame, best: int, best_move: int, bound: int, depth: int
-) -> None:
-    parent, margins = relative(frame, -1), worker.margins
-    if bound == UPPER and _is_quiet_move_of_opponent(parent, frame):
-        bonus = history_bonus(worker, depth) * margins.refutation_share >> 10
-        reward(worker, parent, parent.move, bonus)
-    # The evaluation is not expected to foresee a noisy move, or to judge a threatened position.
-    is_comparable = frame.evaluation != NO_SCORE and not best_move & NOISY
-    if margins.correction_weight and is_comparable and settles(bound, best, frame.evaluation):
-        record_error(worker, frame, best, depth)
-
-
-@inline
 def _prune_node(
-    worker: Worker,
-    frame: Frame,
-    beta: int,
-    depth: int,
-    estimate: int,
-    improving: bool,
-    expects_cut: bool,
+    worker: Worker, frame: Frame, beta: int, depth: int, estimate: int, expects_cut: bool
 ) -> int:
     """A score that settles a null-window node, or `NO_SCORE`."""
-    margins = worker.margins
+    margins = margins_of(worker)
 
     # Reverse futility: so far ahead that the few plies left will not undo it.
-    cushion = margins.reverse_futility_margin * (depth - improving)
+    cushion = margins.reverse_futility_margin * (depth - frame.is_improving)
     cushion += margins.reverse_futility_curve * depth * depth
     cushion += frame.doubt * margins.reverse_futility_doubt >> 10
     if depth <= margins.reverse_futility_depth and estimate - cushion >= beta:
@@ -402,7 +355,7 @@ def _prune_node(
             return score
 
     # Null move: if passing still holds beta, some real move will.
-    child, pass_turn = relative(frame, 1), worker.knowledge.pass_turn
+    child, pass_turn = relative(frame, 1), knowledge_of(worker).pass_turn
     lead = margins.null_move_lead * (_NULL_LEAD_DEPTH - depth) // _NULL_LEAD_DEPTH
     if (
         0 < margins.null_move_depth <= depth
@@ -434,7 +387,7 @@ def _trial(
 ) -> int:
     """Multi-ProbCut: a shallow search that lands far from beta foretells the deep one. Returns a
     score that settles the node, or `NO_SCORE`."""
-    margins = worker.margins
+    margins = margins_of(worker)
     # An evaluation favours whoever moved last, so the two depths are both odd or both even.
     left_out = depth - (depth * margins.trial_share >> 10) + 1 & ~1
     margin = margins.trial_margin + (margins.trial_margin_growth * left_out >> 4)

@@ -6,7 +6,16 @@ from movegen.contract import play
 from movegen.jit import inline
 from movegen.jit.intrinsics import atomic_load, call
 from search.alphabeta.history import fetch_corrections
-from search.alphabeta.state import Frame, Root, Worker, position_of, relative
+from search.alphabeta.state import (
+    Frame,
+    Root,
+    Worker,
+    knowledge_of,
+    margins_of,
+    position_of,
+    relative,
+    rules_of,
+)
 from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, probe, store
 from search.scores import (
     INFINITE,
@@ -40,8 +49,8 @@ def repetitions(worker: Worker, frame: Frame) -> tuple[int, int]:
 @inline
 def can_repeat(worker: Worker, frame: Frame) -> bool:
     """Whether the mover has a move back to a position of the line, and so has a draw in hand."""
-    entry = worker.knowledge.returns_to
-    if entry and worker.margins.foresees_repetition:
+    entry = knowledge_of(worker).returns_to
+    if entry and margins_of(worker).foresees_repetition:
         reach = min(position_of(frame).reversible_plies, frame.plies_since_null, frame.ply - 1)
         for plies_ago in range(3, reach + 1, 2):
             if call(entry, frame.position, relative(frame, -plies_ago).position, 0):
@@ -54,12 +63,12 @@ def firmed(worker: Worker, score: int, beta: int) -> int:
     """A score that has failed high, drawn back towards beta."""
     if is_decisive(score) or is_decisive(beta):
         return score
-    return score - ((score - beta) * worker.margins.firmness >> 10)
+    return score - ((score - beta) * margins_of(worker).firmness >> 10)
 
 
 @inline
 def static_evaluation(worker: Worker, frame: Frame) -> int:
-    return evaluate(worker.knowledge, position_of(frame), worker.workspace, frame.ply)
+    return evaluate(knowledge_of(worker), position_of(frame), worker.workspace, frame.ply)
 
 
 @inline
@@ -72,15 +81,15 @@ def enter(worker: Worker, frame: Frame) -> int:
     if not frame.ply:
         return NO_SCORE  # A move is wanted even where a draw could be claimed.
     if position.over:
-        return final_score(worker.rules, position, frame.ply)
+        return final_score(rules_of(worker), position, frame.ply)
     # One repetition inside the line is a draw, since whoever chose it can choose it again.
     in_line, in_game = repetitions(worker, frame)
     if position.drawn or in_line or in_game >= 2:
         return 0
     if frame.ply >= MAX_PLY - 1:
         return static_evaluation(worker, frame)
-    if worker.knowledge.anticipate:
-        call(worker.knowledge.anticipate, frame.position, worker.workspace, frame.ply)
+    if knowledge_of(worker).anticipate:
+        call(knowledge_of(worker).anticipate, frame.position, worker.workspace, frame.ply)
     return NO_SCORE
 
 
@@ -91,7 +100,7 @@ def recall(worker: Worker, frame: Frame) -> tuple[int, int, int, int, int, bool]
     Stored mates build on one another. One that would come after a draw by move count is no win,
     and one too long for the scale would pass for some other kind of score.
     """
-    position, stale_plies = position_of(frame), worker.margins.stale_plies
+    position, stale_plies = position_of(frame), margins_of(worker).stale_plies
     move, score, evaluation, depth, bound, was_principal = probe(worker.table, position.key)
     plies_to_mate = MATE - abs(score)
     is_too_late = 0 < stale_plies < position.reversible_plies + plies_to_mate
@@ -121,35 +130,35 @@ def remember(
 def is_proof(worker: Worker, bound: int, score: int) -> bool:
     """Whether a stored result says "mates in so many or fewer", or "is mated". No move of the
     loser's is ever pruned, so that is true at any depth."""
-    is_mate = abs(score) >= SLOWEST_MATE and worker.margins.deeper_entries
+    is_mate = abs(score) >= SLOWEST_MATE and margins_of(worker).deeper_entries
     return bool(is_mate and bound & (LOWER if score > 0 else UPPER))
 
 
 @inline
 def look_up_ending(worker: Worker, frame: Frame, depth: int) -> tuple[int, int]:
     """The least and the most that the position is worth, by the game's endgame tables."""
-    found = probe_ending(worker.knowledge, position_of(frame), worker.prober, depth)
+    found = probe_ending(knowledge_of(worker), position_of(frame), worker.prober, depth)
     if found == NOT_IN_TABLES:
         return -INFINITE, INFINITE
     worker.table_hits += 1
     if abs(found) < TABLE_WIN:
         return found, found
-    won = WON + (1 if worker.rules.scored else MAX_PLY - frame.ply)
+    won = WON + (1 if rules_of(worker).scored else MAX_PLY - frame.ply)
     return (won, INFINITE) if found > 0 else (-INFINITE, -won)
 
 
 @inline
 def fetch_entry_after(worker: Worker, frame: Frame, move: int) -> None:
     """Memory is slow, so ask for a child's entry as soon as its move is a candidate."""
-    if worker.knowledge.key_after:
-        fetch_early(worker.table, call(worker.knowledge.key_after, frame.position, move, 0))
+    if knowledge_of(worker).key_after:
+        fetch_early(worker.table, call(knowledge_of(worker).key_after, frame.position, move, 0))
 
 
 @inline
 def make(worker: Worker, frame: Frame, move: int) -> None:
     """Play a move into the next frame, and count it as a node."""
     child = position_of(relative(frame, 1))
-    play(worker.rules, position_of(frame), child, move)
+    play(rules_of(worker), position_of(frame), child, move)
     fetch_early(worker.table, child.key)
     frame.move = move
     fetch_corrections(worker, relative(frame, 1))

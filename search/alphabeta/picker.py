@@ -12,13 +12,14 @@ from movegen.jit import address_of, inline, routine
 from movegen.jit.intrinsics import call, divide, largest_of_16
 from search.alphabeta.history import (
     countermove,
+    fetch_histories,
     identity,
     lesser_history,
     noisy_history,
     quiet_history,
 )
 from search.alphabeta.node import fetch_entry_after
-from search.alphabeta.state import Frame, Worker, position_of
+from search.alphabeta.state import Frame, Worker, knowledge_of, position_of, rules_of
 
 _HASH, _LIST_NOISY, _NOISY, _LIST_QUIET, _QUIET, _LOSING, _ROOT = range(7)
 
@@ -72,18 +73,18 @@ def _holds(listed: MoveList, count: int, move: int) -> bool:
 
 @inline
 def wins_exchange(worker: Worker, frame: Frame, move: int, threshold: int) -> bool:
-    entry = worker.knowledge.exchange
+    entry = knowledge_of(worker).exchange
     return not entry or bool(call(entry, frame.position, move, threshold))
 
 
 @inline
 def _list_quiets(worker: Worker, frame: Frame) -> int:
-    quiet, knowledge = frame.picker.quiet, worker.knowledge
+    quiet, knowledge = frame.picker.quiet, knowledge_of(worker)
     if frame.picker.skip_quiets == FORCING_QUIETS:
         return list_moves(knowledge.forcing_moves, position_of(frame), quiet)
     if knowledge.quiet_moves:
         return list_moves(knowledge.quiet_moves, position_of(frame), quiet)
-    count = legal_moves(worker.rules, position_of(frame), quiet)
+    count = legal_moves(rules_of(worker), position_of(frame), quiet)
     for index in range(count):
         quiet.scores[index] = 0
     return count
@@ -93,7 +94,7 @@ def _list_quiets(worker: Worker, frame: Frame) -> int:
 def _rank_noisy(worker: Worker, frame: Frame) -> None:
     picker = frame.picker
     noisy = picker.noisy
-    count = list_moves(worker.knowledge.noisy_moves, position_of(frame), noisy)
+    count = list_moves(knowledge_of(worker).noisy_moves, position_of(frame), noisy)
     for index in range(count):
         gain = picker.gains[index] = noisy.scores[index]
         score = gain * _GAIN_WEIGHT + (noisy_history(worker, frame, noisy.moves[index]) >> 1)
@@ -105,6 +106,7 @@ def _rank_noisy(worker: Worker, frame: Frame) -> None:
 @routine
 def _rank_quiets(worker: Worker, frame: Frame) -> None:
     quiet, count = frame.picker.quiet, _list_quiets(worker, frame)
+    fetch_histories(worker, frame, quiet, count)
     killer, older_killer, counter = frame.killers[0], frame.killers[1], countermove(worker, frame)
     for index in range(count):
         move = quiet.moves[index]
@@ -140,14 +142,14 @@ def begin_root(worker: Worker, frame: Frame) -> None:
 @routine
 def is_playable(worker: Worker, frame: Frame, move: int) -> bool:
     """Whether a move from the table belongs here, and not to a position with a like key."""
-    if worker.knowledge.is_legal:
-        is_legal = bool(call(worker.knowledge.is_legal, frame.position, move, 0))
+    if knowledge_of(worker).is_legal:
+        is_legal = bool(call(knowledge_of(worker).is_legal, frame.position, move, 0))
         if is_legal:
             fetch_entry_after(worker, frame, move)
         return is_legal
     listed, frame.picker.skip_quiets = frame.picker.quiet, ALL_QUIETS
     if move & NOISY:
-        count = list_moves(worker.knowledge.noisy_moves, position_of(frame), listed)
+        count = list_moves(knowledge_of(worker).noisy_moves, position_of(frame), listed)
     else:
         count = _list_quiets(worker, frame)
     return _holds(listed, count, move)
@@ -206,7 +208,7 @@ def narrow_to_forcing(worker: Worker, frame: Frame, current: int) -> bool:
     picker.is_narrowed = True
     # The noisy moves are done with, so their list is free.
     quiet, forcing = picker.quiet, picker.noisy
-    count = list_moves(worker.knowledge.forcing_moves, position_of(frame), forcing)
+    count = list_moves(knowledge_of(worker).forcing_moves, position_of(frame), forcing)
     if not count:
         picker.skip_quiets = NO_QUIETS
         return False

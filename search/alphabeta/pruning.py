@@ -3,11 +3,15 @@
 from movegen.contract import NOISY
 from movegen.jit import inline
 from search.alphabeta.picker import NO_QUIETS, is_past_good_noisy, narrow_to_forcing, wins_exchange
-from search.alphabeta.state import Frame, Worker, position_of, relative
+from search.alphabeta.reductions import PLY
+from search.alphabeta.state import (
+    Frame,
+    Worker,
+    margins_of,
+    position_of,
+    relative,
+)
 from search.scores import NO_SCORE, is_decisive
-
-PLY = 1024
-"""Reductions are reckoned in fractions of a ply."""
 
 
 @inline
@@ -24,26 +28,18 @@ def is_improving(frame: Frame) -> bool:
 
 @inline
 def should_skip(
-    worker: Worker,
-    frame: Frame,
-    move: int,
-    alpha: int,
-    depth: int,
-    count: int,
-    reduction: int,
-    history: int,
-    improving: bool,
+    worker: Worker, frame: Frame, move: int, alpha: int, depth: int, reduction: int, history: int
 ) -> bool:
     """Whether to skip a move, at a node that is already known not to be lost."""
-    margins = worker.margins
+    margins = margins_of(worker)
     if move & NOISY:
         allowance = margins.noisy_exchange_margin * depth
         is_suspect = depth <= margins.exchange_depth and is_past_good_noisy(frame)
         return is_suspect and not wins_exchange(worker, frame, move, -allowance)
 
     # Late move pruning: good moves come early, and few plies remain to show otherwise.
-    enough = margins.late_move_base + depth * depth >> (0 if improving else 1)
-    is_late = depth <= margins.late_move_depth and count > enough
+    enough = margins.late_move_base + depth * depth >> (0 if frame.is_improving else 1)
+    is_late = depth <= margins.late_move_depth and frame.count > enough
 
     # Futility and the exchange go by the depth that the move would really get.
     reduced = max(0, depth - 1 - reduction // PLY)

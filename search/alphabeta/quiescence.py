@@ -24,7 +24,15 @@ from search.alphabeta.picker import (
     next_move,
     wins_exchange,
 )
-from search.alphabeta.state import Frame, Worker, position_of, relative
+from search.alphabeta.state import (
+    Frame,
+    Worker,
+    knowledge_of,
+    margins_of,
+    position_of,
+    relative,
+    rules_of,
+)
 from search.alphabeta.table import LOWER, UPPER, settles
 from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive
 
@@ -42,11 +50,13 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
     best = enter(worker, frame)
     if best != NO_SCORE:
         return best
-    position, margins, is_principal = position_of(frame), worker.margins, beta - alpha > 1
+    position, margins, is_principal = position_of(frame), margins_of(worker), beta - alpha > 1
     if beta <= 0 and can_repeat(worker, frame):
         return 0
     if plies >= margins.quiescence_plies or not (
-        position.threatened or worker.knowledge.noisy_moves or worker.knowledge.forcing_moves
+        position.threatened
+        or knowledge_of(worker).noisy_moves
+        or knowledge_of(worker).forcing_moves
     ):
         return corrected(worker, frame, static_evaluation(worker, frame))
 
@@ -106,7 +116,7 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
                 best = firmed(worker, best, beta)
                 break
     if best == -INFINITE:
-        return final_score(worker.rules, position, frame.ply)
+        return final_score(rules_of(worker), position, frame.ply)
 
     bound = LOWER if best >= beta else UPPER
     remember(worker, frame, best_move, best, evaluation, 0, bound, was_principal)
@@ -116,8 +126,8 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
 @inline
 def _most_hoped_for(worker: Worker, frame: Frame, move: int, alpha: int) -> int:
     """Delta pruning: what a noisy move can reach, reckoned only if the mover is short of alpha."""
-    hope = frame.evaluation + worker.margins.delta_margin
-    if not worker.margins.delta_margin or hope > alpha:
+    hope = frame.evaluation + margins_of(worker).delta_margin
+    if not margins_of(worker).delta_margin or hope > alpha:
         return INFINITE
     if hope + frame.picker.gain > alpha and not wins_exchange(worker, frame, move, 1):
         return hope

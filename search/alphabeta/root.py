@@ -6,7 +6,15 @@ from search.alphabeta.history import corrected
 from search.alphabeta.negamax import search
 from search.alphabeta.node import promote, static_evaluation
 from search.alphabeta.picker import ALL_QUIETS, BY_HISTORY, begin, next_move
-from search.alphabeta.state import FRAMES_BEFORE_ROOT, Frame, Worker, position_of, relative
+from search.alphabeta.state import (
+    FRAMES_BEFORE_ROOT,
+    Frame,
+    Root,
+    Worker,
+    position_of,
+    relative,
+    rules_of,
+)
 from search.alphabeta.table import NO_BOUND, UPPER, probe
 from search.scores import INFINITE, MAX_PLY, NO_SCORE
 
@@ -26,7 +34,7 @@ def prepare(worker: Worker, positions: int) -> int:
     frame, root = _root_frame(worker), worker.root
     for ply in range(-FRAMES_BEFORE_ROOT, MAX_PLY + 2):
         other = relative(frame, ply)
-        other.ply, other.position = ply, positions + ply * worker.rules.position_bytes
+        other.ply, other.position = ply, positions + ply * rules_of(worker).position_bytes
         other.evaluation, other.move, other.excluded, other.cutoffs = NO_SCORE, NO_MOVE, NO_MOVE, 0
         other.killers[0] = other.killers[1] = 0
     position = position_of(frame)
@@ -57,3 +65,20 @@ def search_root(worker: Worker, first: int, alpha: int, beta: int, depth: int) -
     search(worker, _root_frame(worker), alpha, beta, depth, False)
     if root.bound == NO_BOUND and not worker.stopped:
         root.bound = UPPER
+
+
+@kernel
+def bring_forward(root: Root, move: int, place: int) -> None:
+    for index in range(place, root.count):
+        if root.moves[index] == move:
+            promote(root, index, place)
+
+
+@kernel
+def sort_by_work(root: Root, first: int) -> None:
+    """The moves from index `first`, those with the most nodes leading."""
+    for index in range(first + 1, root.count):
+        place = index
+        while place > first and root.nodes[place - 1] < root.nodes[index]:
+            place -= 1
+        promote(root, index, place)

@@ -79,8 +79,11 @@ class Frame(Record):
     """Corrected; `NO_SCORE` when threatened."""
     doubt: int
     """The size of that correction. Where the evaluation has erred, it is trusted less."""
+    is_improving: int
     move: int
     """The move being searched, or 0 for the null move."""
+    count: int
+    """That move's place among the node's, from 1."""
     excluded: int
     """A move to leave out, while testing whether it is singular."""
     reduction: int
@@ -173,3 +176,21 @@ def relative(frame: Frame, plies: int) -> Frame:
 @inline
 def position_of(frame: Frame) -> Header:
     return Header(frame.position)
+
+
+# The search reads these three only through functions, which `specialised.py` makes constant.
+
+
+@inline
+def margins_of(worker: Worker) -> MarginRecord:
+    return worker.margins
+
+
+@inline
+def knowledge_of(worker: Worker) -> KnowledgeTable:
+    return worker.knowledge
+
+
+@inline
+def rules_of(worker: Worker) -> RulesTable:
+    return worker.rules

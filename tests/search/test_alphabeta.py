@@ -1,10 +1,17 @@
 import threading
+import time
 
 import chess
 import pytest
 
-from search.alphabeta.deepening import Line
+from eval.games.chess.knowledge import ChessKnowledge
+from movegen.games.chess.rules import Chess
+from movegen.jit import target
+from search.alphabeta import searcher
+from search.alphabeta.deepening import Line, SearchThread
+from search.alphabeta.root import search_root
 from search.alphabeta.searcher import _vote
+from search.alphabeta.specialised import root_search
 from search.scores import MATE, WON
 from tests.chess_games import KIWIPETE, random_game
 from uci_engine import Control, Engine, Limits
@@ -150,3 +157,28 @@ def test_threads_vote():
     assert _vote([deep, agreed, also]) is agreed
     assert _vote([deep, agreed, Line((3,), MATE - 5, 6)]).moves == (3,)
     assert _vote([Line((1,), 20, 12, ceiling=-50), agreed]) is agreed
+
+
+def test_the_search_that_is_compiled_for_chess_does_what_the_shared_one_does(monkeypatch):
+    own, _ = search(KIWIPETE, depth=10)
+    assert (root_search(ChessKnowledge(Chess())) is search_root) == target.BOUNDS_CHECKS
+    monkeypatch.setattr(ChessKnowledge, "has_own_search", False)
+    shared, _ = search(KIWIPETE, depth=10)
+    assert (own.nodes, own.score, own.pv) == (shared.nodes, shared.score, shared.pv)
+
+
+def test_a_search_does_not_wait_for_all_of_its_threads_to_be_made(monkeypatch):
+    made, engine, control = [], Engine(), Control()
+
+    class Counted(SearchThread):
+        def __init__(self):
+            super().__init__()
+            made.append(self)
+            if len(made) == 3:
+                control.stop()
+                time.sleep(0.3)
+
+    monkeypatch.setattr(searcher, "SearchThread", Counted)
+    engine.set_option("Threads", 64)
+    assert engine.search(Limits(), control=control).move
+    assert len(made) < 32

@@ -79,6 +79,7 @@ class ChessKnowledge(ClassicalKnowledge):
     evaluate = nnue.evaluate
     anticipate = nnue.anticipate
     margins = NETWORK_MARGINS
+    has_own_search = True
 
     def __init__(self, rules: Rules[Any], network: Path | None = None) -> None:
         super().__init__(rules)
