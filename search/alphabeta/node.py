@@ -137,7 +137,8 @@ def is_proof(worker: Worker, bound: int, score: int) -> bool:
 @inline
 def look_up_ending(worker: Worker, frame: Frame, depth: int) -> tuple[int, int]:
     """The least and the most that the position is worth, by the game's endgame tables."""
-    found = probe_ending(knowledge_of(worker), position_of(frame), worker.prober, depth)
+    # Tables come and go, so this entry is never among the constants of `knowledge_of`.
+    found = probe_ending(worker.knowledge, position_of(frame), worker.prober, depth)
     if found == NOT_IN_TABLES:
         return -INFINITE, INFINITE
     worker.table_hits += 1
