@@ -26,5 +26,7 @@ class Compile(BuildHookInterface):
         self._scratch = TemporaryDirectory()
         compiled = Path(self._scratch.name, "compiled")
         variables.setdefault("ZERMELO_CACHE_DIR", str(compiled.with_name("cache")))
-        subprocess.run([*python, "uci_engine.precompile", compiled], env=variables, check=True)
+        subprocess.run(
+            [*python, "uci_engine.catalogue.precompile", compiled], env=variables, check=True
+        )
         build_data["force_include"][str(compiled)] = "movegen/jit/compiled"

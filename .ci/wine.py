@@ -11,21 +11,26 @@ from pathlib import Path
 
 from bench.bundle.pythons import Python, run
 from bench.support.environment import NOT_COMPILING
-from uci_engine.streams import run_command
+from uci_engine.system.streams import run_command
 
 ROOT = Path(__file__).resolve().parent.parent
 CHECKS = ROOT.parent / "shared" / "checks"
 
-SHORT_TESTS = ["tests/engine/test_conversation.py", "tests/engine/test_streams.py"]
+SHORT_TESTS = [
+    "tests/uci_engine/protocols/test_conversation.py",
+    "tests/uci_engine/system/test_streams.py",
+]
 """These need only chess to be compiled."""
 FULL_TESTS = [
-    "tests/engine",
-    "--deselect=tests/engine/test_builds.py",
-    "tests/movegen/test_jit.py",
-    "tests/eval/chess/test_syzygy.py",
+    "tests/uci_engine/test_api.py",
+    "tests/uci_engine/catalogue/test_installing.py",
+    *(f"tests/uci_engine/{room}" for room in ("client", "engine", "games/chess", "protocols")),
+    "tests/uci_engine/system",
+    "tests/movegen/jit/test_jit.py",
+    "tests/eval/games/chess/test_syzygy.py",
     "tests/bench/test_match.py",
-    "tests/tournament",
-    "tests/tui",
+    "tests/uci_engine/tournament",
+    "tests/uci_engine/tui",
 ]
 
 _REPORT_HANGS = "-o", "faulthandler_timeout=300"

@@ -17,7 +17,7 @@ from movegen.errors import InputError
 from movegen.files import write_file
 from movegen.position import Position
 from search.limits import Limits
-from uci_engine.engine import Engine
+from uci_engine.engine.engine import Engine
 from uci_engine.formats.positions import BOOK_HEADER
 from uci_engine.tournament.storage import check_writable
 

@@ -18,7 +18,7 @@ from bench.speed import ethereal_speed
 from bench.support.cli import at_least, new_parser, parse_number, run_command
 from bench.support.game_figures import FIGURES, GAMES, Match, Measurement, figures_of, share_of
 from movegen.errors import InputError
-from uci_engine.registry import load_game
+from uci_engine.catalogue.registry import load_game
 from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.storage import check_writable, write_json
 

@@ -11,9 +11,11 @@ from contextlib import closing
 from pathlib import Path
 
 from bench.support.cli import at_least, new_parser, run_command
+from uci_engine.catalogue.compiling import prepare
+from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game
 from uci_engine.formats.record import Outcome, Record, line_of
-from uci_engine.registry import DEFAULT_GAME, Game, load_game
-from uci_engine.table import Club, Workshop, prepare
+from uci_engine.profile.profile import Club
+from uci_engine.system.workers import Workshop
 
 _PLIES = 80
 _DIFFERENT_GAMES = 50

@@ -30,8 +30,8 @@ from bench.support.cli import (
 from bench.support.progress import MatchProgress
 from movegen.errors import InputError
 from movegen.files import writing
+from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.formats.text import Skipped
-from uci_engine.registry import DEFAULT_GAME
 from uci_engine.tournament import (
     Adjudication,
     Director,
@@ -46,9 +46,9 @@ from uci_engine.tournament import (
     choose_openings,
 )
 from uci_engine.tournament.balance import balanced_openings
+from uci_engine.tournament.local import LineLogger
 from uci_engine.tournament.openings import BOOK_PLIES, RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot, save_plot
-from uci_engine.tournament.venue import LineLogger
 
 _DEFAULT_PAIRS = 50
 _DEFAULT_SPRT_PAIRS = 100_000

@@ -22,7 +22,7 @@ from movegen.position import Position
 from search.limits import Control, Limits
 from search.mcts import LEAVES, MonteCarlo
 from search.report import Info, Settings
-from uci_engine.registry import Game, load_game
+from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.tournament.extras import install_command
 
 _GAMES = ("connect4", "reversi")

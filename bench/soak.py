@@ -21,7 +21,7 @@ from bench.support.cli import (
     parse_engine,
     run_command,
 )
-from uci_engine.registry import game_names
+from uci_engine.catalogue.registry import game_names
 from uci_engine.tournament import Director, Event, GameEnded, Outputs, Tournament, choose_openings
 from uci_engine.tournament.report import forfeit_lines
 

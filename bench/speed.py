@@ -15,7 +15,7 @@ import psutil
 from bench.peers import ETHEREAL, STOCKFISH
 from bench.support.cli import OUR_ENGINE, at_least, new_parser, run_command
 from movegen.errors import InputError
-from uci_engine.benchmark import POSITIONS
+from uci_engine.engine.benchmark import POSITIONS
 from uci_engine.tournament import EngineClient, EngineSpec, Limits
 
 _KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

@@ -32,8 +32,8 @@ from bench.support.cli import (
 from bench.support.problems import Problem, read_problems
 from movegen.errors import InputError
 from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Termination
+from uci_engine.tournament.local import Venue
 from uci_engine.tournament.storage import check_json_output, write_json
-from uci_engine.tournament.venue import Venue
 
 _RESULT_VERSION = 1
 _DEFAULT_MOVE_TIME = 1.0

@@ -17,8 +17,8 @@ import psutil
 from bench.support.cli import at_least, new_parser, run_command
 from bench.support.serving import hear, new_visitor, running_server
 from movegen.errors import InputError
-from uci_engine.registry import DEFAULT_GAME, load_game
-from uci_engine.table import prepare
+from uci_engine.catalogue.compiling import prepare
+from uci_engine.catalogue.registry import DEFAULT_GAME, load_game
 
 _PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 _SETTLING_MILLISECONDS = 400

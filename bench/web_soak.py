@@ -19,8 +19,8 @@ from yarl import URL
 from bench.support.cli import at_least, new_parser, parse_number, run_command
 from bench.support.serving import hear, new_visitor, running_server
 from movegen.errors import InputError
-from uci_engine.registry import game_names, load_game
-from uci_engine.table import prepare
+from uci_engine.catalogue.compiling import prepare
+from uci_engine.catalogue.registry import game_names, load_game
 
 _OPPONENTS = ("Pawn", "Knight", "Bishop")
 _RETRY_SECONDS = 0.5

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from uci_engine.table import Club, Workshop
+from uci_engine.profile.profile import Club
+from uci_engine.system.workers import Workshop
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -26,8 +27,8 @@ def shared():
 
 def start_with_no_outside_games(monkeypatch):
     monkeypatch.setenv("ZERMELO_GAMES", "")
-    monkeypatch.setattr("uci_engine.registry._registered", {})
-    monkeypatch.setattr("uci_engine.registry._files", {})
+    monkeypatch.setattr("uci_engine.catalogue.registry._registered", {})
+    monkeypatch.setattr("uci_engine.catalogue.registry._files", {})
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -2,7 +2,7 @@
 
 import os
 
-from uci_engine.checking.mangling import ODD_TEXT, is_fit_to_show, mangle
+from uci_engine.catalogue.checking.mangling import ODD_TEXT, is_fit_to_show, mangle
 
 __all__ = ["ODD_TEXT", "TRIES", "check_message", "mangle", "mangle_bytes"]
 

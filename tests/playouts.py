@@ -2,10 +2,16 @@
 
 from functools import cache
 
-from uci_engine.checking.searches import searched
-from uci_engine.checking.trial import LONGEST_GAME, Trial, candidates, listed, with_extremes
-from uci_engine.discovery import built_in
-from uci_engine.registry import load_game
+from uci_engine.catalogue.checking.searches import searched
+from uci_engine.catalogue.checking.trial import (
+    LONGEST_GAME,
+    Trial,
+    candidates,
+    listed,
+    with_extremes,
+)
+from uci_engine.catalogue.discovery import built_in
+from uci_engine.catalogue.registry import load_game
 
 __all__ = ["LONGEST_GAME", "candidates", "listed", "searched"]
 

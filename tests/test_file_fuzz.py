@@ -23,12 +23,13 @@ from search.report import Settings
 from tests.chess_games import KIWIPETE
 from tests.mangling import TRIES, check_message, mangle, mangle_bytes
 from tests.playouts import game, sample
-from tests.table.playing import join
+from tests.uci_engine.table.playing import join
+from uci_engine.engine.oracles import Query
 from uci_engine.formats.games import is_record, read_games
 from uci_engine.formats.text import pasted, read_text
 from uci_engine.games.chess.book import Book
-from uci_engine.oracles import Query
-from uci_engine.table import Club, Imported
+from uci_engine.library.files import Imported
+from uci_engine.profile.profile import Club
 from uci_engine.tournament import TournamentError
 from uci_engine.tournament.openings import read_openings
 
@@ -87,7 +88,9 @@ def test_pasted_and_saved_games(kind, club):
 
 def test_settings(tmp_path, shop):
     chance, path = random.Random(0), tmp_path / "settings.json"
-    good = (Path(__file__).parent / "table" / "released" / "settings.json").read_text("utf-8")
+    good = (Path(__file__).parent / "uci_engine/library/released" / "settings.json").read_text(
+        "utf-8"
+    )
     for _ in range(TRIES):
         data = mangle_either_way(good, chance).encode(errors="surrogatepass")
         path.write_bytes(data)

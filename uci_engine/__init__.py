@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from movegen.position import Position, Result
     from search.limits import Control, Limits
     from search.report import Info
-    from uci_engine.engine import Engine
+    from uci_engine.catalogue.registry import Game, game_names, load_game, register_game
+    from uci_engine.engine.engine import Engine
     from uci_engine.options import OptionError
-    from uci_engine.registry import Game, game_names, load_game, register_game
 
 __version__ = "0.1.0"
 
@@ -50,9 +50,9 @@ _HOMES = (
     "search.limits",
     "search.report",
     "uci_engine.options",
-    "uci_engine.registry",
+    "uci_engine.catalogue.registry",
     "movegen.position",
-    "uci_engine.engine",
+    "uci_engine.engine.engine",
 )
 
 

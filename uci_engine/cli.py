@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import NoReturn
 
 from uci_engine import __version__
+from uci_engine.catalogue.registry import DEFAULT_GAME, load_game, options_for
 from uci_engine.options import Value, find_option
 from uci_engine.protocols.openers import GOMOCUP
-from uci_engine.registry import DEFAULT_GAME, load_game, options_for
-from uci_engine.streams import run_command, take_input
+from uci_engine.system.streams import run_command, take_input
 
 _COMMANDS = {
-    "play": ("uci_engine.tui.command", "play on a board, in the terminal or a browser"),
+    "play": ("uci_engine.commands.play", "play on a board, in the terminal or a browser"),
     "games": ("uci_engine.commands.games", "list the games and their parameters"),
     "solve": ("uci_engine.commands.solve", "find the exact value of a position and of each move"),
     "review": ("uci_engine.commands.review", "grade every move of the games in a file"),

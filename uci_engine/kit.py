@@ -50,12 +50,12 @@ if TYPE_CHECKING:
         grid,
     )
     from search.report import Info
+    from uci_engine.catalogue.manifest import Manifest, WithOptions
+    from uci_engine.catalogue.registry import Game
+    from uci_engine.engine.oracles import Query, Rank, Ranking
     from uci_engine.formats.board import Ply, RulesBoard
     from uci_engine.formats.notation import Notation
-    from uci_engine.manifest import Manifest, WithOptions
     from uci_engine.options import Option
-    from uci_engine.oracles import Query, Rank, Ranking
-    from uci_engine.registry import Game
 
 _OFFERED = {
     "eval.hints.contract": "WIN Hints Method Node bound settles",
@@ -75,10 +75,10 @@ _OFFERED = {
     "search.report": "Info",
     "uci_engine.formats.board": "Ply RulesBoard",
     "uci_engine.formats.notation": "Notation",
-    "uci_engine.manifest": "Manifest WithOptions",
+    "uci_engine.catalogue.manifest": "Manifest WithOptions",
     "uci_engine.options": "Option",
-    "uci_engine.oracles": "Query Rank Ranking",
-    "uci_engine.registry": "Game",
+    "uci_engine.engine.oracles": "Query Rank Ranking",
+    "uci_engine.catalogue.registry": "Game",
 }
 _HOMES = {name: module for module, names in _OFFERED.items() for name in names.split()}
 

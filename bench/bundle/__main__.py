@@ -16,7 +16,7 @@ from bench.support.environment import NOT_COMPILING
 from movegen.errors import InputError
 from movegen.jit import cache, shipped
 from uci_engine import __version__
-from uci_engine.streams import run_command
+from uci_engine.system.streams import run_command
 
 _ROOT = Path(__file__).resolve().parents[2]
 _MOST_BYTES = 120_000_000

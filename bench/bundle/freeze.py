@@ -9,9 +9,9 @@ import sys
 from importlib.metadata import distribution
 from pathlib import Path
 
+from bench.bundle import frozen
 from movegen.jit import shipped
-from uci_engine import frozen
-from uci_engine.precompile import download_plan, module_name, precompile
+from uci_engine.catalogue.precompile import download_plan, module_name, precompile
 
 _PROJECT = "zermelo-engine"
 _LAZY_IMPORTERS = ("rich", "textual")

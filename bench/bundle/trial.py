@@ -12,7 +12,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from bench.bundle.pythons import Python
 from movegen.errors import InputError
 from movegen.jit import shipped, target
-from uci_engine.discovery import built_in
+from uci_engine.catalogue.discovery import built_in
 
 _PATIENCE = 600
 """Seconds."""

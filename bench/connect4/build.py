@@ -24,7 +24,7 @@ from search.solver import Solver
 from search.solver.alphabeta import Prover
 from search.solver.root import Branch
 from search.solver.watch import GaveUp, Watch
-from uci_engine.engine import Engine
+from uci_engine.engine.engine import Engine
 from uci_engine.formats.text import read_text
 from uci_engine.games.connect4.table import (
     BUILT_IN_TABLE,

@@ -20,7 +20,7 @@ from movegen.games.connect4 import HEIGHT, STRIDE, WIDTH
 from movegen.position import Position
 from search.limits import Limits
 from search.solver import kernels
-from uci_engine.engine import Engine
+from uci_engine.engine.engine import Engine
 from uci_engine.games.connect4.table import BUILT_IN_TABLE, Entry, read_table
 from uci_engine.tournament.extras import install_command
 

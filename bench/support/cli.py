@@ -15,8 +15,8 @@ from rich.console import Console
 
 from movegen.errors import InputError
 from uci_engine.formats.text import Skipped
-from uci_engine.streams import INTERRUPTED_STATUS as INTERRUPTED_STATUS
-from uci_engine.streams import run_command as run_command
+from uci_engine.system.streams import INTERRUPTED_STATUS as INTERRUPTED_STATUS
+from uci_engine.system.streams import run_command as run_command
 from uci_engine.tournament import EngineSpec, Limits, TimeControl
 
 OUR_ENGINE = (

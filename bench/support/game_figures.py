@@ -17,11 +17,11 @@ from bench.support.cli import OUR_ENGINE
 from movegen.errors import InputError
 from movegen.position import Position, Result
 from uci_engine import Engine, Limits
+from uci_engine.catalogue.registry import load_game
+from uci_engine.catalogue.warmup import kernels
 from uci_engine.client import Allowance
-from uci_engine.registry import load_game
 from uci_engine.tournament import Director, EngineSpec, Opening, Tournament
 from uci_engine.tournament.balance import random_line
-from uci_engine.warmup import kernels
 
 GAMES = (
     *("chess", "checkers", "reversi", "connect4", "mancala"),
@@ -43,8 +43,8 @@ _MOST_TIMED_GAMES = 5
 
 _COMPILE = """
 import sys, time
-from uci_engine.registry import load_game
-from uci_engine.warmup import kernels
+from uci_engine.catalogue.registry import load_game
+from uci_engine.catalogue.warmup import kernels
 for kernel in kernels(load_game(sys.argv[1])):
     if not kernel.module.startswith(("search.", "movegen.perft")):
         kernel.address

@@ -23,7 +23,7 @@ from bench.training.starts import STARTS
 from bench.training.stockfish import Teacher
 from movegen.errors import InputError
 from movegen.jit import Array
-from uci_engine.registry import load_game
+from uci_engine.catalogue.registry import load_game
 from uci_engine.tournament.cluster import connect
 from uci_engine.tournament.openings import BOOK_PLIES, read_openings
 

@@ -31,7 +31,7 @@ from bench.tune.playing import play
 from bench.tune.results import final_text, progress_line, save_plot
 from bench.tune.runs import Match, Request, Run, Switching, Tuning, load, save
 from movegen.errors import InputError
-from uci_engine.registry import DEFAULT_GAME, portable_spec
+from uci_engine.catalogue.registry import DEFAULT_GAME, portable_spec
 from uci_engine.tournament import DrawRule, Opening, ResignRule, Sprt, TimeControl, choose_openings
 from uci_engine.tournament.balance import balanced_openings
 from uci_engine.tournament.openings import RANDOM_PLIES

@@ -1,6 +1,6 @@
 """Exact values: alpha-beta that prunes nothing on a guess, and retrograde analysis.
 
->>> from uci_engine.registry import load_game
+>>> from uci_engine.catalogue.registry import load_game
 >>> Solver().solve(load_game("wolves").position()).summary
 'loss in 44 plies'
 """

@@ -9,18 +9,18 @@ from bench.bundle import licences
 from bench.bundle.pythons import Python
 from movegen.errors import InputError
 from movegen.jit import cache, shipped
-from tests.engine.talking import Client
-from uci_engine.precompile import all_kernels
-from uci_engine.registry import all_games
-from uci_engine.table import default_folder
-from uci_engine.warmup import kernels
+from tests.uci_engine.protocols.talking import Client
+from uci_engine.catalogue.precompile import all_kernels
+from uci_engine.catalogue.registry import all_games
+from uci_engine.catalogue.warmup import kernels
+from uci_engine.profile.profile import default_folder
 
 HASWELL = "cx16 sahf popcnt sse3 ssse3 sse4.1 sse4.2 avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"
 SKYLAKE_X = f"{HASWELL} avx512f avx512cd avx512bw avx512dq avx512vl"
 
 
 def frozen(name="zermelo"):
-    code = f"import sys, uci_engine.frozen as it; sys.executable = {name!r}; sys.exit(it.main())"
+    code = f"import sys, bench.bundle.frozen as it; sys.executable = {name!r}; sys.exit(it.main())"
     return [sys.executable, "-P", "-c", code]
 
 

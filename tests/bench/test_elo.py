@@ -7,7 +7,7 @@ from bench import elo
 from bench.peers import Peer
 from bench.support.cli import plain_console
 from bench.support.rating import Ladder, Sample, fit_rating, samples_of
-from tests.tournament.mocks import mock, mock_words, tournament
+from tests.uci_engine.tournament.mocks import mock, mock_words, tournament
 from uci_engine.tournament import GameRecord, Opening, Result, Standings, Verdict
 from uci_engine.tournament.statistics import expected_score
 

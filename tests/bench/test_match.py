@@ -12,7 +12,7 @@ import pytest
 
 from bench import match
 from bench.support.cli import parse_engine
-from tests.tournament.mocks import ROOT, START_FEN, mock_words, processes_of, wait_until
+from tests.uci_engine.tournament.mocks import ROOT, START_FEN, mock_words, processes_of, wait_until
 
 AWKWARD_NAMES = ['A "quoted" \\ [bold]name[/x]', "$\\frac{$ :smile: é {B}"]
 

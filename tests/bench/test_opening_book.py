@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from bench import openings
-from uci_engine.games.chess.customs import ChessCustoms
+from uci_engine.games.chess.conventions import ChessCustoms
 from uci_engine.tournament import EngineClient, EngineSpec, Limits
 from uci_engine.tournament.openings import choose_openings, read_openings
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bench.peers.openspiel import has_game, random_game
-from uci_engine.registry import load_game
+from uci_engine.catalogue.registry import load_game
 
 pytest.importorskip("pyspiel")
 

@@ -6,7 +6,7 @@ import pytest
 from bench import elo, suite
 from bench.support.problems import read_problems
 from tests.mangling import TRIES, check_message, mangle
-from tests.tournament.mocks import START_FEN, mock_words
+from tests.uci_engine.tournament.mocks import START_FEN, mock_words
 from uci_engine.tournament import TournamentError
 
 MATE_IN_TWO = "7k/8/8/8/8/8/R7/1R4K1 w - -"

@@ -9,7 +9,7 @@ from search.alphabeta.deepening import SearchThread
 from search.alphabeta.table import LOWER, UPPER, Table
 from search.scores import SLOWEST_MATE, WON
 from tests.chess_games import KIWIPETE
-from tests.search.test_table import put
+from tests.search.alphabeta.test_table import put
 from uci_engine import Engine, Limits, load_game
 
 WON_GAME = "4k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQk - 0 1"

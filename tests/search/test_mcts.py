@@ -12,7 +12,7 @@ from search.mcts import searcher as searcher_module
 from search.mcts.pruning import prune
 from search.report import Settings
 from uci_engine import Engine
-from uci_engine.registry import game_names, load_game
+from uci_engine.catalogue.registry import game_names, load_game
 
 both_leaves = pytest.mark.parametrize("leaves", ["rollouts", "evaluation"])
 game = cache(load_game)

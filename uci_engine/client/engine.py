@@ -7,15 +7,15 @@ from typing import NamedTuple, Self
 from movegen.errors import InputError
 from search.limits import Limits
 from search.report import Report
+from uci_engine.catalogue.manifest import resolve
+from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.client.clock import Allowance, Clock
 from uci_engine.client.connection import Connection
 from uci_engine.client.dialect import Dialect, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.client.programs import resolve_command
 from uci_engine.client.spec import PROTOCOLS, EngineSpec
-from uci_engine.manifest import resolve
 from uci_engine.options import Option
-from uci_engine.registry import DEFAULT_GAME
 
 # In seconds.
 STOP_TIME = 2.0

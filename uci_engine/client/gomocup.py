@@ -9,10 +9,10 @@ from typing import Any
 from movegen.diagram import SIDES, read_grid
 from movegen.errors import MoveError, excerpt
 from search.report import Report
+from uci_engine.catalogue.registry import load_game
 from uci_engine.client.dialect import Dialect, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.protocols.points import EXACTLY_FIVE, GAME, Point, cell_at, point_of, read_point
-from uci_engine.registry import load_game
 
 _UNLIMITED = 2**31 - 1
 _ANSWER = re.compile(r"(?i)(SUGGEST\s+)?-?\d+\s*,\s*-?\d+|ERROR|UNKNOWN")

@@ -9,10 +9,10 @@ from movegen.errors import InputError, MoveError, excerpt
 from movegen.position import Position
 from search.limits import Limits
 from search.report import Report
+from uci_engine.catalogue.registry import load_game
 from uci_engine.client.dialect import Dialect, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.protocols.points import board_side, gtp_colours, move_at, vertex_of
-from uci_engine.registry import load_game
 
 _RESPONSE = re.compile(r"([=?])[0-9]*\s*(.*)")
 

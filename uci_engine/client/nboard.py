@@ -7,9 +7,9 @@ from functools import cached_property
 
 from movegen.errors import excerpt
 from search.report import Report
+from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.client.dialect import Dialect, Question
 from uci_engine.formats import ggf
-from uci_engine.registry import Game, load_game
 
 _WHOLE_GAME = 60
 """The depth of an engine that has only a clock."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from movegen.errors import GameError, InputError
+from uci_engine.catalogue.registry import manifest_of
 from uci_engine.client.clock import Allowance
-from uci_engine.registry import manifest_of
 
 PROTOCOLS = {
     "uci": "uci_engine.client.uci:Uci",

@@ -13,11 +13,11 @@ from dataclasses import replace
 from movegen.errors import InputError, excerpt
 from search.limits import Limits
 from search.report import Report
+from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.client.dialect import Dialect, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.client.spec import EngineSpec
 from uci_engine.options import Option
-from uci_engine.registry import DEFAULT_GAME
 
 _CLOCK_PREFIXES = {"uci": ("w", "b"), "ugi": ("p1", "p2")}
 _SIDE_LINE = re.compile(r" multipv (?!1\b)|^info string")

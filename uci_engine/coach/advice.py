@@ -14,12 +14,12 @@ from search.alphabeta import AlphaBeta
 from search.limits import Control, Limits
 from search.report import Info, Settings
 from search.solver import MoveValue, Solution, Solver, is_small
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.coaching import Coaching, counted
 from uci_engine.coach.reasons import outcome_of, score_in_words
 from uci_engine.coach.results import MoveReview
 from uci_engine.coach.reviewer import DEFAULT_NODES, SOLVER_EFFORT, Reviewer
-from uci_engine.registry import Game
 
 Verdict: TypeAlias = Literal[
     "perfect",

@@ -5,18 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from movegen.errors import InputError
-from movegen.jit import Kernel
 from movegen.position import Position
-from search import solver
 from search.alphabeta import AlphaBeta
 from search.limits import Control, Limits
 from search.report import Info, Settings
 from search.scores import WON
 from search.solver import Solution, Solver, is_small
 from search.verdicts import info_from_solution
-from uci_engine import warmup
 from uci_engine.coach.coaching import Coaching, positions_along
-from uci_engine.registry import Game
 
 _SEARCH_MEGABYTES = 8
 _DEEPEST = 40
@@ -164,11 +160,6 @@ class Analyst:
     def _check_stop(self) -> None:
         if self._stop.is_set():
             raise Stopped
-
-
-def kernels(game: Game) -> list[Kernel]:
-    """One from each module that the engine and the coach need."""
-    return [*warmup.kernels(game), *solver.kernels(game.rules)]
 
 
 def _ignore(info: Info) -> None:

@@ -7,12 +7,12 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from uci_engine import __version__
+from uci_engine.catalogue.registry import load_game
 from uci_engine.coach.coaching import Coaching, coaching_of
 from uci_engine.coach.results import MARKS, GameReview, GradeName, MoveReview
 from uci_engine.formats.board import Board
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import NULL_MOVE, Move, Record, line_of
-from uci_engine.registry import load_game
 
 _NAGS: dict[GradeName, int] = {"great": 1, "mistake": 2, "blunder": 4, "inaccuracy": 6}
 _NAG_OF_MARK = {MARKS[grade]: nag for grade, nag in _NAGS.items()}

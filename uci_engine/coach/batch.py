@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.coaching import known
 from uci_engine.coach.results import GameReview, MoveReview, Puzzle
@@ -21,7 +22,6 @@ from uci_engine.formats.games import Entry, scan_games
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry, Skipped, Upload
-from uci_engine.registry import Game, load_game
 
 _MOVES_AHEAD = 8
 """For each thread: the next game is begun while this one's last moves are in hand."""

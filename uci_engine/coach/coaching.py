@@ -12,10 +12,10 @@ from movegen.position import Position
 from movegen.rules import Rules
 from search.scores import MATE, SLOWEST_MATE, WON
 from search.solver import MoveValue
+from uci_engine.catalogue.manifest import resolve
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach.results import Phase
 from uci_engine.formats.notation import notation_of
-from uci_engine.manifest import resolve
-from uci_engine.registry import Game
 
 _TRIAL_GAMES, _TRIAL_PLIES = 20, 200
 

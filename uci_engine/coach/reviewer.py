@@ -8,6 +8,7 @@ from movegen.contract import NOISY
 from movegen.errors import InputError
 from movegen.position import Position
 from search.scores import SLOWEST_MATE
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach.analyst import Analyst, Worth
 from uci_engine.coach.coaching import Reason, coaching_of, counted
 from uci_engine.coach.grades import LEAST_LOSS, grade_of
@@ -17,7 +18,6 @@ from uci_engine.coach.results import ERRORS, GameReview, GradeName, MoveReview, 
 from uci_engine.coach.steps import steps_of
 from uci_engine.coach.summary import summarise
 from uci_engine.formats.record import line_of
-from uci_engine.registry import Game
 
 DEFAULT_NODES = 40_000
 SOLVER_EFFORT = 200

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from movegen.position import Position
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach.annotation import without_review
 from uci_engine.coach.coaching import coaching_of, counted
 from uci_engine.coach.grades import accuracy_of
 from uci_engine.coach.results import GRADES, PHASES, Accuracies, GameReview, GradeName, MoveReview
 from uci_engine.coach.steps import Step, steps_of
 from uci_engine.formats.record import Move, Record, line_of
-from uci_engine.registry import Game
 
 _TURNING_POINTS = 4
 

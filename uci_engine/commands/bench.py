@@ -3,8 +3,8 @@
 import argparse
 
 from search.scores import MAX_PLY
-from uci_engine.benchmark import DEPTH, run_benchmark
-from uci_engine.engine import Engine
+from uci_engine.engine.benchmark import DEPTH, run_benchmark
+from uci_engine.engine.engine import Engine
 
 
 def main(argv: list[str]) -> int:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from uci_engine.checking.process import check_game
-from uci_engine.registry import load_game
+from uci_engine.catalogue.checking.process import check_game
+from uci_engine.catalogue.registry import load_game
 
 
 def main(argv: list[str]) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from eval.hints import hints_for
 from movegen.rules import Rules
-from uci_engine.registry import all_games, load_game
+from uci_engine.catalogue.registry import all_games, load_game
 
 _JSON_VERSION = 1
 _NAME_WIDTH = 13

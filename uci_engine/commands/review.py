@@ -17,7 +17,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from movegen.errors import InputError, quoted
-from uci_engine.coach.analyst import Stopped, kernels
+from uci_engine.catalogue.compiling import kernels
+from uci_engine.catalogue.registry import Game, load_game
+from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.batch import ReviewedGame, review_file
 from uci_engine.coach.coaching import counted
 from uci_engine.coach.outputs import JsonOutput, Output, PgnOutput, PuzzleOutput, opened
@@ -28,8 +30,7 @@ from uci_engine.coach.reviewer import DEFAULT_NODES
 from uci_engine.coach.selection import Selection, select
 from uci_engine.formats.games import scan_games
 from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, name_of, uploaded
-from uci_engine.registry import Game, load_game
-from uci_engine.streams import INTERRUPTED_STATUS, complain
+from uci_engine.system.streams import INTERRUPTED_STATUS, complain
 
 _OUTPUTS: dict[str, type[Output]] = {
     "pgn": PgnOutput,

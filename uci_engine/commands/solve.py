@@ -17,7 +17,7 @@ from typing import Any
 
 from movegen.position import Position
 from search.solver import DEFAULT_MEGABYTES, METHODS, Progress, Solution, Solver
-from uci_engine.registry import load_game
+from uci_engine.catalogue.registry import load_game
 
 _JSON_VERSION = 1
 _INTERRUPTED_STATUS = 130

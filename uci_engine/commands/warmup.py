@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 from movegen.jit import cache, shipped, target
-from uci_engine.detached import start_detached
-from uci_engine.registry import Game, all_games, load_game
-from uci_engine.warmup import kernels
+from uci_engine.catalogue.registry import Game, all_games, load_game
+from uci_engine.catalogue.warmup import kernels
+from uci_engine.system.detached import start_detached
 
 
 def main(argv: list[str]) -> int:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from movegen.errors import GameError, InputError, excerpt, quoted
+from uci_engine.catalogue.registry import DEFAULT_GAME, game_names
 from uci_engine.formats.board import Board
 from uci_engine.formats.colours import by_player, is_marked, swapped
 from uci_engine.formats.movetext import MoveReader, read_outcome, read_score
@@ -15,7 +16,6 @@ from uci_engine.formats.notation import Notation, notation_of, own_notations
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry
 from uci_engine.formats.tokens import GameText
-from uci_engine.registry import DEFAULT_GAME, game_names
 
 # These say only that the rules are the usual ones, of whatever game.
 _NO_VARIANT = ("", "?", "standard", "normal", "classical", "from position")

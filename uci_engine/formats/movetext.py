@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import dropwhile
 
 from movegen.errors import MoveError, quoted
-from uci_engine.engine import LONGEST_GAME
+from uci_engine.engine.engine import LONGEST_GAME
 from uci_engine.formats.board import Board
 from uci_engine.formats.record import NULL_MOVE, Move, Outcome
 from uci_engine.formats.text import BadEntry

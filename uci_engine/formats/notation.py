@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from movegen.errors import GameError, MoveError
+from uci_engine.catalogue.manifest import Manifest, resolve
+from uci_engine.catalogue.registry import Game, game_names, load_game, manifest_of
 from uci_engine.formats.board import Board, RulesBoard
 from uci_engine.formats.text import plain
-from uci_engine.manifest import Manifest, resolve
-from uci_engine.registry import Game, game_names, load_game, manifest_of
 
 if TYPE_CHECKING:
     from movegen.position import Position

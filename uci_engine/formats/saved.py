@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from movegen.errors import FileError, InputError, excerpt
-from uci_engine.engine import LONGEST_GAME
+from uci_engine.engine.engine import LONGEST_GAME
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Outcome, Record, line_of
 from uci_engine.formats.text import Source, TextFile, plain, read_text

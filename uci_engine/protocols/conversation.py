@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import BinaryIO
 
-from uci_engine.manifest import resolve
+from uci_engine.catalogue.manifest import resolve
 from uci_engine.options import Value
 from uci_engine.protocols.lines import read_lines
 from uci_engine.protocols.openers import protocol_of
 from uci_engine.protocols.session import Session
 from uci_engine.protocols.words import error_line, unknown_command
-from uci_engine.streams import is_broken_pipe
+from uci_engine.system.streams import is_broken_pipe
 
 
 def converse(

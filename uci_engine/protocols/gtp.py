@@ -12,13 +12,13 @@ from movegen.errors import GameError, InputError, MoveError, quoted
 from movegen.position import Position
 from search.limits import Control, Limits
 from uci_engine import __version__
+from uci_engine.catalogue.registry import game_names
 from uci_engine.protocols.lines import Line
 from uci_engine.protocols.loading import LoadingEngine
 from uci_engine.protocols.openers import GTP_COMMANDS
 from uci_engine.protocols.points import board_side, gtp_colours, move_at, vertex_of
 from uci_engine.protocols.session import Command, Protocol, Session
-from uci_engine.registry import game_names
-from uci_engine.streams import complain
+from uci_engine.system.streams import complain
 
 GAME = "reversi"
 

@@ -10,9 +10,11 @@ from movegen.position import Position
 from search.clock import Budget
 from search.limits import Limits
 from search.solver import is_small
-from uci_engine.benchmark import run_benchmark
-from uci_engine.engine import Engine
-from uci_engine.manifest import resolve
+from uci_engine.catalogue.manifest import resolve
+from uci_engine.catalogue.registry import DEFAULT_GAME
+from uci_engine.catalogue.warmup import Standby
+from uci_engine.engine.benchmark import run_benchmark
+from uci_engine.engine.engine import Engine
 from uci_engine.protocols.loading import POLL_SECONDS, LoadingEngine
 from uci_engine.protocols.session import Command, Session
 from uci_engine.protocols.words import (
@@ -25,8 +27,6 @@ from uci_engine.protocols.words import (
     parse_setoption,
     parse_solve,
 )
-from uci_engine.registry import DEFAULT_GAME
-from uci_engine.warmup import Standby
 
 _READY_PATIENCE = 8.0
 """Seconds that each `isready` of UCI waits for the compiler. No clock runs then, and the least

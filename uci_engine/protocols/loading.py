@@ -6,10 +6,10 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from search.limits import Control, Limits
-from uci_engine.engine import Engine
+from uci_engine.catalogue.warmup import Loader
+from uci_engine.engine.engine import Engine
 from uci_engine.options import Value
 from uci_engine.protocols.session import Session
-from uci_engine.warmup import Loader
 
 POLL_SECONDS = 0.005
 

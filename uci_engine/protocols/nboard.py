@@ -10,7 +10,7 @@ from search.limits import Control, Limits
 from search.report import Info
 from search.scores import MAX_PLY, WON
 from search.solver import Solver, is_small
-from uci_engine.engine import Engine
+from uci_engine.engine.engine import Engine
 from uci_engine.formats import ggf
 from uci_engine.protocols.lines import Line, whole_number
 from uci_engine.protocols.loading import LoadingEngine

@@ -18,7 +18,7 @@ from movegen.errors import InputError
 from search.limits import Control
 from uci_engine.options import Value
 from uci_engine.protocols.lines import Line
-from uci_engine.streams import complain
+from uci_engine.system.streams import complain
 
 
 @dataclass(eq=False)

@@ -8,9 +8,9 @@ from movegen.errors import InputError, quoted
 from search.limits import Limits
 from search.report import Info
 from uci_engine import __version__
+from uci_engine.catalogue.registry import DEFAULT_GAME, options_for
 from uci_engine.options import EMPTY, Option, Value
 from uci_engine.protocols.openers import UCI_COMMANDS
-from uci_engine.registry import DEFAULT_GAME, options_for
 
 _LARGEST_NUMBER = 10**15
 _CLOCKS = (("wtime", "p1time"), ("btime", "p2time"))

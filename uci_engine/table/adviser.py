@@ -9,17 +9,17 @@ from movegen.position import Position
 from search.limits import Control, Limits
 from search.report import Info
 from search.solver import MoveValue, Solution, Solver, is_small
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach import Coach, Reviewer
 from uci_engine.coach.advice import Hint, exact_hint
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.reasons import outcome_of
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import Game
+from uci_engine.library.seats import Seat
+from uci_engine.system.workers import Job, Workshop
 from uci_engine.table.lines import line_of, mark_of, no_mark
 from uci_engine.table.opponents import borrow_engine
-from uci_engine.table.seats import Seat
 from uci_engine.table.snapshot import Advice, Attempt, Line, Value
-from uci_engine.table.workshop import Job, Workshop
 
 # All in seconds.
 HINT_TIME = 1.0

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import msgspec
 
-from uci_engine.table.seats import Seats
+from uci_engine.library.seats import Seats
 
 MOST_LINES = 8
 

@@ -3,9 +3,9 @@
 from typing import Literal, get_args
 
 from movegen.errors import InputError
+from uci_engine.library.scoresheet import START, Node, Offer
 from uci_engine.table import commands as c
-from uci_engine.table.scoresheet import START, Node
-from uci_engine.table.snapshot import Line, Offer
+from uci_engine.table.snapshot import Line
 from uci_engine.table.state import State
 from uci_engine.table.view import View
 

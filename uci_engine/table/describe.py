@@ -8,10 +8,10 @@ from uci_engine.coach import coaching_of, summarise
 from uci_engine.coach.summary import left_out_of
 from uci_engine.formats.colours import by_colour
 from uci_engine.formats.movetext import unread_in
+from uci_engine.library.scoresheet import START, Ending
 from uci_engine.table.conduct import deleted_variations
 from uci_engine.table.lines import mark_of, no_mark, outlook_at_end, outlook_of
-from uci_engine.table.scoresheet import START
-from uci_engine.table.snapshot import Clocks, Deleted, Ending, Move, Progress
+from uci_engine.table.snapshot import Clocks, Deleted, Move, Progress
 from uci_engine.table.state import State
 from uci_engine.table.view import View
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from itertools import islice
 
 from uci_engine.coach import MoveReview, Stopped
+from uci_engine.library.scoresheet import START
+from uci_engine.library.settings import Settings
+from uci_engine.system.workers import Job, Workshop
 from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.conduct import is_rival
-from uci_engine.table.scoresheet import START
-from uci_engine.table.settings import Settings
 from uci_engine.table.state import State
 from uci_engine.table.view import View
-from uci_engine.table.workshop import Job, Workshop
 
 _UNASKED = 2
 """How many moves before the cursor are graded in somebody else's game, short of a review."""

@@ -2,8 +2,8 @@
 
 from movegen.position import Position
 from search.report import Report
+from uci_engine.catalogue.registry import Game
 from uci_engine.coach import Coaching, MoveReview, coaching_of
-from uci_engine.registry import Game
 from uci_engine.table.snapshot import Line, Mark, Outlook
 
 _MOVES_SHOWN = 12

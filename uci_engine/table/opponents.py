@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager
 from movegen.errors import InputError, excerpt
 from search.limits import Limits
 from search.report import Info, Report
+from uci_engine.catalogue.compiling import OWN_ARGUMENTS
+from uci_engine.catalogue.registry import Game
 from uci_engine.client import (
     Allowance,
     Clock,
@@ -18,17 +20,15 @@ from uci_engine.client import (
     Interrupted,
     Termination,
 )
-from uci_engine.engine import Engine
+from uci_engine.engine.engine import Engine
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import Game
-from uci_engine.table.compiling import OWN_ARGUMENTS
+from uci_engine.library.scoresheet import fresh_seed
+from uci_engine.library.seats import Seat
+from uci_engine.library.settings import Settings
+from uci_engine.system.workers import Job, Lane, Workshop
 from uci_engine.table.lines import line_of
-from uci_engine.table.scoresheet import fresh_seed
-from uci_engine.table.seats import Seat
-from uci_engine.table.settings import Settings
 from uci_engine.table.snapshot import Line
 from uci_engine.table.state import State
-from uci_engine.table.workshop import Job, Lane, Workshop
 
 LineListener = Callable[[str, bool], None]
 """Hears each line to or from an engine, and whether it was sent."""

@@ -1,28 +1,14 @@
 """What a view of a table draws: plain data, which later changes at the table leave alone."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 
 from movegen.scene import Gesture, Scene
 from uci_engine.coach import GameReview, MoveReview
-from uci_engine.table.seats import Seats
-
-Source: TypeAlias = Literal["played", "analysis", "imported", "tournament"]
-
-
-class Ending(msgspec.Struct, frozen=True):
-    winner: int | None
-    reason: str
-    margin: int | None = None
-    text: str = ""
-    """All of that in a sentence, for whoever is looking."""
-
-
-class Offer(msgspec.Struct, frozen=True):
-    kind: Literal["draw", "take_back"]
-    side: int
+from uci_engine.library.scoresheet import Ending, Offer, Source
+from uci_engine.library.seats import Seats
 
 
 class Outlook(msgspec.Struct, frozen=True):
@@ -198,78 +184,3 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     review: Progress | None
     can: list[str]
     """The kinds of command that would be taken now."""
-
-
-# Tournaments
-
-
-class Standing(msgspec.Struct, frozen=True):
-    """One engine's results against all of the others."""
-
-    name: str
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    pentanomial: tuple[int, ...] = (0, 0, 0, 0, 0)
-    rating: str = ""
-    """The Elo difference with its 95% interval, or after a sweep its one bound. Not stored."""
-
-
-class Finished(msgspec.Struct, frozen=True):
-    id: int
-    """In the library."""
-    number: int
-    players: tuple[str, str]
-    result: str
-    reason: str
-
-
-class TournamentEntry(msgspec.Struct, frozen=True, kw_only=True):
-    """What the library keeps of a tournament, beside its games."""
-
-    id: int = 0
-    game: str
-    names: tuple[str, ...]
-    pairs: int
-    clock: str
-    date: str
-    total: int
-    games: int = 0
-    state: Literal["running", "over", "stopped", "failed"] = "stopped"
-    """Never stored as running, since the process may end at any time."""
-    failure: str = ""
-    latest: tuple[Finished, ...] = ()
-    forfeits: tuple[tuple[int, str, int], ...] = ()
-    """Each one's game, its cause, and the side at fault."""
-    standings: tuple[Standing, ...] = ()
-    """In the order of `names`."""
-    report: str = ""
-    """The match's figures, or the crosstable, for a fixed-width font."""
-
-
-class Board(msgspec.Struct, frozen=True):
-    number: int
-    players: tuple[str, str]
-    scene: Scene
-    last: Gesture | None
-    mover: int | None
-    """None once the game has ended."""
-    clocks: tuple[float | None, float | None]
-    reports: tuple[Line | None, Line | None]
-
-
-class ContestSnapshot(msgspec.Struct, frozen=True, kw_only=True):
-    id: int
-    game: str
-    title: str
-    roles: tuple[str, str]
-    names: tuple[str, ...]
-    state: Literal["running", "over", "stopped", "failed"]
-    failure: str
-    played: int
-    total: int
-    board: Board | None
-    games: tuple[Finished, ...]
-    """The latest few hundred. `Library.page` lists them all."""
-    standings: tuple[Standing, ...]
-    report: str

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from movegen.errors import InputError, MoveError, quoted
 from movegen.position import Position
+from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.client import Clock, TimeControl
-from uci_engine.engine import LONGEST_GAME
+from uci_engine.engine.engine import LONGEST_GAME
 from uci_engine.formats.names import find_player
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import Game, load_game
-from uci_engine.table.scoresheet import START, Scoresheet, date_tag, fresh_seed
-from uci_engine.table.seats import Seats
-from uci_engine.table.snapshot import Ending, Source
+from uci_engine.library.scoresheet import START, Ending, Scoresheet, Source, date_tag, fresh_seed
+from uci_engine.library.seats import Seats
 
 MOST_NODES = 2 * LONGEST_GAME
 _LONGEST_CLOCK = 24 * 3600

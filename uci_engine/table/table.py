@@ -16,18 +16,18 @@ from movegen.errors import InputError, MoveError, excerpt
 from uci_engine.coach import MoveReview
 from uci_engine.formats.colours import by_colour
 from uci_engine.formats.record import Outcome
+from uci_engine.library.library import Library, Stamp
+from uci_engine.library.scoresheet import START, Scoresheet
+from uci_engine.library.seats import HUMAN, Seat
+from uci_engine.library.settings import Profile
+from uci_engine.system.workers import Workshop
 from uci_engine.table import commands, conduct, describe
 from uci_engine.table.adviser import Adviser
 from uci_engine.table.grader import Grader
-from uci_engine.table.library import Library, Stamp
 from uci_engine.table.opponents import LineListener, Turn
-from uci_engine.table.scoresheet import START, Scoresheet
-from uci_engine.table.seats import HUMAN, Seat
-from uci_engine.table.settings import Profile
 from uci_engine.table.snapshot import Line, Progress, Snapshot
 from uci_engine.table.state import State
 from uci_engine.table.view import View
-from uci_engine.table.workshop import Workshop
 
 _TICK_SECONDS = 0.5
 """Between looks at what other processes have done to the game."""

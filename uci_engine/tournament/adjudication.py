@@ -6,7 +6,7 @@ from movegen.errors import InputError
 from uci_engine.client import Termination
 from uci_engine.formats.board import Board
 from uci_engine.formats.record import Outcome
-from uci_engine.tournament.customs import Customs
+from uci_engine.tournament.conventions import Customs
 from uci_engine.tournament.records import PlayedMove, Verdict
 
 

@@ -9,8 +9,8 @@ from movegen.contract import MoveList
 from movegen.errors import InputError
 from movegen.position import Position
 from search.limits import Limits
-from uci_engine.engine import Engine
-from uci_engine.registry import Game
+from uci_engine.catalogue.registry import Game
+from uci_engine.engine.engine import Engine
 from uci_engine.tournament.records import Opening
 
 _CANDIDATES_FOR_EACH = 16

@@ -15,14 +15,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from movegen.errors import InputError
+from uci_engine.catalogue.registry import portable_spec
 from uci_engine.client.errors import Interrupted
 from uci_engine.client.spec import EngineSpec
 from uci_engine.formats.record import Outcome
-from uci_engine.registry import portable_spec
-from uci_engine.tournament._referee import Assignment
 from uci_engine.tournament.extras import install_command
+from uci_engine.tournament.local import Venue
 from uci_engine.tournament.records import GameRecord
-from uci_engine.tournament.venue import Venue
+from uci_engine.tournament.referee import Assignment
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -9,13 +9,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from movegen.errors import InputError
 from uci_engine.client.errors import Interrupted
 from uci_engine.formats.record import Outcome
-from uci_engine.tournament._referee import Assignment
 from uci_engine.tournament.events import Event, GameEnded, Listener, TournamentStarted
+from uci_engine.tournament.local import LineLogger, Runner, Venue
 from uci_engine.tournament.records import GameRecord
+from uci_engine.tournament.referee import Assignment
 from uci_engine.tournament.settings import Format, Tournament
 from uci_engine.tournament.standings import Standings
 from uci_engine.tournament.storage import Archive, Outputs
-from uci_engine.tournament.venue import LineLogger, Runner, Venue
 
 # Seconds between looks at a cluster's size. On Windows, too, only a timed wait notices Ctrl-C.
 _POLL_TIME = 0.5

@@ -8,13 +8,13 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from movegen.errors import FileError, InputError, MoveError, quoted
+from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.formats.board import Board
 from uci_engine.formats.games import Entry, scan_games
 from uci_engine.formats.movetext import MoveReader
 from uci_engine.formats.text import BadEntry, Skipped, read_text
 from uci_engine.formats.tokens import Token
-from uci_engine.registry import DEFAULT_GAME
-from uci_engine.tournament.customs import Customs, customs_of
+from uci_engine.tournament.conventions import Customs, customs_of
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.walks import random_walks
 

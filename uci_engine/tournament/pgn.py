@@ -5,7 +5,7 @@ from uci_engine.client import Allowance, Termination
 from uci_engine.formats.board import Ply
 from uci_engine.formats.record import Move, Record
 from uci_engine.formats.writer import format_moves, format_tags, tags_of
-from uci_engine.tournament.customs import customs_of
+from uci_engine.tournament.conventions import customs_of
 from uci_engine.tournament.records import GameRecord, PlayedMove
 from uci_engine.tournament.settings import Tournament
 

@@ -12,8 +12,8 @@ from enum import StrEnum
 from typing import Any
 
 from movegen.errors import InputError
+from uci_engine.catalogue.registry import DEFAULT_GAME, load_game, manifest_of
 from uci_engine.client.spec import EngineSpec
-from uci_engine.registry import DEFAULT_GAME, load_game, manifest_of
 from uci_engine.tournament.adjudication import Adjudication
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.statistics import Sprt

@@ -1,1 +1,1 @@
-"""`zermelo play`: the games and tournaments, in a terminal or a browser."""
+"""The terminal's view of the games and tournaments."""

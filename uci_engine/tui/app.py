@@ -8,12 +8,13 @@ from textual import on, work
 from textual.screen import Screen
 
 from movegen.errors import InputError
+from uci_engine.catalogue.compiling import is_ready, prepare
+from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.formats.entries import Recognizer
 from uci_engine.formats.games import is_record
 from uci_engine.formats.text import pasted, plain, read_text
-from uci_engine.registry import Game, load_game
-from uci_engine.table import Club, is_ready, prepare
-from uci_engine.table.library import LONGEST_PAGE
+from uci_engine.library.library import LONGEST_PAGE
+from uci_engine.profile.profile import Club
 from uci_engine.tui import files, help, palette
 from uci_engine.tui.arena import Arena
 from uci_engine.tui.dialogs import Cancelled, Notice, Paste

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from movegen.errors import excerpt
 from uci_engine.coach.coaching import counted
-from uci_engine.table import Contest
+from uci_engine.profile.tournaments import Contest
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import Choose, Notice

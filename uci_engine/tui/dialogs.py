@@ -14,7 +14,7 @@ from textual.widgets import Button, Input, Label, OptionList, ProgressBar, Selec
 from textual.widgets.option_list import Option
 
 from movegen.errors import InputError
-from uci_engine.table.listing import search_words, searchable
+from uci_engine.library.listing import search_words, searchable
 
 Answer = TypeVar("Answer")
 

@@ -13,12 +13,12 @@ from textual.widgets import Button, Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from movegen.errors import InputError, excerpt
+from uci_engine.catalogue.registry import all_games
 from uci_engine.coach.coaching import counted
 from uci_engine.formats.games import format_game
-from uci_engine.registry import all_games
-from uci_engine.table import Entry, Page, TournamentEntry
-from uci_engine.table.library import LONGEST_PAGE
-from uci_engine.table.listing import search_words, searchable, wording_of
+from uci_engine.library.library import LONGEST_PAGE
+from uci_engine.library.listing import Entry, Page, search_words, searchable, wording_of
+from uci_engine.library.tournaments import TournamentEntry
 from uci_engine.tui.dialogs import Confirm, Dialog, entry, picker
 from uci_engine.tui.files import save_as
 from uci_engine.tui.shell import OpenGame, OpenTournament, Shell

@@ -16,10 +16,10 @@ from textual.widgets.option_list import Option
 from movegen.errors import InputError
 from movegen.rules import Parameter, Rules
 from movegen.scene import Scene
+from uci_engine.catalogue.compiling import run_python
+from uci_engine.catalogue.registry import Game, all_games, load_game
 from uci_engine.coach import plays_perfectly
-from uci_engine.registry import Game, all_games, load_game
-from uci_engine.table import Seat
-from uci_engine.table.compiling import run_python
+from uci_engine.library.seats import Seat
 from uci_engine.tui import palette, survey
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import aside, entry, picker, row

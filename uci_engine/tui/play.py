@@ -7,7 +7,8 @@ from textual.binding import Binding
 
 from movegen.errors import InputError
 from uci_engine.coach.coaching import counted
-from uci_engine.engine import LONGEST_GAME
+from uci_engine.engine.engine import LONGEST_GAME
+from uci_engine.library.seats import Seats
 from uci_engine.table import (
     Hint,
     OfferDraw,
@@ -18,7 +19,6 @@ from uci_engine.table import (
     Rematch,
     Reseat,
     Resign,
-    Seats,
     TakeBack,
 )
 from uci_engine.tui.board import BoardView

@@ -10,10 +10,11 @@ from textual.widgets import Button, Checkbox, Input, OptionList, Select
 from textual.widgets.option_list import Option
 
 from movegen.errors import InputError, excerpt, quoted
+from uci_engine.catalogue.registry import Game
 from uci_engine.client import TimeControl
-from uci_engine.registry import Game
-from uci_engine.table import ADAPTIVE, HUMAN, Club, Seat, Seats
-from uci_engine.table.settings import LONGEST_MOVE_TIME, LONGEST_PACE, SHORTEST_MOVE_TIME
+from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat, Seats
+from uci_engine.library.settings import LONGEST_MOVE_TIME, LONGEST_PACE, SHORTEST_MOVE_TIME
+from uci_engine.profile.profile import Club
 from uci_engine.table.state import read_clock
 from uci_engine.tui import palette
 from uci_engine.tui.dialogs import Dialog, aside, entry, picker, row

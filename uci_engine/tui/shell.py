@@ -11,7 +11,8 @@ from textual.app import App
 from textual.message import Message
 
 from movegen.errors import InputError
-from uci_engine.table import Club, Seats
+from uci_engine.library.seats import Seats
+from uci_engine.profile.profile import Club
 from uci_engine.tui.dialogs import Cancelled, Waiting
 
 _Found = TypeVar("_Found")

@@ -5,8 +5,8 @@ The lobby can then ask for itself with no wait.
 
 import sys
 
+from uci_engine.catalogue.registry import load_game
 from uci_engine.coach import plays_perfectly
-from uci_engine.registry import load_game
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:

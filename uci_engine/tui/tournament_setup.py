@@ -8,10 +8,11 @@ from textual.app import ComposeResult
 from textual.widgets import Input, Select, SelectionList
 
 from movegen.errors import InputError, quoted
+from uci_engine.catalogue.registry import Game, all_games
 from uci_engine.client import TimeControl
-from uci_engine.registry import Game, all_games
-from uci_engine.table import ADAPTIVE, Club, Seat
-from uci_engine.table.contest import MOST_PAIRS
+from uci_engine.library.seats import ADAPTIVE, Seat
+from uci_engine.profile.profile import Club
+from uci_engine.profile.tournaments import MOST_PAIRS
 from uci_engine.tui.dialogs import Dialog, aside, entry, picker, row
 
 

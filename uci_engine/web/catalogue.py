@@ -9,11 +9,10 @@ from typing import Any
 from movegen.errors import InputError
 from movegen.position import Position
 from movegen.rules import Parameter
+from uci_engine.catalogue.compiling import is_ready, prepare, run_python
+from uci_engine.catalogue.registry import Game, all_games
 from uci_engine.coach import plays_perfectly
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import Game, all_games
-from uci_engine.table import is_ready, prepare
-from uci_engine.table.compiling import run_python
 from uci_engine.table.opponents import takes_outside_engines
 from uci_engine.web.scenes import Json, gesture_json, picture_of
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from movegen.errors import InputError
-from uci_engine.table import default_folder
+from uci_engine.profile.profile import default_folder
 from uci_engine.web.server import DEFAULT_HOST, DEFAULT_PORT, has_screen, make_app, run
 from uci_engine.web.site import Options
 

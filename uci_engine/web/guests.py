@@ -12,8 +12,7 @@ import msgspec
 from movegen.errors import InputError
 from movegen.files import writing
 from uci_engine.coach.coaching import counted
-from uci_engine.table import Club
-from uci_engine.table.club import LIBRARY_FILE
+from uci_engine.profile.profile import LIBRARY_FILE, Club
 from uci_engine.web.identity import HOST, NAME
 from uci_engine.web.invitations import Invitations
 from uci_engine.web.limits import Busy, Limits

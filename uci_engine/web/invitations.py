@@ -7,8 +7,10 @@ from contextlib import AbstractContextManager, suppress
 import msgspec
 
 from movegen.errors import InputError
-from uci_engine.table import HUMAN, Club, Library
-from uci_engine.table.merging import mirror
+from uci_engine.library.library import Library
+from uci_engine.library.merging import mirror
+from uci_engine.library.seats import HUMAN
+from uci_engine.profile.profile import Club
 from uci_engine.web.identity import HOST, Identity
 
 _TOKEN_BYTES = 18

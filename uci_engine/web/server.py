@@ -16,7 +16,7 @@ import segno
 from aiohttp import WSCloseCode, web
 from yarl import URL
 
-from uci_engine.table import default_folder
+from uci_engine.profile.profile import default_folder
 from uci_engine.web import files, guards
 from uci_engine.web.identity import SECRET_PARAMETER, owners_secret
 from uci_engine.web.routes import (

@@ -13,7 +13,8 @@ import msgspec
 from aiohttp import web
 
 from movegen.errors import InputError, excerpt, quoted
-from uci_engine.table import Club, Workshop
+from uci_engine.profile.profile import Club
+from uci_engine.system.workers import Workshop
 from uci_engine.web.catalogue import Catalogue
 from uci_engine.web.guests import Guests
 from uci_engine.web.identity import HOST, Recognition

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from uci_engine.table import Club
+from uci_engine.profile.profile import Club
 from uci_engine.web.identity import HOST, Identity
 from uci_engine.web.limits import Busy, Limits, Pace
 

@@ -18,10 +18,10 @@ from eval.nnue.learned import LearnedKnowledge
 from eval.nnue.network import WIDEST, load_network
 from movegen.errors import InputError
 from movegen.jit.vectors import SHORT_LANES
-from uci_engine.checking.knowledge import features_fit
-from uci_engine.checking.trial import Breach, Trial
-from uci_engine.networks import features_of, plain_knowledge
-from uci_engine.registry import load_game
+from uci_engine.catalogue.checking.knowledge import features_fit
+from uci_engine.catalogue.checking.trial import Breach, Trial
+from uci_engine.catalogue.networks import features_of, plain_knowledge
+from uci_engine.catalogue.registry import load_game
 from uci_engine.tournament.statistics import elo_difference
 
 _USUAL_MINUTES = 10

@@ -25,7 +25,7 @@ from search.solver import Solver
 from tests.eval.sights import sight_of
 from tests.playouts import game
 from uci_engine import Engine
-from uci_engine.networks import features_of
+from uci_engine.catalogue.networks import features_of
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "breakthrough.py"
 BREAKTHROUGH = f"{EXAMPLE}:rows=5,columns=4"

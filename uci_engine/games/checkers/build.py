@@ -11,7 +11,7 @@ from rich.progress import track
 
 from eval.games.checkers.endings import store
 from eval.games.checkers.endings.retrograde import solve_slice
-from uci_engine.streams import run_command
+from uci_engine.system.streams import run_command
 
 _LOW_PRIORITY = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 

@@ -17,8 +17,8 @@ from eval.knowledge import NOT_IN_TABLES, Knowledge
 from movegen.games.checkers import QUIET_PLIES_TO_DRAW
 from movegen.position import Position
 from search.scores import WON
-from uci_engine.detached import start_detached
-from uci_engine.oracles import Query, Rank, Ranking
+from uci_engine.engine.oracles import Query, Rank, Ranking
+from uci_engine.system.detached import start_detached
 
 _Result = TypeVar("_Result")
 

@@ -1,5 +1,5 @@
+from uci_engine.catalogue.manifest import NETWORK_OPTIONS
 from uci_engine.kit import Manifest, Option, WithOptions
-from uci_engine.manifest import NETWORK_OPTIONS
 
 _SYZYGY_PATH = Option("SyzygyPath", "string")
 
@@ -8,7 +8,7 @@ GAME = Manifest(
     "eval.games.chess.knowledge:ChessKnowledge",
     hints="eval.games.chess.hints:ChessHints",
     notation="uci_engine.games.chess.notation:ChessNotation",
-    customs="uci_engine.games.chess.customs:ChessCustoms",
+    customs="uci_engine.games.chess.conventions:ChessCustoms",
     coaching="uci_engine.games.chess.coaching:ChessCoaching",
     configure=WithOptions(
         "uci_engine.games.chess.configure:configure",

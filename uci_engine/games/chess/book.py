@@ -10,7 +10,7 @@ import chess.polyglot
 
 from movegen.games.chess.rules import to_python_chess
 from search.report import Info
-from uci_engine.oracles import Query
+from uci_engine.engine.oracles import Query
 
 BUILT_IN_BOOK = Path(__file__).with_name("book.bin")
 

@@ -8,7 +8,7 @@ from typing import Any
 from eval.games.chess.knowledge import ChessKnowledge
 from eval.games.chess.syzygy.folders import Tables, find_files
 from movegen.games.chess.rules import Chess
-from uci_engine.registry import Game
+from uci_engine.catalogue.registry import Game
 
 
 def configure(game: Game, options: Mapping[str, Any], notice: Callable[[str], None]) -> Game:

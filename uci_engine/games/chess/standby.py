@@ -10,7 +10,7 @@ from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
 from search.report import Info
 from search.scores import INFINITE, MATE, moves_to_mate
-from uci_engine.engine import check_game_length
+from uci_engine.engine.engine import check_game_length
 
 _VALUES = (0, 100, 310, 320, 500, 950, 0)
 _CENTRE = chess.BB_CENTER | chess.BB_C3 | chess.BB_F3 | chess.BB_C6 | chess.BB_F6

@@ -10,7 +10,7 @@ from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW, TABLE_WIN
 from movegen.games.chess.play import FIFTY_MOVES
 from movegen.position import Position
 from search.scores import WON
-from uci_engine.oracles import Query, Rank, Ranking
+from uci_engine.engine.oracles import Query, Rank, Ranking
 
 _SHARE_OF_BUDGET = 0.6
 _GRACE_SECONDS = 0.005

@@ -6,9 +6,9 @@ from typing import Any
 from movegen.errors import FileError
 from search.report import Info
 from search.scores import WON
-from uci_engine.early_proof import plays_its_best, prove_early
+from uci_engine.engine.early_proof import plays_its_best, prove_early
+from uci_engine.engine.oracles import Query, Ranking
 from uci_engine.games.connect4.table import BUILT_IN_TABLE, look_up, read_table
-from uci_engine.oracles import Query, Ranking
 
 _SCORES = {"win": WON, "draw": 0, "loss": -WON}
 _SHARE = 0.7

@@ -16,8 +16,8 @@ from search.limits import Limits
 from search.report import Info
 from search.scores import WON
 from search.verdicts import info_from_solution
-from uci_engine.early_proof import plays_its_best, prove_early, solve_within
-from uci_engine.oracles import Query, Ranking
+from uci_engine.engine.early_proof import plays_its_best, prove_early, solve_within
+from uci_engine.engine.oracles import Query, Ranking
 
 _REFUTED_STRINGS = 34
 """About the most at which a move can be refuted in a second."""

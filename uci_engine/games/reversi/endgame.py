@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from search.report import Info
-from uci_engine.early_proof import plays_its_best, prove_early
-from uci_engine.oracles import Query, Ranking
+from uci_engine.engine.early_proof import plays_its_best, prove_early
+from uci_engine.engine.oracles import Query, Ranking
 
 _SHARE = 0.6
 _EMPTIES_IN_A_SECOND = 22.5

@@ -11,9 +11,9 @@ from aiohttp import web
 
 from movegen.errors import FileError, InputError
 from movegen.files import write_file
+from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.text import CODE_PAGES
-from uci_engine.registry import load_game
-from uci_engine.table.files import Bounds
+from uci_engine.library.files import Bounds
 from uci_engine.web.site import Call, answers, download
 
 _PAGE = 25

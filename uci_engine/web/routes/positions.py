@@ -10,8 +10,8 @@ from aiohttp import web
 from movegen.errors import InputError, PositionError
 from movegen.position import Position
 from movegen.scene import Cell, Right, Scene
+from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import load_game
 from uci_engine.web.scenes import Json, picture_of
 from uci_engine.web.site import Call, answers
 

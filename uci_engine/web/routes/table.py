@@ -10,9 +10,10 @@ from aiohttp import web
 from movegen.errors import InputError
 from movegen.scene import Scene
 from uci_engine.coach import plays_perfectly
-from uci_engine.table import Club, Command, Snapshot, Table, View
+from uci_engine.library.merging import mirror
+from uci_engine.profile.profile import Club
+from uci_engine.table import Command, Snapshot, Table, View
 from uci_engine.table import commands as c
-from uci_engine.table.merging import mirror
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.invitations import Invitation
 from uci_engine.web.limits import Busy, Places

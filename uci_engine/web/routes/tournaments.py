@@ -8,11 +8,12 @@ import msgspec
 from aiohttp import web
 
 from movegen.errors import InputError
+from uci_engine.catalogue.registry import load_game
 from uci_engine.client import TimeControl
 from uci_engine.formats.notation import notation_of
-from uci_engine.registry import load_game
-from uci_engine.table import Contest, Seat
-from uci_engine.table.listing import wording_of
+from uci_engine.library.listing import wording_of
+from uci_engine.library.seats import Seat
+from uci_engine.profile.tournaments import Contest
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.scenes import Json, gesture_json, scene_json
 from uci_engine.web.site import Call, answers, download

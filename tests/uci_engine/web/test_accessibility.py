@@ -1,0 +1,82 @@
+"""axe-core, and the size of what is touched, in every view."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.uci_engine.web.driving import DESKTOP, PHONE
+from tests.uci_engine.web.serving import SECRET
+
+AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
+FAULTS = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations
+    .filter(({ impact }) => impact == "serious" || impact == "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}"""
+SMALL = """() => [...document.querySelectorAll("a, button, select, input, summary")]
+  .filter((it) => it.checkVisibility())
+  .filter((it) => {
+    const { width, height } = (it.closest("label") ?? it).getBoundingClientRect();
+    return Math.min(width, height) < 43.5;
+  })
+  .map((it) => it.outerHTML.slice(0, 120))"""
+LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]
+
+
+@pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
+def test_every_view(visit, serve, device, scheme):
+    if not AXE.exists():
+        pytest.skip("axe-core is absent: run npm install")
+    server = serve()
+    visit(at=server).ask("PATCH", "settings", {"name": "Gus"})
+    person = visit(device, at=server, color_scheme=scheme)
+    person.context.request.get(f"/?owner={SECRET}")
+    person.context.add_init_script(path=AXE)
+    lost = person.ask("POST", "games", {"game": "tictactoe", "seats": [{}, {}], "moves": LOST})[
+        "id"
+    ]
+    wish = {"game": "chess", "clock": "300", "invite": 1, "moves": ["e2e4"]}
+    invited = person.ask("POST", "games", wish)["id"]
+    plan = {
+        "game": "nim",
+        "pairs": 200,
+        "clock": "10",
+        "seats": [{"kind": "level", "name": "Pawn"}, {"kind": "level", "name": "Rook"}],
+    }
+    contest = person.ask("POST", "tournaments", plan)["id"]
+    person.ask("POST", f"tournaments/{contest}/stop")
+    views = {
+        "/": "Carry on playing",
+        "/new/mancala": "Start the game",
+        "/rules/chess": "How to play",
+        f"/game/{invited}": "Send this link",
+        f"/game/{lost}": "Rematch",
+        f"/game/{lost}/review#5": "Accuracy",
+        f"/game/{lost}/analysis#2": "Depth",
+        "/puzzles": "Show the move",
+        "/editor/chess": "Empty board",
+        "/tournaments": "A new tournament",
+        f"/tournaments/{contest}": "Stopped",
+        "/settings": "Your name",
+        "/guests": "Take in",
+        "/library?deleted=true": "No game has been deleted",
+        "/library": "2 games",
+    }
+    faults = []
+
+    def check(name):
+        found = person.page.evaluate(FAULTS) + (
+            person.page.evaluate(SMALL) if person.is_touch else []
+        )
+        faults.extend(f"{name}: {fault}" for fault in found)
+
+    person.page.goto("/")
+    for address, text in views.items():
+        person.follow(address)
+        person.sees(text)
+        check(address)
+    person.press("Import")
+    person.sees("Choose a file")
+    check("the dialog")
+    assert not faults, "\n".join(faults)

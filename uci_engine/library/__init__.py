@@ -1,0 +1,1 @@
+"""The SQLite file that keeps a person's games, tournaments and settings."""

@@ -1,0 +1,1 @@
+"""One person's library, with the tables and tournaments that are open on it."""

@@ -1,0 +1,1 @@
+"""Learning from one's own games: puzzles, and when each comes back."""

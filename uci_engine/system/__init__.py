@@ -1,0 +1,1 @@
+"""What Zermelo needs of the computer: streams, cores, threads and processes."""

@@ -1,0 +1,49 @@
+"""What a match needs to know of a game beyond its rules."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from movegen.errors import InputError
+from uci_engine.catalogue.manifest import resolve
+from uci_engine.catalogue.registry import manifest_of
+from uci_engine.formats.board import Board
+from uci_engine.formats.notation import Notation, notation_of
+from uci_engine.formats.record import Outcome
+from uci_engine.tournament.records import Opening
+
+
+class Customs:
+    """A game's manifest may name a subclass."""
+
+    books: ClassVar[Mapping[str, Path]] = {}
+    """The openings that come with the game, by name. The first is the default."""
+    opens_at_random: ClassVar[bool] = False
+    """Whether random moves are the default instead."""
+
+    def __init__(self, notation: Notation) -> None:
+        self.notation = notation
+
+    def shuffled_starts(self) -> list[Opening]:
+        """Every start of the game's kind of Chess960."""
+        return []
+
+    def binary_book(self, path: Path, plies: int) -> list[Opening] | None:
+        """None unless `path` is a book in a format of this game's own."""
+        return None
+
+    def check_start(self, board: Board) -> None:
+        """Raise `InputError` at a position that other engines need not be able to play."""
+
+    def check_tablebases(self, folders: str) -> None:
+        raise InputError(f"Syzygy tables are for chess, not for {self.notation.rules.name}")
+
+    def look_up(self, board: Board, folders: str) -> Outcome | None:
+        """The result, if the tablebases in `folders` know it."""
+        return None
+
+
+def customs_of(game: str, chess960: bool = False) -> Customs:
+    notation = notation_of(game)
+    kind: type[Customs] = resolve(manifest_of(game).customs or Customs)
+    return kind(notation.shuffled() if chess960 else notation)
