@@ -14,8 +14,8 @@ from bench.support.cli import at_least, new_parser, run_command
 from uci_engine.catalogue.compiling import prepare
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game
 from uci_engine.formats.record import Outcome, Record, line_of
-from uci_engine.profile.profile import Club
-from uci_engine.system.workers import Workshop
+from uci_engine.profile.profile import Profile
+from uci_engine.system.workers import Workers
 
 _PLIES = 80
 _DIFFERENT_GAMES = 50
@@ -32,15 +32,15 @@ def _random_moves(game: Game, chance: random.Random) -> list[str]:
     return moves
 
 
-def _fill(club: Club, game: Game, count: int, chance: random.Random) -> None:
+def _fill(profile: Profile, game: Game, count: int, chance: random.Random) -> None:
     lines = [line_of(_random_moves(game, chance)) for _ in range(_DIFFERENT_GAMES)]
-    with club.library.transaction():
+    with profile.library.transaction():
         for number in range(count):
             first, second = (f"Player{chance.randrange(_PLAYERS)}" for _ in range(2))
             tags = {"Event": f"Open {number // 200}", "Date": f"{1950 + number % 75}.01.01"}
             tags |= {"Round": str(number), "White": first, "Black": second}
             result = chance.choice(list(Outcome))
-            club.import_record(Record(game.rules.spec, None, chance.choice(lines), result, tags))
+            profile.import_record(Record(game.rules.spec, None, chance.choice(lines), result, tags))
 
 
 def _report(name: str, task: Callable[[], object]) -> None:
@@ -55,20 +55,20 @@ def _report(name: str, task: Callable[[], object]) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     game, count, chance = load_game(arguments.game), arguments.games, random.Random(1)
     prepare(game)
-    with tempfile.TemporaryDirectory() as folder, closing(Workshop()) as shop:
-        with closing(Club(Path(folder), shop)) as club:
-            _fill(club, game, count, chance)
-            print(f"{count} games of {game.rules.spec} in {club.library.size / 1e6:.0f} MB")
+    with tempfile.TemporaryDirectory() as folder, closing(Workers()) as workers:
+        with closing(Profile(Path(folder), workers)) as profile:
+            _fill(profile, game, count, chance)
+            print(f"{count} games of {game.rules.spec} in {profile.library.size / 1e6:.0f} MB")
         print(f"{'Seconds':24} {'median':>8} {'worst':>8}")
-        _report("Open the library", lambda: Club(Path(folder), shop).close())
-        with closing(Club(Path(folder), shop)) as club:
+        _report("Open the library", lambda: Profile(Path(folder), workers).close())
+        with closing(Profile(Path(folder), workers)) as profile:
 
             def open_game() -> None:
-                view = club.table(chance.randint(1, count)).join(lambda: None, grades=False)
+                view = profile.table(chance.randint(1, count)).join(lambda: None, grades=False)
                 view.snapshot()
                 view.leave()
 
-            page = club.library.page
+            page = profile.library.page
             _report("The first page", lambda: page(limit=_PAGE))
             _report("The last page", lambda: page(offset=count - _PAGE, limit=_PAGE))
             _report("Games in progress", lambda: page(in_progress=True, limit=_PAGE))

@@ -32,7 +32,7 @@ from bench.support.cli import (
 from bench.support.problems import Problem, read_problems
 from movegen.errors import InputError
 from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Termination
-from uci_engine.tournament.local import Venue
+from uci_engine.tournament.local import LocalRunner
 from uci_engine.tournament.storage import check_json_output, write_json
 
 _RESULT_VERSION = 1
@@ -87,15 +87,18 @@ def _score(arguments: argparse.Namespace) -> int:
     console = plain_console()
     note_skipped(console, skipped)
     runs: list[tuple[EngineSpec, list[_Attempt]]] = [(spec, []) for spec in specs]
-    # The venue closes first, which interrupts the searches that the threads are waiting for.
-    with ThreadPoolExecutor(arguments.concurrency) as threads, contextlib.closing(Venue()) as venue:
+    # The runner closes first, which interrupts the searches that the threads are waiting for.
+    with (
+        ThreadPoolExecutor(arguments.concurrency) as threads,
+        contextlib.closing(LocalRunner()) as runner,
+    ):
         for spec in specs:
-            _check_engine(venue, spec, problems)
+            _check_engine(runner, spec, problems)
         with contextlib.suppress(KeyboardInterrupt):
             for spec, attempts in runs:
                 if len(runs) > 1:
                     console.print(f"{spec.name}:", style="bold", soft_wrap=True)
-                for attempt in threads.map(partial(_attempt, venue, spec), problems):
+                for attempt in threads.map(partial(_attempt, runner, spec), problems):
                     attempts.append(attempt)
                     if not (arguments.quiet and attempt.solved):
                         console.print(_describe(attempt), soft_wrap=True)
@@ -156,10 +159,10 @@ def _within_limit(problems: list[Problem], most_leaves: int | None) -> list[Prob
     return kept
 
 
-def _check_engine(venue: Venue, spec: EngineSpec, problems: list[Problem]) -> None:
-    venue.prepare([spec], "chess", any(problem.board.chess960 for problem in problems), None)
+def _check_engine(runner: LocalRunner, spec: EngineSpec, problems: list[Problem]) -> None:
+    runner.prepare([spec], "chess", any(problem.board.chess960 for problem in problems), None)
     if any(problem.perft for problem in problems):
-        with venue.lend(spec) as engine:
+        with runner.lend(spec) as engine:
             try:
                 engine.perft(None, 1, spec.limits.timeout)
             except EngineFailure as failure:
@@ -167,8 +170,8 @@ def _check_engine(venue: Venue, spec: EngineSpec, problems: list[Problem]) -> No
                 raise InputError(message) from None
 
 
-def _attempt(venue: Venue, spec: EngineSpec, problem: Problem) -> _Attempt:
-    with venue.lend(spec) as engine:
+def _attempt(runner: LocalRunner, spec: EngineSpec, problem: Problem) -> _Attempt:
+    with runner.lend(spec) as engine:
         began_at = time.perf_counter()
         try:
             engine.new_game(problem.board.chess960)

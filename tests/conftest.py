@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from uci_engine.profile.profile import Club
-from uci_engine.system.workers import Workshop
+from uci_engine.profile.profile import Profile
+from uci_engine.system.workers import Workers
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -67,32 +67,32 @@ def program():
 
 
 @pytest.fixture
-def shop():
-    shop = Workshop(threads=2)
-    yield shop
-    shop.close()
+def workers():
+    workers = Workers(threads=2)
+    yield workers
+    workers.close()
 
 
 @pytest.fixture
-def open_club(tmp_path, shop):
+def open_profile(tmp_path, workers):
     """Each call stands for another process on the same folder."""
-    clubs = []
+    profiles = []
 
     def opened(**options):
-        clubs.append(Club(tmp_path / "data", shop, **options))
-        return clubs[-1]
+        profiles.append(Profile(tmp_path / "data", workers, **options))
+        return profiles[-1]
 
     yield opened
-    for club in clubs:
-        club.close()
+    for profile in profiles:
+        profile.close()
 
 
 @pytest.fixture
-def club(open_club):
+def profile(open_profile):
     """With nothing thinking in the background."""
-    club = open_club()
-    club.change_settings(grades=False, evaluation=False, pace=0, move_time=0.05)
-    return club
+    profile = open_profile()
+    profile.change_settings(grades=False, evaluation=False, pace=0, move_time=0.05)
+    return profile
 
 
 @pytest.fixture(scope="module")

@@ -29,7 +29,7 @@ from uci_engine.formats.games import is_record, read_games
 from uci_engine.formats.text import pasted, read_text
 from uci_engine.games.chess.book import Book
 from uci_engine.library.files import Imported
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.tournament import TournamentError
 from uci_engine.tournament.openings import read_openings
 
@@ -63,30 +63,30 @@ def mangle_either_way(text, chance):
 
 
 @pytest.mark.parametrize("kind", TEXTS)
-def test_pasted_and_saved_games(kind, club):
+def test_pasted_and_saved_games(kind, profile):
     chance, kept = random.Random(kind), 0
     for _ in range(TRIES):
         text = mangle_either_way(TEXTS[kind], chance)
         try:
             if is_record(text):
-                imported = club.import_games(text)
+                imported = profile.import_games(text)
             else:
-                imported = Imported([club.new_game("chess", start=read_text(pasted(text)))], [])
+                imported = Imported([profile.new_game("chess", start=read_text(pasted(text)))], [])
         except InputError as error:
             imported = Imported([], [error])
         for fault in imported.skipped:
             check_message(fault)
         for id in imported.ids:
             kept += 1
-            view = join(club, id)
+            view = join(profile, id)
             assert all(seat.title.isprintable() for seat in view.snapshot().seats)
             view.leave()
-            (copy,) = read_games(pasted(club.export(id)[1]))
-            assert copy.main_line == club.record(id).main_line
+            (copy,) = read_games(pasted(profile.export(id)[1]))
+            assert copy.main_line == profile.record(id).main_line
     assert kept
 
 
-def test_settings(tmp_path, shop):
+def test_settings(tmp_path, workers):
     chance, path = random.Random(0), tmp_path / "settings.json"
     good = (Path(__file__).parent / "uci_engine/library/released" / "settings.json").read_text(
         "utf-8"
@@ -94,9 +94,9 @@ def test_settings(tmp_path, shop):
     for _ in range(TRIES):
         data = mangle_either_way(good, chance).encode(errors="surrogatepass")
         path.write_bytes(data)
-        with closing(Club(tmp_path, shop)) as club:
-            assert len(club.usual_seats(club.usual_game())) == 2
-        for warning in club.warnings:
+        with closing(Profile(tmp_path, workers)) as profile:
+            assert len(profile.usual_seats(profile.usual_game())) == 2
+        for warning in profile.warnings:
             check_message(warning)
         assert path.read_bytes() == data
 

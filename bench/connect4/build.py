@@ -30,7 +30,7 @@ from uci_engine.games.connect4.table import (
     BUILT_IN_TABLE,
     HEADER,
     LINE,
-    Entry,
+    BookMove,
     listed_as,
     write_table,
 )
@@ -65,7 +65,7 @@ def _build(arguments: argparse.Namespace) -> int:
     if start.result:
         raise InputError(f"after those moves the game is over: {start.result.reason}")
     known = _Checkpoint(arguments.checkpoint, arguments.nodes)
-    table: dict[str, Entry] = {}
+    table: dict[str, BookMove] = {}
     for frontier in (_unfinished([start]), _unfinished(_children(start))):
         while frontier:
             following: list[Position] = []
@@ -98,7 +98,7 @@ class _Checkpoint:
 
     def __init__(self, path: Path, nodes: int) -> None:
         self._path, header = path, f"{HEADER}, in progress with --nodes {nodes}"
-        self.entries: dict[str, Entry | None] = {}
+        self.entries: dict[str, BookMove | None] = {}
         first, *lines = (path.exists() and read_text(path).splitlines()) or [""]
         if first != header and (first or lines):
             raise InputError(f"{path} is not a checkpoint that begins {header!r}")
@@ -107,11 +107,11 @@ class _Checkpoint:
         # A line that was cut short matches neither form, and its position is done again.
         for line in lines:
             if match := LINE.fullmatch(line):
-                self.entries[match[1]] = Entry(match[2], match[3])
+                self.entries[match[1]] = BookMove(match[2], match[3])
             elif line.endswith(_EASY):
                 self.entries[line.removesuffix(_EASY)] = None
 
-    def add(self, text: str, entry: Entry | None) -> None:
+    def add(self, text: str, entry: BookMove | None) -> None:
         self.entries[text] = entry
         self._append(f"\n{text} {entry.move} {entry.value}" if entry else f"\n{text}{_EASY}")
 
@@ -132,15 +132,15 @@ class _Author:
         solution = Solver(_PLAYING_MEGABYTES).solve(position, nodes=self._nodes, value_only=True)
         return solution.is_proved and solution.nodes <= self._nodes
 
-    def choose(self, position: Position) -> Entry:
+    def choose(self, position: Position) -> BookMove:
         branches = [Branch(position, position.parse_move(move)) for move in self._ranked(position)]
         for branch in branches:
             if not branch.is_exact:
                 branch.enter(self._prover, Watch(None, None, None))
         for target, value in ((1, "win"), (0, "draw")):
             if best := next(self._reaching(branches, target), None):
-                return Entry(best.move, value)
-        return Entry(branches[0].move, "loss")
+                return BookMove(best.move, value)
+        return BookMove(branches[0].move, "loss")
 
     def _ranked(self, position: Position) -> list[str]:
         """The moves as the search likes them, less those that mirror an earlier one."""

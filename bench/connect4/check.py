@@ -21,7 +21,7 @@ from movegen.position import Position
 from search.limits import Limits
 from search.solver import kernels
 from uci_engine.engine.engine import Engine
-from uci_engine.games.connect4.table import BUILT_IN_TABLE, Entry, read_table
+from uci_engine.games.connect4.table import BUILT_IN_TABLE, BookMove, read_table
 from uci_engine.tournament.extras import install_command
 
 _VALUES = ("draw", "win", "loss")
@@ -50,7 +50,7 @@ class Judge:
         scores = self._solver.score_all_moves(self._board(columns))
         return {str(column + 1): score for column, score in scores.items()}
 
-    def agrees(self, position: Position, entry: Entry) -> bool:
+    def agrees(self, position: Position, entry: BookMove) -> bool:
         scores = self.scores(position)
         return _value(scores[entry.move]) == _value(max(scores.values())) == entry.value
 

@@ -16,7 +16,7 @@ from movegen.position import Position
 from search.alphabeta.deepening import SearchThread
 from search.alphabeta.root import prepare, search_root
 from search.alphabeta.state import FRAMES_BEFORE_ROOT, Root, Worker, position_of, relative
-from search.alphabeta.table import Table
+from search.alphabeta.table import TranspositionTable
 from search.scores import INFINITE
 
 RANDOM_PLIES = 8
@@ -55,7 +55,11 @@ def play_games(
 
     With `is_even`, the players look at only some of their moves, and give back any large lead.
     """
-    thread, table, stop_flag = SearchThread(), Table(_TABLE_MEGABYTES), np.zeros(1, np.int64)
+    thread, table, stop_flag = (
+        SearchThread(),
+        TranspositionTable(_TABLE_MEGABYTES),
+        np.zeros(1, np.int64),
+    )
     start = Position.start(knowledge.rules)
     thread.set_up(knowledge, start, table, stop_flag, 1 << 62, ())
     moves, scores = np.zeros((2, (games + 1) * _LONGEST_GAME), np.int16)

@@ -11,7 +11,7 @@ from movegen.position import Position
 from search.alphabeta.root import bring_forward, prepare, sort_by_work
 from search.alphabeta.specialised import root_search
 from search.alphabeta.state import FRAME_BYTES, FRAMES_BEFORE_ROOT, RANKED, Frame, Worker
-from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, Table
+from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, TranspositionTable
 from search.scores import INFINITE, MAX_PLY, WON
 
 _FIRST_ASPIRATION_DEPTH = 4
@@ -22,7 +22,7 @@ _MOST_DEPTH_WAIVED = 3
 
 
 @dataclass(frozen=True)
-class Line:
+class RootLine:
     moves: tuple[int, ...]
     score: int
     depth: int = 0
@@ -37,7 +37,7 @@ class SearchThread:
 
     def __init__(self) -> None:
         self.worker = Worker.new()
-        self.lines: list[Line] = []
+        self.lines: list[RootLine] = []
         """The best lines so far, best first."""
         self._root = self.worker.root
         self._frame = Frame(address_of(self.worker.frames) + FRAMES_BEFORE_ROOT * FRAME_BYTES)
@@ -51,7 +51,7 @@ class SearchThread:
         self,
         knowledge: Knowledge,
         position: Position,
-        table: Table,
+        table: TranspositionTable,
         stop_flag: Array,
         node_limit: int,
         moves: Sequence[int],
@@ -74,7 +74,7 @@ class SearchThread:
             root.count, root.is_whole = len(moves), set(moves) >= set(place)
             root.moves[: root.count] = sorted(moves, key=lambda move: place.get(move, len(place)))
             root.nodes[: root.count] = 0
-        self.lines = [Line((int(root.moves[0]),), evaluation)]
+        self.lines = [RootLine((int(root.moves[0]),), evaluation)]
 
     def _take_up(self, knowledge: Knowledge) -> None:
         worker, margins = self.worker, knowledge.margins
@@ -100,13 +100,13 @@ class SearchThread:
         return float(nodes[0] / max(1, sum(nodes)))
 
     def deepen(
-        self, depths: Sequence[int], line_count: int, on_bound: Callable[[Line], None]
+        self, depths: Sequence[int], line_count: int, on_bound: Callable[[RootLine], None]
     ) -> Iterator[int]:
         """Search to each depth in turn, and yield it when done. `on_bound` hears of the best line
         falling outside its window."""
         for depth in depths:
             self.worker.root_depth, self.worker.seldepth = depth, 0
-            earlier, found = self.lines, list[Line]()
+            earlier, found = self.lines, list[RootLine]()
             for index in range(min(line_count, self.move_count)):
                 previous = earlier[min(index, len(earlier) - 1)]
                 if line := self._aspire(index, depth, previous, on_bound):
@@ -120,14 +120,14 @@ class SearchThread:
             self._order_root()
             yield depth
 
-    def _keeping_wins(self, line: Line, previous: Line, index: int) -> Line:
+    def _keeping_wins(self, line: RootLine, previous: RootLine, index: int) -> RootLine:
         """A deeper search can prune away a win that a shallower one proved."""
         if index or previous.score < WON or line.score >= previous.score:
             return line
         bring_forward(self._root, previous.moves[0], 0)
         return replace(previous, depth=line.depth, seldepth=line.seldepth)
 
-    def adopt(self, line: Line) -> None:
+    def adopt(self, line: RootLine) -> None:
         """Take as the best a line that was found in some other way."""
         self.lines = [line]
         bring_forward(self._root, line.moves[0], 0)
@@ -136,8 +136,8 @@ class SearchThread:
         return tuple(self._frame.line[: self._frame.line_length].tolist())
 
     def _aspire(
-        self, index: int, depth: int, previous: Line, on_bound: Callable[[Line], None]
-    ) -> Line | None:
+        self, index: int, depth: int, previous: RootLine, on_bound: Callable[[RootLine], None]
+    ) -> RootLine | None:
         """Search with a narrow window round the last score, widening it until the score fits.
 
         If stopped, returns the latest line that raised alpha, or else the one before, if it is the
@@ -154,7 +154,7 @@ class SearchThread:
             score, bound = root.score, root.bound
             if bound not in (NO_BOUND, UPPER):
                 moves = self.root_line()
-                found = Line(moves, score, depth, self.worker.seldepth, bound)
+                found = RootLine(moves, score, depth, self.worker.seldepth, bound)
                 if not (self.worker.stopped and score <= -WON):
                     line = found
                 elif moves[0] != previous.moves[0] or not previous.depth:

@@ -1,7 +1,7 @@
 """When the search for mates runs, between alpha-beta's iterations, and for how long."""
 
 from eval.knowledge import Knowledge
-from search.alphabeta.deepening import Line, SearchThread
+from search.alphabeta.deepening import RootLine, SearchThread
 from search.alphabeta.mates import NO_MATE, OPEN, hunt
 from search.scores import MATE, MAX_PLY, SLOWEST_MATE
 
@@ -47,7 +47,7 @@ class Hunter:
             if length == NO_MATE:
                 self._refuted_plies = plies
             else:
-                thread.adopt(Line(thread.root_line(), MATE - length, depth, length))
+                thread.adopt(RootLine(thread.root_line(), MATE - length, depth, length))
 
     def _nodes_due(self, depth: int) -> int:
         if not self._is_on:

@@ -15,9 +15,9 @@ import numpy as np
 
 from eval.knowledge import Knowledge
 from movegen.position import Position
-from search.alphabeta.deepening import Line, SearchThread
+from search.alphabeta.deepening import RootLine, SearchThread
 from search.alphabeta.hunting import Hunter
-from search.alphabeta.table import EXACT, LOWER, UPPER, Table
+from search.alphabeta.table import EXACT, LOWER, UPPER, TranspositionTable
 from search.clock import effort
 from search.limits import Control, Limits
 from search.report import Bound, Info, Listener, Settings
@@ -38,7 +38,7 @@ class AlphaBeta:
     """A `Searcher`. Raises `MemoryError` if its table cannot be had."""
 
     def __init__(self, megabytes: int) -> None:
-        self._table = Table(megabytes)
+        self._table = TranspositionTable(megabytes)
         self._threads: list[SearchThread] = []
         self._pools: dict[int, ThreadPoolExecutor] = {}
         """By process: a forked child has none of its parent's threads."""
@@ -81,7 +81,9 @@ class AlphaBeta:
 class _Run:
     """One search. The caller's thread keeps the time while the pool's threads think."""
 
-    def __init__(self, table: Table, idle: list[SearchThread], request: Request) -> None:
+    def __init__(
+        self, table: TranspositionTable, idle: list[SearchThread], request: Request
+    ) -> None:
         """`idle` holds the threads of earlier searches, and is given any that this one makes."""
         self.table, self.idle, self.request = table, idle, request
         self.threads: list[SearchThread] = []
@@ -93,8 +95,8 @@ class _Run:
         self.last_depth = max(1, min(MAX_PLY - 1, depth))
         self.is_satisfied = False
         """Enough has been done for the clock's purposes; a ponder hit may be answered at once."""
-        self.completed: list[Line] = []
-        self.reported: tuple[list[Line], Info] | None = None
+        self.completed: list[RootLine] = []
+        self.reported: tuple[list[RootLine], Info] | None = None
 
     def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
         self._enlist(knowledge)
@@ -196,11 +198,11 @@ class _Run:
             if self.stop_flag[0]:
                 return
 
-    def _report_bound(self, line: Line) -> None:
+    def _report_bound(self, line: RootLine) -> None:
         if self.control.elapsed > _SECONDS_BEFORE_BOUNDS and self.multipv == 1:
             self._report([line])
 
-    def _report(self, lines: list[Line]) -> Info:
+    def _report(self, lines: list[RootLine]) -> Info:
         nodes = sum(thread.worker.nodes for thread in self.threads)
         seconds, fullness = self.control.elapsed, self.table.fullness()
         infos = [
@@ -223,7 +225,7 @@ class _Run:
         return infos[0]
 
 
-def _vote(lines: Sequence[Line]) -> Line:
+def _vote(lines: Sequence[RootLine]) -> RootLine:
     """The threads back their moves by depth and by score; a proved result needs no vote."""
     highest = max(lines, key=lambda line: line.score)
     lowest = min(lines, key=lambda line: line.score)

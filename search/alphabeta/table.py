@@ -35,7 +35,7 @@ class TableView(Record):
     age: int
 
 
-class Table:
+class TranspositionTable:
     """Owns the memory. Raises `MemoryError` if there is not enough."""
 
     def __init__(self, megabytes: int) -> None:

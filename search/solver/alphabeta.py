@@ -8,7 +8,7 @@ from movegen.contract import MAX_MOVES
 from movegen.jit import Record, address_of, aligned_zeros, inline, kernel, routine
 from movegen.jit.intrinsics import atomic_load, call, prefetch
 from movegen.position import Position
-from search.solver.table import GrowingTable, Table, bucket_of, fingerprint, recall, remember
+from search.solver.table import BoundsTable, GrowingTable, bucket_of, fingerprint, recall, remember
 from search.solver.watch import GaveUp, Meter, Watch
 
 LONGEST_LINE = 1000
@@ -25,7 +25,7 @@ _ESTIMATE_WINDOW = 12 * ESTIMATE_UNIT
 
 
 class Search(Record):
-    table: Table
+    table: BoundsTable
     meter: int
     expand: int
     estimate: int

@@ -18,7 +18,7 @@ _MOST_BUCKETS = 1 << 31
 _NEVER = 1 << 62
 
 
-class Entry(Record):
+class BoundsEntry(Record):
     key: U64
     second_key: U64
     above_loss: Annotated[int, np.uint16]
@@ -30,11 +30,11 @@ class Entry(Record):
     """How many nodes the bounds took to prove; 0 in an empty entry."""
 
 
-_ENTRY_BYTES = Entry.dtype.itemsize
+_ENTRY_BYTES = BoundsEntry.dtype.itemsize
 _BUCKET_BYTES = 2 * _ENTRY_BYTES
 
 
-class Table(Record):
+class BoundsTable(Record):
     """Buckets of two entries: the one that took more work, then the newer one."""
 
     buckets: int
@@ -52,16 +52,16 @@ def fingerprint(key: U64, second_key: U64) -> int:
 
 
 @inline
-def bucket_of(table: Table, key: U64, second_key: U64) -> int:
+def bucket_of(table: BoundsTable, key: U64, second_key: U64) -> int:
     return table.buckets + (fingerprint(key, second_key) * table.count >> 32) * _BUCKET_BYTES
 
 
 @inline
-def recall(table: Table, node: Node) -> int:
+def recall(table: BoundsTable, node: Node) -> int:
     """Tighten a node's bounds by what is stored, and return its best child's fingerprint or 0."""
     bucket = bucket_of(table, node.key, node.second_key)
     for place in range(2):
-        entry = Entry(bucket + place * _ENTRY_BYTES)
+        entry = BoundsEntry(bucket + place * _ENTRY_BYTES)
         if entry.key == node.key and entry.second_key == node.second_key:
             node.lower = max(node.lower, entry.above_loss - WIN)
             node.upper = min(node.upper, WIN - entry.below_win)
@@ -70,7 +70,7 @@ def recall(table: Table, node: Node) -> int:
 
 
 @inline
-def remember(table: Table, node: Node, best: int, work: int) -> None:
+def remember(table: BoundsTable, node: Node, best: int, work: int) -> None:
     entry = _place_for(table, node.key, node.second_key, work)
     entry.above_loss = WIN + node.lower
     entry.below_win = WIN - node.upper
@@ -78,9 +78,9 @@ def remember(table: Table, node: Node, best: int, work: int) -> None:
 
 
 @inline
-def _place_for(table: Table, key: U64, second_key: U64, work: int) -> Entry:
+def _place_for(table: BoundsTable, key: U64, second_key: U64, work: int) -> BoundsEntry:
     bucket = bucket_of(table, key, second_key)
-    costly, recent = Entry(bucket), Entry(bucket + _ENTRY_BYTES)
+    costly, recent = BoundsEntry(bucket), BoundsEntry(bucket + _ENTRY_BYTES)
     if costly.key == key and costly.second_key == second_key:
         costly.work += work
         return costly
@@ -97,10 +97,10 @@ def _place_for(table: Table, key: U64, second_key: U64, work: int) -> Entry:
 
 
 @kernel
-def move_entries(table: Table, buckets: int, count: int, stop: int) -> None:
+def move_entries(table: BoundsTable, buckets: int, count: int, stop: int) -> None:
     """Add the entries of an older table, or as many as there is time for."""
     for index in range(2 * count):
-        old = Entry(buckets + index * _ENTRY_BYTES)
+        old = BoundsEntry(buckets + index * _ENTRY_BYTES)
         if atomic_load(stop):
             return
         if old.work:
@@ -109,9 +109,9 @@ def move_entries(table: Table, buckets: int, count: int, stop: int) -> None:
 
 
 class GrowingTable:
-    """Owns the memory behind a `Table`."""
+    """Owns the memory behind a `BoundsTable`."""
 
-    def __init__(self, table: Table, most_bytes: int) -> None:
+    def __init__(self, table: BoundsTable, most_bytes: int) -> None:
         self._table = table
         # The last two sizes exist together for a moment.
         largest = min(most_bytes * _GROWTH // (_GROWTH + 1) // _BUCKET_BYTES, _MOST_BUCKETS)
@@ -131,6 +131,6 @@ class GrowingTable:
 
     def _allocate(self) -> None:
         count = self._sizes.pop()
-        self._memory = aligned_zeros(2 * count, Entry.dtype)
+        self._memory = aligned_zeros(2 * count, BoundsEntry.dtype)
         self._table.buckets, self._table.count = address_of(self._memory), count
         self._table.room = count if self._sizes else _NEVER

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from bench import openings
-from uci_engine.games.chess.conventions import ChessCustoms
+from uci_engine.games.chess.conventions import ChessConventions
 from uci_engine.tournament import EngineClient, EngineSpec, Limits
 from uci_engine.tournament.openings import choose_openings, read_openings
 
@@ -17,7 +17,7 @@ def final_positions(book):
     return {board.epd() for board in boards}
 
 
-@pytest.mark.parametrize("name", ChessCustoms.books)
+@pytest.mark.parametrize("name", ChessConventions.books)
 def test_the_built_in_books_are_legal_and_varied(name):
     book = choose_openings(shuffle=False, book=name)
     assert len(final_positions(book)) == len(book) == 3000

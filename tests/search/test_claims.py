@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from search.alphabeta.deepening import SearchThread
-from search.alphabeta.table import LOWER, UPPER, Table
+from search.alphabeta.table import LOWER, UPPER, TranspositionTable
 from search.scores import SLOWEST_MATE, WON
 from tests.chess_games import KIWIPETE
 from tests.search.alphabeta.test_table import put
@@ -33,7 +33,7 @@ def searched_thread(game, position, table, nodes, depths=range(1, 60)):
 def test_a_stopped_search_stores_no_unfinished_score():
     game = load_game("chess")
     for nodes in range(1000, 9000, 200):
-        table = Table(1)
+        table = TranspositionTable(1)
         searched_thread(game, game.position(WON_GAME), table, nodes)
         data, check = table._words.reshape(-1, 2).T
         is_noisy_cut = (data >> 31 & 1 == 1) & (check >> 8 & 3 == LOWER) & (check & 255 > 0)
@@ -68,7 +68,7 @@ def test_a_mate_once_announced_gets_shorter(fen):
 
 
 def test_stored_mates_never_grow_too_long_for_the_scale():
-    game, table = load_game("connect4"), Table(1)
+    game, table = load_game("connect4"), TranspositionTable(1)
     for moves in product("1234567", repeat=3):
         put(table.view, game.position().play(*moves).state.key, 0, -SLOWEST_MATE, 50, UPPER)
     searched_thread(game, game.position(), table, 10_000, range(1, 7))
@@ -79,6 +79,7 @@ def test_stored_mates_never_grow_too_long_for_the_scale():
 def test_a_thread_stopped_after_failing_low_knows_that_its_move_is_worse():
     game = load_game("chess")
     stopped = (
-        searched_thread(game, game.position(KIWIPETE), Table(1), n) for n in range(500, 9000, 250)
+        searched_thread(game, game.position(KIWIPETE), TranspositionTable(1), n)
+        for n in range(500, 9000, 250)
     )
     assert any(thread.lines[0].ceiling < thread.lines[0].score for thread in stopped)

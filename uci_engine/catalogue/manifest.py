@@ -44,8 +44,8 @@ class Manifest:
     """`(rules) -> Features`: what a network sees, and the one that the game plays with."""
     notation: Part | None = None
     """A subclass of `Notation`: how people write the moves, and the format of their files."""
-    customs: Part | None = None
-    """A subclass of `Customs`: the books of openings and the tablebases of a match."""
+    conventions: Part | None = None
+    """A subclass of `Conventions`: the books of openings and the tablebases of a match."""
     coaching: Part | None = None
     """A subclass of `Coaching`: the reasons, phases and openings that a review names."""
     configure: WithOptions | None = None

@@ -11,7 +11,7 @@ from uci_engine.client.process import LineProcess
 _POLL_SECONDS = 0.5
 
 
-class Line(NamedTuple):
+class OutputLine(NamedTuple):
     text: str
     arrived_at: float
 
@@ -25,7 +25,7 @@ class Connection:
         self.is_interrupted = False
         self.line_end = "\n"
         self._on_line = on_line
-        self._inbox: queue.SimpleQueue[Line | EngineFailure | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[OutputLine | EngineFailure | None] = queue.SimpleQueue()
 
     def open(
         self, arguments: Sequence[str], directory: str | None, takes: Callable[[str], bool]
@@ -41,7 +41,7 @@ class Connection:
         self.process = LineProcess(arguments, directory, receive, self._inbox.put)
 
     def deliver(self, text: str) -> None:
-        self._inbox.put(Line(text, time.perf_counter()))
+        self._inbox.put(OutputLine(text, time.perf_counter()))
 
     def send(self, *lines: str) -> None:
         if self.process is None:
@@ -68,7 +68,7 @@ class Connection:
             return line.text
         raise self.fail(EngineFailure(Termination.HANG, f"sent no `{wanted}` in {timeout:g} s"))
 
-    def wait_for(self, test: Callable[[str], object], timeout: float | None) -> Line | None:
+    def wait_for(self, test: Callable[[str], object], timeout: float | None) -> OutputLine | None:
         if self.failure:
             raise self.failure
         assert self.process

@@ -18,7 +18,7 @@ from uci_engine.coach.reviewer import DEFAULT_NODES, Reviewer
 from uci_engine.coach.selection import Selection, is_selected, select
 from uci_engine.coach.steps import Step, steps_of
 from uci_engine.coach.summary import left_out_of, summarise
-from uci_engine.formats.games import Entry, scan_games
+from uci_engine.formats.games import GameEntry, scan_games
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import BadEntry, Skipped, Upload
@@ -141,7 +141,7 @@ class _Workers:
         self._own, self._stop = threading.local(), threading.Event()
         self._load = lru_cache(maxsize=2)(load_game)
 
-    def begin(self, entry: Entry, names: frozenset[str] | None) -> _Begun | Skipped | None:
+    def begin(self, entry: GameEntry, names: frozenset[str] | None) -> _Begun | Skipped | None:
         """None if the player of these names did not play in it."""
         try:
             record, unread = entry.transcript()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from movegen.errors import InputError, quoted
 from uci_engine.coach.coaching import known
-from uci_engine.formats.games import Entry
+from uci_engine.formats.games import GameEntry
 from uci_engine.formats.names import find_player, name_key
 from uci_engine.formats.notation import Notation
 from uci_engine.formats.text import BadEntry
@@ -24,7 +24,7 @@ class Selection(NamedTuple):
     """The file's spellings of the player who was asked for."""
 
 
-def select(entries: Iterable[Entry], player: str | None) -> Selection:
+def select(entries: Iterable[GameEntry], player: str | None) -> Selection:
     """Raises `InputError` unless `player` is None or means one person."""
     pairings, first = Counter[tuple[str, ...] | None](), None
     for entry in entries:
@@ -42,11 +42,11 @@ def select(entries: Iterable[Entry], player: str | None) -> Selection:
     return Selection(count, first, names)
 
 
-def is_selected(entry: Entry, names: frozenset[str] | None) -> bool:
+def is_selected(entry: GameEntry, names: frozenset[str] | None) -> bool:
     return names is None or _may_hold(_players(entry), names)
 
 
-def _players(entry: Entry) -> tuple[str, ...] | None:
+def _players(entry: GameEntry) -> tuple[str, ...] | None:
     """None if the game is too broken to say."""
     players = tuple(known(entry.tags, tag) for tag in Notation.player_tags)
     return None if entry.text.fault and not all(players) else players

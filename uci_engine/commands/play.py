@@ -34,13 +34,13 @@ def main(argv: list[str]) -> int:
 
 
 def run(spec: str | None) -> int:
-    from uci_engine.profile.profile import Club, default_folder
-    from uci_engine.system.workers import Workshop
+    from uci_engine.profile.profile import Profile, default_folder
+    from uci_engine.system.workers import Workers
     from uci_engine.tui.app import ZermeloApp
 
     sys.setswitchinterval(_THREAD_SLICE)
-    with closing(Workshop()) as shop, closing(Club(default_folder(), shop)) as club:
-        app = ZermeloApp(club, spec)
+    with closing(Workers()) as workers, closing(Profile(default_folder(), workers)) as profile:
+        app = ZermeloApp(profile, spec)
         app.run()
     return app.return_code or 0
 

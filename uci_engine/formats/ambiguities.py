@@ -10,7 +10,7 @@ from itertools import groupby, islice
 
 from movegen.errors import MoveError, quoted
 from uci_engine.formats.board import Board
-from uci_engine.formats.entries import Entry
+from uci_engine.formats.entries import GameEntry
 from uci_engine.formats.movetext import MoveReader
 from uci_engine.formats.text import BadEntry
 from uci_engine.formats.tokens import GameText, Token
@@ -21,14 +21,14 @@ _SHORTEST_TRANSCRIPT = 3
 """Moves that are run together. Two may be just one line of a game that is written in pairs."""
 
 
-def settled(entries: Iterable[Entry]) -> Iterator[Entry]:
+def settled(entries: Iterable[GameEntry]) -> Iterator[GameEntry]:
     for entry in _rejoined(entries):
         yield from map(_in_english, _by_lines(entry))
 
 
-def _rejoined(entries: Iterable[Entry]) -> Iterator[Entry]:
+def _rejoined(entries: Iterable[GameEntry]) -> Iterator[GameEntry]:
     """Some people number Black's first move `1.`, and then it looks like the start of a game."""
-    begun: Entry | None = None
+    begun: GameEntry | None = None
     for entry in entries:
         if begun and _answers(entry, begun):
             first, rest = begun.text, entry.text
@@ -47,7 +47,7 @@ def _rejoined(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield begun
 
 
-def _answers(entry: Entry, begun: Entry) -> bool:
+def _answers(entry: GameEntry, begun: GameEntry) -> bool:
     """Whether it begins with player 2's first move in the game that was begun."""
     words = list(islice(entry.text.main_line(), 1))
     with suppress(BadEntry):
@@ -62,7 +62,7 @@ def _answers(entry: Entry, begun: Entry) -> bool:
     return False
 
 
-def _by_lines(entry: Entry) -> Iterator[Entry]:
+def _by_lines(entry: GameEntry) -> Iterator[GameEntry]:
     """A bare list of moves may be one game that is wrapped, or have a game on each line."""
     text = entry.text
     is_bare = not (text.is_numbered or text.tags.keys() - {"FEN"} or entry.record or text.fault)
@@ -96,7 +96,7 @@ def _by_lines(entry: Entry) -> Iterator[Entry]:
         at = end
 
 
-def _in_english(entry: Entry) -> Entry:
+def _in_english(entry: GameEntry) -> GameEntry:
     """Another language's letters are read if all that make the game legal give the same moves."""
     text = entry.text
     if text.fault or entry.record:
@@ -110,8 +110,8 @@ def _in_english(entry: Entry) -> Entry:
     return entry
 
 
-def _legal_reading(entry: Entry, readings: dict[str, list[str]]) -> Entry:
-    legal: dict[tuple[str, ...], tuple[str, Entry]] = {}
+def _legal_reading(entry: GameEntry, readings: dict[str, list[str]]) -> GameEntry:
+    legal: dict[tuple[str, ...], tuple[str, GameEntry]] = {}
     faults: dict[str, tuple[int, int, str]] = {}
     for language, words in readings.items():
         translated = _with_words(entry, words)
@@ -143,19 +143,19 @@ def _legal_reading(entry: Entry, readings: dict[str, list[str]]) -> Entry:
     return replace(entry, text=replace(entry.text, fault=(line, cause)))
 
 
-def _is_legal_as_it_stands(entry: Entry) -> bool:
+def _is_legal_as_it_stands(entry: GameEntry) -> bool:
     with suppress(BadEntry):
         return bool(entry.transcript())
     return False
 
 
-def _with_words(entry: Entry, words: Sequence[str]) -> Entry:
+def _with_words(entry: GameEntry, words: Sequence[str]) -> GameEntry:
     new = iter(words)
     tokens = [it._replace(text=next(new)) if it.kind == "word" else it for it in entry.text.tokens]
     return replace(entry, text=replace(entry.text, tokens=tokens))
 
 
-def _play(entry: Entry, board: Board, words: Iterable[Token]) -> int:
+def _play(entry: GameEntry, board: Board, words: Iterable[Token]) -> int:
     """How many moves the words make on the board: none, if one of them is illegal."""
     reader = MoveReader(entry.file, entry.text, board)
     try:

@@ -87,7 +87,7 @@ class Transcript(NamedTuple):
 
 
 @dataclass(slots=True)
-class Entry:
+class GameEntry:
     file: str
     text: GameText
     recognizer: Recognizer

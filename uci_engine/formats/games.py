@@ -9,7 +9,7 @@ from movegen.errors import FileError, InputError
 from movegen.files import spooling
 from uci_engine.formats import ggf
 from uci_engine.formats.ambiguities import settled
-from uci_engine.formats.entries import Entry, Recognizer
+from uci_engine.formats.entries import GameEntry, Recognizer
 from uci_engine.formats.positions import BOOK_HEADER, position_lines, split_position
 from uci_engine.formats.record import Record
 from uci_engine.formats.saved import decode_saved
@@ -29,7 +29,7 @@ from uci_engine.formats.tokens import GameText, Token, split_games
 from uci_engine.formats.writer import format_game
 
 __all__ = [
-    "Entry",
+    "GameEntry",
     "Skipped",
     "format_game",
     "is_record",
@@ -75,8 +75,8 @@ def scan_games(
     *,
     largest: int = LARGEST_FILE,
     on_doubt: DoubtListener | None = None,
-) -> Iterator[Entry]:
-    """As `read_games`, but many times quicker: moves are checked only by `Entry.read`.
+) -> Iterator[GameEntry]:
+    """As `read_games`, but many times quicker: moves are checked only by `GameEntry.read`.
 
     `on_doubt` is given a message for the user if an encoding had to be assumed.
     """
@@ -90,7 +90,7 @@ def scan_games(
             raise
         # The games before the damage stand, and all that follows counts as one bad game.
         fault = last.line, f"nothing after this game could be read: {error}"
-        yield Entry(last.file, GameText(last.line, fault=fault), last.recognizer)
+        yield GameEntry(last.file, GameText(last.line, fault=fault), last.recognizer)
     if last is None:
         raise FileError(f"there is no game or position in {name_of(source)}")
 
@@ -113,7 +113,7 @@ def write_games(path: Path, records: Iterable[Record]) -> None:
             file.write(format_game(record).encode(errors="replace"))
 
 
-def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[Entry]:
+def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[GameEntry]:
     ahead, rest = list[tuple[int, str]](), file.lines
     try:
         ahead += islice(rest, _LINES_AHEAD)
@@ -136,7 +136,7 @@ def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[Entry]:
         texts = position_lines(file)
     else:
         texts = split_games(file.lines)
-    return settled(Entry(file.name, text, recognizer) for text in texts)
+    return settled(GameEntry(file.name, text, recognizer) for text in texts)
 
 
 def _failing(error: FileError) -> Iterator[tuple[int, str]]:
@@ -162,12 +162,12 @@ def _is_position_line(line: str, recognizer: Recognizer) -> bool:
     return bool(moves) or line != line.capitalize() or "startpos" in line.lower()
 
 
-def _saved_entry(file: TextFile, recognizer: Recognizer) -> Entry:
+def _saved_entry(file: TextFile, recognizer: Recognizer) -> GameEntry:
     saved = decode_saved(file)
     try:
         record = saved.record()
     except InputError as error:
-        return Entry(file.name, GameText(1, fault=(1, str(error))), recognizer)
+        return GameEntry(file.name, GameText(1, fault=(1, str(error))), recognizer)
     tags = record.tags | {"Variant": record.game} | ({"FEN": record.start} if record.start else {})
     words = [Token("word", move, 1) for move in record.main_line]
-    return Entry(file.name, GameText(1, tags, words), recognizer, record)
+    return GameEntry(file.name, GameText(1, tags, words), recognizer, record)

@@ -12,7 +12,7 @@ import msgspec
 
 from movegen.errors import FileError, excerpt
 from uci_engine.coach.coaching import counted
-from uci_engine.formats.games import Entry, format_game, scan_games
+from uci_engine.formats.games import GameEntry, format_game, scan_games
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.saved import SavedGame, SavedSeat, read_saved
@@ -174,7 +174,7 @@ def _untouched(library: Library, records: Iterable[Record]) -> set[int]:
 
 
 def _records(
-    entries: Iterable[Entry],
+    entries: Iterable[GameEntry],
     imported: Imported,
     stop: threading.Event,
     bounds: Bounds,

@@ -19,7 +19,7 @@ from uci_engine.formats.text import read_text
 from uci_engine.library.files import import_games, sheet_of_saved
 from uci_engine.library.library import Library
 from uci_engine.library.scoresheet import date_tag
-from uci_engine.library.settings import Profile
+from uci_engine.library.settings import SettingsStore
 
 _SEAT_SETTINGS = ("opponent", "rival")
 
@@ -87,7 +87,7 @@ def _take_settings(path: Path, library: Library) -> list[str]:
         values = msgspec.json.decode(read_text(path), type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
         raise FileError(f"it holds no settings ({error})") from None
-    profile, faults = Profile(library), []
+    settings_store, faults = SettingsStore(library), []
     values.pop("version", None)
     if "side" in values:
         values["sides"] = {str(values.get("game", DEFAULT_GAME)): values.pop("side")}
@@ -95,7 +95,7 @@ def _take_settings(path: Path, library: Library) -> list[str]:
         if name in _SEAT_SETTINGS and isinstance(value, list):
             value = dict(zip(("kind", "name"), value, strict=False))
         try:
-            profile.change(**{name: value})
+            settings_store.change(**{name: value})
         except InputError as error:
             faults.append(str(error))
     return faults

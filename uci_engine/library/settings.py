@@ -55,7 +55,7 @@ class Settings(msgspec.Struct, frozen=True):
 _FIELDS = {field.name: field for field in msgspec.structs.fields(Settings)}
 
 
-class Profile:
+class SettingsStore:
     """`engines`, if given, is somebody else's list, which stands in for this person's own.
     No engine thinks for more than `longest_move` seconds against them."""
 

@@ -24,10 +24,10 @@ from uci_engine.library.listing import Entry
 from uci_engine.library.migration import migrate
 from uci_engine.library.scoresheet import Source
 from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat, Seats
-from uci_engine.library.settings import DEFAULT_OPPONENT, LONGEST_MOVE_TIME, Profile, Settings
-from uci_engine.profile.tournaments import Contest
+from uci_engine.library.settings import DEFAULT_OPPONENT, LONGEST_MOVE_TIME, Settings, SettingsStore
+from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.study.practice import Practice
-from uci_engine.system.workers import Workshop
+from uci_engine.system.workers import Workers
 from uci_engine.table.opponents import engine_spec, introduce, takes_outside_engines
 from uci_engine.table.state import State
 from uci_engine.table.table import Table
@@ -44,10 +44,10 @@ def default_folder() -> Path:
         raise InputError("this user has no home folder; name one in ZERMELO_DATA_DIR") from None
 
 
-class Club:
+class Profile:
     """Any thread may use it, and other processes may use the same folder.
 
-    A guest's club is given the host's `engines`, its limits, and `admit` (see `Database`). A
+    A guest's profile is given the host's `engines`, its limits, and `admit` (see `Database`). A
     library that cannot be opened is left alone, and play goes on without one; `fault` then says
     so. `warnings` holds passing news, such as of old files that could not be read.
     """
@@ -55,30 +55,30 @@ class Club:
     def __init__(
         self,
         folder: Path,
-        shop: Workshop,
+        workers: Workers,
         engines: dict[str, str] | None = None,
         most_bytes: int | None = None,
         longest_move: float = LONGEST_MOVE_TIME,
         admit: Callable[[], None] | None = None,
     ) -> None:
-        self.folder, self.shop, self.fault = folder, shop, ""
+        self.folder, self.workers, self.fault = folder, workers, ""
         try:
             self.library = Library(folder / LIBRARY_FILE, most_bytes, admit)
         except FileError as error:
             self.library = Library(None, most_bytes)
             self.fault = f"Your games are not being stored: {error}."
         self.warnings = migrate(folder, self.library)
-        self._profile = Profile(self.library, engines, longest_move)
-        self.practice = Practice(self.library, self._profile, shop)
+        self._settings_store = SettingsStore(self.library, engines, longest_move)
+        self.practice = Practice(self.library, self._settings_store, workers)
         self._lock = threading.Lock()
         self._tables = WeakValueDictionary[int, Table]()
-        self._contests = WeakValueDictionary[int, Contest]()
+        self._tournaments = WeakValueDictionary[int, LiveTournament]()
 
     def close(self) -> None:
         for table in list(self._tables.values()):
             table.close()
-        for contest in list(self._contests.values()):
-            contest.stop(wait=True)
+        for live in list(self._tournaments.values()):
+            live.stop(wait=True)
         self.library.close()
 
     @property
@@ -89,7 +89,7 @@ class Club:
     def dismiss_damage(self) -> None:
         self.library.forget(DAMAGE_NOTICE)
 
-    def take_in(self, other: "Club", *, is_own: bool) -> int:
+    def take_in(self, other: "Profile", *, is_own: bool) -> int:
         """Copy another library's games, and say how many were new. If it is the same person's, its
         puzzles come too, and any setting or rating that this one lacks."""
         if fault := self.fault or other.fault:
@@ -97,7 +97,7 @@ class Club:
         numbers, added = merging.copy_games(other.library, self.library)
         if is_own:
             merging.copy_choices(other.library, self.library)
-            self._profile.reload()
+            self._settings_store.reload()
             self.practice.take_in(other.practice, numbers)
         return added
 
@@ -116,7 +116,7 @@ class Club:
         """An analysis has no result to play for, and its first line stays its main one. `own` is
         the person's side, if a friend elsewhere is to take the other."""
         game = load_game(spec, files=False)
-        seats = self._profile.seated(game.rules.name, seats)
+        seats = self._settings_store.seated(game.rules.name, seats)
         source: Source = "analysis" if analysis else "played"
         sheet = State.new(game, seats, clock or "", start, moves, source).sheet
         sheet.own = own
@@ -127,7 +127,9 @@ class Club:
         with self._lock:
             table = self._tables.get(id)
             if not table or table.key != self.library.stamp(id).key:
-                table = self._tables[id] = Table(id, self.library, self._profile, self.shop)
+                table = self._tables[id] = Table(
+                    id, self.library, self._settings_store, self.workers
+                )
             return table
 
     def delete(self, id: int) -> None:
@@ -173,19 +175,19 @@ class Club:
 
     @property
     def settings(self) -> Settings:
-        return self._profile.settings
+        return self._settings_store.settings
 
     def reload_settings(self) -> Settings:
         """With whatever another process has changed."""
-        return self._profile.reload()
+        return self._settings_store.reload()
 
     def change_settings(self, /, **values: Any) -> None:
-        self._profile.change(**values)
+        self._settings_store.change(**values)
 
     def rating(self, game: Game | str) -> int:
         """At which the adaptive opponent plays next."""
         name = game.partition(":")[0] if isinstance(game, str) else game.rules.name
-        return self._profile.rating(name).rating
+        return self._settings_store.rating(name).rating
 
     def opponents(self, game: Game, *, ratings: bool = False) -> list[Seat]:
         """The levels, the adaptive opponent and the listed engines; the scale too, if asked."""
@@ -236,7 +238,7 @@ class Club:
         identity = introduce(command)
         names = (f"{identity} ({number})" if number > 1 else identity for number in count(1))
         with self.library.transaction():
-            engines = self._profile.reload().engines
+            engines = self._settings_store.reload().engines
             taken = {*engines, *(Seat("level", level).title for level in LEVELS)}
             name = next(name for name in names if name not in taken)
             self.change_settings(engines=engines | {name: command})
@@ -244,7 +246,7 @@ class Club:
 
     def remove_engine(self, name: str) -> None:
         with self.library.transaction():
-            engines = self._profile.reload().engines
+            engines = self._settings_store.reload().engines
             self.change_settings(engines={key: engines[key] for key in engines if key != name})
 
     # Tournaments
@@ -254,33 +256,35 @@ class Club:
         game = load_game(spec, files=False)
         if any(seat.kind in ("human", "adaptive") for seat in seats):
             raise InputError("A tournament is between levels, ratings and engines.")
-        contest = Contest.begin(
+        live = LiveTournament.begin(
             game, self._entrants(game, seats, clock), pairs, clock, self.library
         )
-        self._contests[contest.id] = contest
-        return contest.id
+        self._tournaments[live.id] = live
+        return live.id
 
     def resume_tournament(self, id: int) -> None:
-        entry, contest = self.library.tournament(id), self.tournament(id)
+        entry, live = self.library.tournament(id), self.tournament(id)
         listed = self.settings.engines
         seats = [Seat("engine", it) if it in listed else Seat.titled(it) for it in entry.names]
-        contest.resume(self._entrants(contest.game, seats, entry.clock))
+        live.resume(self._entrants(live.game, seats, entry.clock))
 
     def delete_tournament(self, id: int) -> None:
         """With its games. `Library.restore_tournament` brings them back."""
-        if contest := self._contests.pop(id, None):
-            contest.stop(wait=True)
+        if live := self._tournaments.pop(id, None):
+            live.stop(wait=True)
         self.library.delete_tournament(id)
 
     def running_tournaments(self) -> list[int]:
-        return [contest.id for contest in list(self._contests.values()) if contest.is_running]
+        return [live.id for live in list(self._tournaments.values()) if live.is_running]
 
-    def tournament(self, id: int) -> Contest:
+    def tournament(self, id: int) -> LiveTournament:
         """The same one for as long as anybody holds it."""
         with self._lock:
-            if not (contest := self._contests.get(id)):
-                contest = self._contests[id] = Contest(self.library.tournament(id), self.library)
-            return contest
+            if not (live := self._tournaments.get(id)):
+                live = self._tournaments[id] = LiveTournament(
+                    self.library.tournament(id), self.library
+                )
+            return live
 
     def _entrants(self, game: Game, seats: Sequence[Seat], clock: str) -> list[EngineSpec]:
         limits = Allowance(TimeControl.parse(clock))

@@ -60,7 +60,7 @@ class Board(msgspec.Struct, frozen=True):
     reports: tuple[Line | None, Line | None]
 
 
-class ContestSnapshot(msgspec.Struct, frozen=True, kw_only=True):
+class TournamentSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     id: int
     game: str
     title: str
@@ -77,7 +77,7 @@ class ContestSnapshot(msgspec.Struct, frozen=True, kw_only=True):
     report: str
 
 
-class Contest:
+class LiveTournament:
     """Any thread may use it. Subscribers are called on any thread, as those of a table are."""
 
     def __init__(self, entry: TournamentEntry, library: Library) -> None:
@@ -96,7 +96,7 @@ class Contest:
     @classmethod
     def begin(
         cls, game: Game, engines: Sequence[EngineSpec], pairs: int, clock: str, library: Library
-    ) -> "Contest":
+    ) -> "LiveTournament":
         if not 1 <= pairs <= MOST_PAIRS:
             raise InputError(
                 f"The pairs must number from 1 to {MOST_PAIRS}, not {quoted(str(pairs))}"
@@ -115,9 +115,9 @@ class Contest:
             standings=tuple(map(Standing, tournament.names)),
         )
         library.check_room()
-        contest = cls(replace(entry, id=library.keep_tournament(entry)), library)
-        contest._start(tournament)
-        return contest
+        live = cls(replace(entry, id=library.keep_tournament(entry)), library)
+        live._start(tournament)
+        return live
 
     def resume(self, engines: Sequence[EngineSpec]) -> None:
         """Play the games that are missing."""
@@ -160,10 +160,10 @@ class Contest:
         games = (row for row in self._library.games_of(self.id) if row.deleted is None)
         return "".join(format_game(self._library.sheet(row.id).record()) for row in games)
 
-    def snapshot(self) -> ContestSnapshot:
+    def snapshot(self) -> TournamentSnapshot:
         with self._lock:
             entry, board = self._entry, self._board()
-        return ContestSnapshot(
+        return TournamentSnapshot(
             id=self.id,
             game=entry.game,
             title=self.game.rules.heading,

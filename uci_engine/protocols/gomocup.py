@@ -13,7 +13,7 @@ from search.limits import Control, Limits
 from search.report import Info
 from uci_engine import __version__
 from uci_engine.options import OptionError, find_option
-from uci_engine.protocols.lines import Line, whole_number
+from uci_engine.protocols.lines import InputLine, whole_number
 from uci_engine.protocols.loading import LoadingEngine
 from uci_engine.protocols.points import EXACTLY_FIVE, GAME, Point, point_of, read_point
 from uci_engine.protocols.session import Command, Protocol, Session
@@ -56,7 +56,7 @@ class Gomocup(Protocol):
         self._spent = round(1000 * (time.perf_counter() - session.greeted))
         """Milliseconds of the match's time, which includes loading the program."""
 
-    def receive(self, line: Line) -> None:
+    def receive(self, line: InputLine) -> None:
         word, *rest = line.text.split(maxsplit=1)
         name = word.upper()
         if name == "END":

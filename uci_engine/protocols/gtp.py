@@ -13,7 +13,7 @@ from movegen.position import Position
 from search.limits import Control, Limits
 from uci_engine import __version__
 from uci_engine.catalogue.registry import game_names
-from uci_engine.protocols.lines import Line
+from uci_engine.protocols.lines import InputLine
 from uci_engine.protocols.loading import LoadingEngine
 from uci_engine.protocols.openers import GTP_COMMANDS
 from uci_engine.protocols.points import board_side, gtp_colours, move_at, vertex_of
@@ -66,7 +66,7 @@ class Gtp(Protocol):
         self._time_settings = math.inf, 0.0, 0
         self._clocks = [_Clock(), _Clock()]
 
-    def receive(self, line: Line) -> None:
+    def receive(self, line: InputLine) -> None:
         text = re.sub(r"[\x00-\x08\x0a-\x1f\x7f]|#.*", "", line.text)
         if not (words := text.split()):
             return

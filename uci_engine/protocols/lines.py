@@ -13,13 +13,13 @@ LONGEST_LINE = 1 << 20
 
 
 @dataclass(frozen=True)
-class Line:
+class InputLine:
     text: str
     refusal: str = ""
     """Why it cannot be obeyed. Its text is then only the start, to tell what it was meant as."""
 
 
-def read_lines(source: io.BufferedIOBase) -> Iterator[Line]:
+def read_lines(source: io.BufferedIOBase) -> Iterator[InputLine]:
     """Each line that is not blank, as soon as CR or LF ends it or it has grown too long."""
     for data in _split(source):
         try:
@@ -27,9 +27,9 @@ def read_lines(source: io.BufferedIOBase) -> Iterator[Line]:
         except UnicodeDecodeError:
             text = data.decode("latin-1")  # As Cute Chess writes.
         if len(data) > LONGEST_LINE:
-            yield Line(text.strip(), f"a line has at most {LONGEST_LINE} bytes")
+            yield InputLine(text.strip(), f"a line has at most {LONGEST_LINE} bytes")
         elif text.strip():
-            yield Line(text.strip())
+            yield InputLine(text.strip())
 
 
 def whole_number(what: str, word: str) -> int:

@@ -12,7 +12,7 @@ from search.scores import MAX_PLY, WON
 from search.solver import Solver, is_small
 from uci_engine.engine.engine import Engine
 from uci_engine.formats import ggf
-from uci_engine.protocols.lines import Line, whole_number
+from uci_engine.protocols.lines import InputLine, whole_number
 from uci_engine.protocols.loading import LoadingEngine
 from uci_engine.protocols.session import Command, Protocol, Session
 
@@ -35,7 +35,7 @@ class NBoard(Protocol):
         """One before each of the record's turns, and one after the last."""
         self._is_game_refused = False
 
-    def receive(self, line: Line) -> None:
+    def receive(self, line: InputLine) -> None:
         words = line.text.split()
         length = 2 if words[0] == "set" else 1
         name, arguments = " ".join(words[:length]), " ".join(words[length:])

@@ -17,7 +17,7 @@ from typing import BinaryIO
 from movegen.errors import InputError
 from search.limits import Control
 from uci_engine.options import Value
-from uci_engine.protocols.lines import Line
+from uci_engine.protocols.lines import InputLine
 from uci_engine.system.streams import complain
 
 
@@ -54,7 +54,7 @@ class Protocol(ABC):
         self.session = session
 
     @abstractmethod
-    def receive(self, line: Line) -> None:
+    def receive(self, line: InputLine) -> None:
         """On the reading thread: act on a line, or `enqueue` a command for it."""
 
     @abstractmethod
@@ -82,7 +82,7 @@ class Session:
         self._queue: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._lock = threading.RLock()
 
-    def run(self, protocol: Protocol, lines: Iterable[Line]) -> None:
+    def run(self, protocol: Protocol, lines: Iterable[InputLine]) -> None:
         """Talk until the client quits or the input ends, and finish what should be finished."""
         worker = threading.Thread(target=self._work, args=[protocol], name="commands", daemon=True)
         worker.start()

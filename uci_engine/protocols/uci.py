@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from movegen.errors import InputError
 from search.limits import Control
-from uci_engine.protocols.lines import Line
+from uci_engine.protocols.lines import InputLine
 from uci_engine.protocols.openers import UCI_COMMANDS
 from uci_engine.protocols.session import Command, Protocol, Session
 from uci_engine.protocols.words import Go, error_line, greeting, unknown_command
@@ -22,7 +22,7 @@ class Uci(Protocol):
         self._has_queued = False
         self._is_position_refused = False
 
-    def receive(self, line: Line) -> None:
+    def receive(self, line: InputLine) -> None:
         session, command = self.session, _parse(line)
         match "" if command.refusal else command.name:
             case "quit":
@@ -81,7 +81,7 @@ class Uci(Protocol):
         self.session.enqueue(command)
 
 
-def _parse(line: Line) -> Command:
+def _parse(line: InputLine) -> Command:
     """UCI has unknown words before a command skipped."""
     words = re.finditer(r"\S+", line.text)
     if not (word := next((word for word in words if word[0] in UCI_COMMANDS), None)):

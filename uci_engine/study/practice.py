@@ -17,8 +17,8 @@ from uci_engine.formats.names import name_key
 from uci_engine.library.library import Library
 from uci_engine.library.listing import Entry
 from uci_engine.library.scoresheet import START
-from uci_engine.library.settings import Profile
-from uci_engine.system.workers import Job, Workshop
+from uci_engine.library.settings import SettingsStore
+from uci_engine.system.workers import Job, Workers
 from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.state import State, side_named
 
@@ -65,8 +65,8 @@ class Answer(msgspec.Struct, frozen=True):
 class Practice:
     """Any thread may use it."""
 
-    def __init__(self, library: Library, profile: Profile, shop: Workshop) -> None:
-        self._library, self._profile, self._shop = library, profile, shop
+    def __init__(self, library: Library, settings_store: SettingsStore, workers: Workers) -> None:
+        self._library, self._settings_store, self._workers = library, settings_store, workers
 
     def cards(self) -> list[Card]:
         """Those of a deleted game, or of somebody else's side, wait unseen."""
@@ -107,7 +107,7 @@ class Practice:
                 except Exception as error:  # Whoever waits must hear of it.
                     future.set_exception(error)
 
-        self._shop.submit("grades", work)
+        self._workers.submit("grades", work)
         return future
 
     def position(self, id: int, played: int = 0) -> Position:
@@ -175,7 +175,7 @@ class Practice:
         position = state.position(made.parent)
         goes_on = bool(state.sheet.onward(node))
         # A record may go on past a draw that nobody claimed, where there is no puzzle to set.
-        with borrow_reviewer(self._shop, state.game) as reviewer, suppress(InputError):
+        with borrow_reviewer(self._workers, state.game) as reviewer, suppress(InputError):
             review = made.review or reviewer.review_move(
                 position, made.move, job.cancelled, goes_on=goes_on
             )
@@ -185,7 +185,7 @@ class Practice:
 
     def _own_sides(self, state: State) -> list[int]:
         """In an imported game, the side that bears the person's name, or else both."""
-        own = state.own_side(self._profile.settings.name)
+        own = state.own_side(self._settings_store.settings.name)
         return state.people if own is None else [own]
 
     def _is_wanted(self, card: Card) -> bool:
@@ -196,7 +196,7 @@ class Practice:
             )
         except InputError:
             return False
-        name = self._profile.settings.name
+        name = self._settings_store.settings.name
         return entry.source != "imported" or side_named(name, entry.players) in (None, mover)
 
     def _add(self, deck: Deck, card: Card) -> None:
@@ -216,7 +216,7 @@ class Practice:
 
     def _deck(self) -> Deck:
         deck = self._library.recall(_KEY, Deck, Deck())
-        if deck.name != (name := name_key(self._profile.settings.name)):
+        if deck.name != (name := name_key(self._settings_store.settings.name)):
             deck.name, deck.searched = name, {}
         return deck
 

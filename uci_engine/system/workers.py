@@ -95,7 +95,7 @@ class Pool(Generic[_Tool]):
             self._close(idle.tool)
 
 
-class Workshop:
+class Workers:
     """At most `most_processes` outside engines think at once, and as many again wait for their
     turn to come round."""
 

@@ -1,7 +1,7 @@
 """A game in progress: commands in, snapshots out. The interfaces are views of this.
 
-club = Club(default_folder(), Workshop())
-view = club.table(club.new_game("nim", (HUMAN, Seat("level", "Rook")))).join(redraw)
+profile = Profile(default_folder(), Workers())
+view = profile.table(profile.new_game("nim", (HUMAN, Seat("level", "Rook")))).join(redraw)
 view.send(Play("4:3"))
 view.snapshot().scene
 """

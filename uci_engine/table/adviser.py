@@ -16,7 +16,7 @@ from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.reasons import outcome_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.library.seats import Seat
-from uci_engine.system.workers import Job, Workshop
+from uci_engine.system.workers import Job, Workers
 from uci_engine.table.lines import line_of, mark_of, no_mark
 from uci_engine.table.opponents import borrow_engine
 from uci_engine.table.snapshot import Advice, Attempt, Line, Value
@@ -34,9 +34,9 @@ _MOST_ESTIMATES = 256
 _FULL_STRENGTH = Seat("level", "Max")
 
 
-def borrow_reviewer(shop: Workshop, game: Game) -> AbstractContextManager[Reviewer]:
+def borrow_reviewer(workers: Workers, game: Game) -> AbstractContextManager[Reviewer]:
     key = "reviewer", game.rules.spec
-    return shop.tools.borrow(key, lambda: Reviewer(game), _REVIEWER_MEGABYTES)
+    return workers.tools.borrow(key, lambda: Reviewer(game), _REVIEWER_MEGABYTES)
 
 
 def _advice(hint: Hint) -> Advice:
@@ -48,14 +48,14 @@ class Adviser:
     and the table reads them; none holds a lock."""
 
     def __init__(
-        self, game: Game, position: Position, shop: Workshop, on_change: Callable[[], None]
+        self, game: Game, position: Position, workers: Workers, on_change: Callable[[], None]
     ) -> None:
         self.position = position
         self.hint: Advice | None = None
         self.attempt: Attempt | None = None
         self._values: list[Value] = []
         self.analysis: list[Line] = []
-        self._game, self._shop, self._on_change = game, shop, on_change
+        self._game, self._workers, self._on_change = game, workers, on_change
         self._hinting: Job | None = None
         self._trying: Job | None = None
         self._valuing: Job | None = None
@@ -73,7 +73,7 @@ class Adviser:
     def ask_for_hint(self) -> None:
         if not self._hinting or (self.hint and not self.hint.move):
             self.hint = None
-            self._hinting = self._shop.submit("hints", self._find_hint)
+            self._hinting = self._workers.submit("hints", self._find_hint)
 
     def try_move(self, asked: str, move: str) -> None:
         """`move` is legal, and as the protocol writes it."""
@@ -81,11 +81,13 @@ class Adviser:
             self._trying.cancel()
         text = "".join(notation_of(self._game).spell(self.position, [move]))
         attempt = self.attempt = Attempt(asked, text)
-        self._trying = self._shop.submit("hints", lambda job: self._grade(job, attempt, move))
+        self._trying = self._workers.submit("hints", lambda job: self._grade(job, attempt, move))
 
     def want(self, values: bool, lines: int) -> None:
         if values and not self._valuing:
-            self._valuing = self._shop.submit("study", lambda job: self._value(job, LONGEST_STUDY))
+            self._valuing = self._workers.submit(
+                "study", lambda job: self._value(job, LONGEST_STUDY)
+            )
         elif self._valuing and not values:
             self._valuing.cancel()
             self._valuing = None
@@ -94,7 +96,7 @@ class Adviser:
                 self._analysing.cancel()
             self._lines, self._analysing, self.analysis = lines, None, self.analysis[:lines]
             if lines:
-                self._analysing = self._shop.submit(
+                self._analysing = self._workers.submit(
                     "study", lambda job: self._analyse(job, lines, LONGEST_STUDY)
                 )
 
@@ -106,7 +108,7 @@ class Adviser:
     def _grade(self, job: Job, attempt: Attempt, move: str) -> None:
         asked, text = attempt.asked, attempt.text
         try:
-            with borrow_reviewer(self._shop, self._game) as reviewer:
+            with borrow_reviewer(self._workers, self._game) as reviewer:
                 review = reviewer.review_move(self.position, move, stop=job.cancelled)
             graded = Attempt(asked, text, mark_of(review), not review.is_error, review.reason)
         except Exception as error:  # Whoever waits must hear of it.
@@ -118,7 +120,7 @@ class Adviser:
     def _find_hint(self, job: Job) -> None:
         game = self._game
         try:
-            with self._shop.tools.borrow(
+            with self._workers.tools.borrow(
                 ("coach", game.rules.spec),
                 lambda: Coach(game, megabytes=_SOLVER_MEGABYTES),
                 _SOLVER_MEGABYTES,
@@ -130,7 +132,7 @@ class Adviser:
         self.hint = advice
         self._on_change()
         if advice.move and not advice.exact and is_small(self.position):
-            self._shop.submit("study", lambda job: self._prove_hint(job, LONGEST_STUDY), job)
+            self._workers.submit("study", lambda job: self._prove_hint(job, LONGEST_STUDY), job)
 
     def _prove_hint(self, job: Job, seconds: float) -> None:
         solution, coaching = self._solve(job, every_move=False), coaching_of(self._game)
@@ -143,7 +145,7 @@ class Adviser:
     def _solve(self, job: Job, *, every_move: bool) -> Solution:
         """The solver keeps what it has proved, so each slice goes on from the last."""
         key = "solver", self._game.rules.spec
-        with self._shop.tools.borrow(
+        with self._workers.tools.borrow(
             key, lambda: Solver(_SOLVER_MEGABYTES), _SOLVER_MEGABYTES
         ) as solver:
             solution: Solution = solver.solve(
@@ -156,7 +158,7 @@ class Adviser:
     ) -> None:
         # A solver that gives up early would only give up again.
         if seconds > 0 and last.seconds >= SLICE_TIME / 2:
-            self._shop.submit("study", lambda job: work(job, seconds - SLICE_TIME), job)
+            self._workers.submit("study", lambda job: work(job, seconds - SLICE_TIME), job)
 
     def _value(self, job: Job, seconds: float, estimates: dict[str, str] | None = None) -> None:
         position, solution = self.position, self._solve(job, every_move=True)
@@ -202,10 +204,10 @@ class Adviser:
         wanted = min(lines, len(self.position.codes))
 
         def give_way() -> None:
-            if self._shop.is_wanted("study") or control.elapsed > seconds:
+            if self._workers.is_wanted("study") or control.elapsed > seconds:
                 control.stop()
             elif not control.stopped.is_set():
-                self._shop.later(SLICE_TIME, give_way)
+                self._workers.later(SLICE_TIME, give_way)
 
         def hear(info: Info) -> None:
             found[info.multipv] = line_of(self._game, self.position, info)
@@ -214,17 +216,17 @@ class Adviser:
                 self.analysis = [found[place] for place in sorted(found)]
                 self._on_change()
 
-        self._shop.later(SLICE_TIME, give_way)
+        self._workers.later(SLICE_TIME, give_way)
         self._search(wanted, Limits(), hear, control)
         left = seconds - (time.monotonic() - began)
         if control.stopped.is_set() and left > 0:
-            self._shop.submit("study", lambda job: self._analyse(job, lines, left), job)
+            self._workers.submit("study", lambda job: self._analyse(job, lines, left), job)
         control.stop()
 
     def _search(
         self, lines: int, limits: Limits, hear: Callable[[Info], None], control: Control
     ) -> None:
-        with borrow_engine(self._shop, self._game, large=True) as engine:
+        with borrow_engine(self._workers, self._game, large=True) as engine:
             for name, value in {**_FULL_STRENGTH.options, "MultiPV": str(lines)}.items():
                 engine.set_option(name, value)
             engine.position = self.position

@@ -7,7 +7,7 @@ from itertools import islice
 from uci_engine.coach import MoveReview, Stopped
 from uci_engine.library.scoresheet import START
 from uci_engine.library.settings import Settings
-from uci_engine.system.workers import Job, Workshop
+from uci_engine.system.workers import Job, Workers
 from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.conduct import is_rival
 from uci_engine.table.state import State
@@ -20,9 +20,11 @@ _UNASKED = 2
 class Grader:
     """`on_grade(node, review)` is called on another thread; the review is None if it failed."""
 
-    def __init__(self, shop: Workshop, on_grade: Callable[[int, MoveReview | None], None]) -> None:
+    def __init__(
+        self, workers: Workers, on_grade: Callable[[int, MoveReview | None], None]
+    ) -> None:
         self.failures: dict[int, str] = {}
-        self._shop, self._on_grade = shop, on_grade
+        self._workers, self._on_grade = workers, on_grade
         self._job: Job | None = None
 
     def drive(self, state: State, views: Iterable[View], settings: Settings) -> None:
@@ -41,7 +43,7 @@ class Grader:
         def grade(job: Job) -> None:
             review = None
             try:
-                with borrow_reviewer(self._shop, game) as reviewer, suppress(Stopped):
+                with borrow_reviewer(self._workers, game) as reviewer, suppress(Stopped):
                     review = reviewer.review_move(
                         position, move, stop=job.cancelled, goes_on=goes_on
                     )
@@ -50,7 +52,7 @@ class Grader:
             if not job.cancelled.is_set():
                 self._on_grade(node, review)
 
-        self._job = self._shop.submit("grades", grade)
+        self._job = self._workers.submit("grades", grade)
 
     def release(self) -> None:
         """The grade that was in hand has been dealt with."""

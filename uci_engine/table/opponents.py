@@ -25,7 +25,7 @@ from uci_engine.formats.notation import notation_of
 from uci_engine.library.scoresheet import fresh_seed
 from uci_engine.library.seats import Seat
 from uci_engine.library.settings import Settings
-from uci_engine.system.workers import Job, Lane, Workshop
+from uci_engine.system.workers import Job, Lane, Workers
 from uci_engine.table.lines import line_of
 from uci_engine.table.snapshot import Line
 from uci_engine.table.state import State
@@ -73,7 +73,7 @@ def introduce(command: str) -> str:
         return "Engine" if client.identity == spec.name else client.identity
 
 
-def borrow_engine(shop: Workshop, game: Game, *, large: bool) -> AbstractContextManager[Engine]:
+def borrow_engine(workers: Workers, game: Game, *, large: bool) -> AbstractContextManager[Engine]:
     """Whoever borrows one sets all the options that matter to it."""
     megabytes = _LONG_MEGABYTES if large else _QUICK_MEGABYTES
 
@@ -82,7 +82,9 @@ def borrow_engine(shop: Workshop, game: Game, *, large: bool) -> AbstractContext
         engine.set_option("Hash", megabytes)
         return engine
 
-    return shop.tools.borrow(("engine", game.rules.spec, large), make, megabytes + _OTHER_MEGABYTES)
+    return workers.tools.borrow(
+        ("engine", game.rules.spec, large), make, megabytes + _OTHER_MEGABYTES
+    )
 
 
 class Turn:
@@ -94,7 +96,7 @@ class Turn:
         state: State,
         settings: Settings,
         longest_move: float,
-        shop: Workshop,
+        workers: Workers,
         owner: object,
         on_report: Callable[[], None],
         on_line: LineListener,
@@ -105,7 +107,7 @@ class Turn:
         self.seat = sheet.seats[self.position.mover]
         self.move = self.failure = ""
         self.report: Line | None = None
-        self._game, self._shop, self._owner = state.game, shop, owner
+        self._game, self._workers, self._owner = state.game, workers, owner
         self._start, self._seed, self._commands = sheet.start, sheet.seed, settings.engines
         self._moves = [sheet.nodes[node].move for node in sheet.path(sheet.head)]
         self._on_report, self._on_line, self._on_done = on_report, on_line, on_done
@@ -121,7 +123,7 @@ class Turn:
             self._seconds = min(self._seconds, settings.move_time)
         self._due = self._began + pace
         lane: Lane = "long" if self.seat.thinks_long else "quick"
-        self.job = shop.submit("outside" if self.seat.kind == "engine" else lane, self._work)
+        self.job = workers.submit("outside" if self.seat.kind == "engine" else lane, self._work)
 
     def _work(self, job: Job) -> None:
         try:
@@ -134,7 +136,7 @@ class Turn:
         if job.hurried or (delay := self._due - time.monotonic()) <= 0:
             self._on_done(self)
         else:
-            self._shop.later(delay, lambda: self._on_done(self))
+            self._workers.later(delay, lambda: self._on_done(self))
 
     def _limits(self) -> Limits:
         limits = Limits(movetime=self._seconds)
@@ -154,7 +156,7 @@ class Turn:
             self._on_line(f"depth {info.depth} {line.own_label} {' '.join(line.texts)}", False)
 
         is_long = self.seat.thinks_long
-        with borrow_engine(self._shop, self._game, large=is_long) as engine:
+        with borrow_engine(self._workers, self._game, large=is_long) as engine:
             for name, value in {**self.seat.options, "Seed": self._seed, "MultiPV": 1}.items():
                 engine.set_option(name, str(value))
             if len(self._moves) < 2:  # A level varies its openings in an engine's first moves.
@@ -181,7 +183,7 @@ class Turn:
             return client
 
         key = self._owner, self.position.mover, spec.command
-        with self._shop.processes.borrow(key, start) as client:
+        with self._workers.processes.borrow(key, start) as client:
             _tie(job, client)
             if client.on_info is None:
                 client.new_game(notation_of(self._game).is_shuffled)

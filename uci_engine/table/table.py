@@ -19,8 +19,8 @@ from uci_engine.formats.record import Outcome
 from uci_engine.library.library import Library, Stamp
 from uci_engine.library.scoresheet import START, Scoresheet
 from uci_engine.library.seats import HUMAN, Seat
-from uci_engine.library.settings import Profile
-from uci_engine.system.workers import Workshop
+from uci_engine.library.settings import SettingsStore
+from uci_engine.system.workers import Workers
 from uci_engine.table import commands, conduct, describe
 from uci_engine.table.adviser import Adviser
 from uci_engine.table.grader import Grader
@@ -34,11 +34,13 @@ _TICK_SECONDS = 0.5
 
 
 class Table:
-    """Any thread may use it, and it has none of its own. `Club.table` makes one."""
+    """Any thread may use it, and it has none of its own. `Profile.table` makes one."""
 
-    def __init__(self, id: int, library: Library, profile: Profile, shop: Workshop) -> None:
+    def __init__(
+        self, id: int, library: Library, settings_store: SettingsStore, workers: Workers
+    ) -> None:
         self.id = id
-        self._library, self._profile, self._shop = library, profile, shop
+        self._library, self._settings_store, self._workers = library, settings_store, workers
         self._stamp = library.stamp(id)
         self.key = self._stamp.key
         self._state = State(library.sheet(id))
@@ -46,7 +48,7 @@ class Table:
         self.game, self.start = self._state.game, self._state.sheet.start
         self._lock = threading.RLock()
         self._views: list[View] = []
-        self._grader = Grader(shop, self._graded)
+        self._grader = Grader(workers, self._graded)
         self._turn: Turn | None = None
         self._reports: list[Line | None] = [None, None]
         self._progress: tuple[object, Progress] | None = None
@@ -87,7 +89,7 @@ class Table:
             self._drive()
             if not self._is_ticking:
                 self._is_ticking = True
-                self._shop.later(0, self._tick)
+                self._workers.later(0, self._tick)
         self._announce()
         return view
 
@@ -132,7 +134,11 @@ class Table:
                 reports[self._turn.position.mover] = self._turn.report
             is_reviewing = view.wants_review and not conduct.is_rival(state, view)
             sides = {each.side for each in self._views}
-            own = state.own_side(self._profile.settings.name) if view.side is None else view.side
+            own = (
+                state.own_side(self._settings_store.settings.name)
+                if view.side is None
+                else view.side
+            )
             return Snapshot(
                 id=self.id,
                 key=self.key,
@@ -190,7 +196,7 @@ class Table:
                 pass
             if not self._views:
                 self._trouble = ""
-                self._shop.submit("outside", lambda _: self._dismiss_engines())
+                self._workers.submit("outside", lambda _: self._dismiss_engines())
 
     # Changes
 
@@ -198,7 +204,7 @@ class Table:
         state, sheet = self._state, self._state.sheet
         match command:
             case commands.Reseat(seats):
-                state.seat(self._profile.seated(state.rules.name, seats))
+                state.seat(self._settings_store.seated(state.rules.name, seats))
                 self._reports, self._trouble = [None, None], ""
             case commands.Rematch():
                 sheet.rematch = self._rematch()
@@ -224,7 +230,7 @@ class Table:
         with suppress(InputError):
             if sheet.rematch and self._library.entry(sheet.rematch).in_progress:
                 return sheet.rematch
-        seats = self._profile.seated(self.game.rules.name, (sheet.seats[1], sheet.seats[0]))
+        seats = self._settings_store.seated(self.game.rules.name, (sheet.seats[1], sheet.seats[0]))
         start = sheet.start if sheet.is_set_up else None
         rematch = State.new(self.game, seats, sheet.clock, start).sheet
         rematch.own = None if sheet.own is None else 1 - sheet.own
@@ -303,7 +309,7 @@ class Table:
             has_moved = any(state.places[node].mover == person for node in line)
             if has_moved and len(line) == len(sheet.nodes) - 1:
                 points = Outcome.win_for(sheet.outcome.winner).half_points(person)
-                self._profile.count(self.game.rules.name, points / 2)
+                self._settings_store.count(self.game.rules.name, points / 2)
             sheet.counts = False
 
     def _check_flag(self) -> None:
@@ -319,7 +325,7 @@ class Table:
         return bool(self._views) and not self._state.sheet.paused and not self._trouble
 
     def _drive(self) -> None:
-        state, sheet, settings = self._state, self._state.sheet, self._profile.settings
+        state, sheet, settings = self._state, self._state.sheet, self._settings_store.settings
         state.run_clock(self._is_live)
 
         position = state.position(sheet.head)
@@ -333,8 +339,8 @@ class Table:
             if state.people and not any(view.is_paced for view in self._views):
                 settings = msgspec.structs.replace(settings, pace=0)
             listeners = self._announce, self._pass_on, self._answered
-            longest = self._profile.longest_move
-            self._turn = Turn(state, settings, longest, self._shop, self._token, *listeners)
+            longest = self._settings_store.longest_move
+            self._turn = Turn(state, settings, longest, self._workers, self._token, *listeners)
 
         for view in self._views:
             if view.adviser.position is not state.position(view.cursor):
@@ -345,10 +351,10 @@ class Table:
         self._grader.drive(state, self._views, settings)
 
     def _adviser_at(self, node: int) -> Adviser:
-        return Adviser(self.game, self._state.position(node), self._shop, self._advised)
+        return Adviser(self.game, self._state.position(node), self._workers, self._advised)
 
     def _dismiss_engines(self) -> None:
-        self._shop.processes.discard(lambda key: key[0] is self._token)
+        self._workers.processes.discard(lambda key: key[0] is self._token)
 
     def _review(self) -> Progress:
         key = self._stamp, len(self._grader.failures)
@@ -420,7 +426,7 @@ class Table:
                 self._check_flag()
             side = self._state.running
             left = _TICK_SECONDS if side is None else self._state.remaining(side)
-            self._shop.later(min(left, _TICK_SECONDS), self._tick)
+            self._workers.later(min(left, _TICK_SECONDS), self._tick)
 
     def _pass_on(self, text: str, sent: bool) -> None:
         for view in list(self._views):

@@ -6,7 +6,7 @@ from movegen.errors import InputError
 from uci_engine.client import Termination
 from uci_engine.formats.board import Board
 from uci_engine.formats.record import Outcome
-from uci_engine.tournament.conventions import Customs
+from uci_engine.tournament.conventions import Conventions
 from uci_engine.tournament.records import PlayedMove, Verdict
 
 
@@ -52,11 +52,11 @@ class Adjudication:
 class Adjudicator:
     """Applies the rules of an `Adjudication` to one game."""
 
-    def __init__(self, rules: Adjudication, board: Board, customs: Customs) -> None:
+    def __init__(self, rules: Adjudication, board: Board, conventions: Conventions) -> None:
         """`board` stands at the end of the opening."""
         self._rules = rules
         self._board = board
-        self._customs = customs
+        self._conventions = conventions
         self._plies = 0
         # For each side, how many of its latest scores in a row were of this kind.
         self._level = [0, 0]
@@ -101,7 +101,7 @@ class Adjudicator:
 
     def _by_tablebase(self) -> tuple[Outcome, str] | None:
         folders = self._rules.syzygy
-        outcome = self._customs.look_up(self._board, folders) if folders else None
+        outcome = self._conventions.look_up(self._board, folders) if folders else None
         if outcome is None:
             return None
         if outcome.winner is None:

@@ -20,7 +20,7 @@ from uci_engine.client.errors import Interrupted
 from uci_engine.client.spec import EngineSpec
 from uci_engine.formats.record import Outcome
 from uci_engine.tournament.extras import install_command
-from uci_engine.tournament.local import Venue
+from uci_engine.tournament.local import LocalRunner
 from uci_engine.tournament.records import GameRecord
 from uci_engine.tournament.referee import Assignment
 
@@ -176,21 +176,21 @@ class ClusterRunner:
 # The rest runs on the workers, which keep each director's engines alive between its games.
 
 _lock = threading.Lock()
-_venues: dict[str, Venue] = {}
+_runners: dict[str, LocalRunner] = {}
 _idle_timers: dict[str, threading.Timer] = {}
 
 
 @contextlib.contextmanager
-def _venue(run_id: str) -> Iterator[Venue]:
+def _runner(run_id: str) -> Iterator[LocalRunner]:
     with _lock:
-        venue = _venues.setdefault(run_id, Venue())
+        runner = _runners.setdefault(run_id, LocalRunner())
     try:
-        yield venue
+        yield runner
     finally:
         with _lock:
             if run_id in _idle_timers:
                 _idle_timers[run_id].cancel()
-            timer = _idle_timers[run_id] = threading.Timer(_IDLE_TIME, venue.dismiss_idle_engines)
+            timer = _idle_timers[run_id] = threading.Timer(_IDLE_TIME, runner.dismiss_idle_engines)
             timer.daemon = True
             timer.start()
 
@@ -198,22 +198,22 @@ def _venue(run_id: str) -> Iterator[Venue]:
 def _prepare(
     run_id: str, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
 ) -> None:
-    with _venue(run_id) as venue:
-        venue.prepare(engines, game, chess960, syzygy)
+    with _runner(run_id) as runner:
+        runner.prepare(engines, game, chess960, syzygy)
 
 
 def _play(run_id: str, assignment: Assignment) -> GameRecord | None:
     # A game is interrupted only once its director has gone. Raising would just fill the log.
-    with _venue(run_id) as venue, contextlib.suppress(Interrupted):
-        return venue.play(assignment)
+    with _runner(run_id) as runner, contextlib.suppress(Interrupted):
+        return runner.play(assignment)
     return None
 
 
 def _adjudicate(run_id: str, number: int, result: Outcome) -> bool:
-    return run_id in _venues and _venues[run_id].adjudicate(number, result)
+    return run_id in _runners and _runners[run_id].adjudicate(number, result)
 
 
 def _close(run_id: str) -> None:
-    # The closed venue stays listed, to turn away a task that was already on its way here.
-    with _venue(run_id) as venue:
-        venue.close()
+    # The closed runner stays listed, to turn away a task that was already on its way here.
+    with _runner(run_id) as runner:
+        runner.close()

@@ -13,7 +13,7 @@ from uci_engine.formats.record import Outcome
 from uci_engine.tournament.records import Opening
 
 
-class Customs:
+class Conventions:
     """A game's manifest may name a subclass."""
 
     books: ClassVar[Mapping[str, Path]] = {}
@@ -43,7 +43,7 @@ class Customs:
         return None
 
 
-def customs_of(game: str, chess960: bool = False) -> Customs:
+def conventions_of(game: str, chess960: bool = False) -> Conventions:
     notation = notation_of(game)
-    kind: type[Customs] = resolve(manifest_of(game).customs or Customs)
+    kind: type[Conventions] = resolve(manifest_of(game).conventions or Conventions)
     return kind(notation.shuffled() if chess960 else notation)

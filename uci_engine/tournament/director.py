@@ -10,7 +10,7 @@ from movegen.errors import InputError
 from uci_engine.client.errors import Interrupted
 from uci_engine.formats.record import Outcome
 from uci_engine.tournament.events import Event, GameEnded, Listener, TournamentStarted
-from uci_engine.tournament.local import LineLogger, Runner, Venue
+from uci_engine.tournament.local import LineLogger, LocalRunner, Runner
 from uci_engine.tournament.records import GameRecord
 from uci_engine.tournament.referee import Assignment
 from uci_engine.tournament.settings import Format, Tournament
@@ -64,7 +64,7 @@ class Director:
             self._runner = ClusterRunner(scheduler, concurrency)
         else:
             watcher = self._announce if listener and watch_games else None
-            self._runner = Venue(concurrency or 1, watcher, log)
+            self._runner = LocalRunner(concurrency or 1, watcher, log)
 
     def run(self) -> Standings:
         """Play until every game is played, the SPRT decides or `stop` is called.

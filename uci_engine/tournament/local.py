@@ -12,7 +12,7 @@ from uci_engine.client.engine import EngineClient, EngineSpec
 from uci_engine.client.errors import Interrupted
 from uci_engine.client.programs import resolve_command
 from uci_engine.formats.record import Outcome
-from uci_engine.tournament.conventions import customs_of
+from uci_engine.tournament.conventions import conventions_of
 from uci_engine.tournament.events import Listener
 from uci_engine.tournament.records import GameRecord
 from uci_engine.tournament.referee import Assignment, Referee
@@ -47,7 +47,7 @@ class Runner(Protocol):
         """Wait until no engine is left."""
 
 
-class Venue:
+class LocalRunner:
     """A `Runner` on this machine."""
 
     def __init__(
@@ -66,11 +66,11 @@ class Venue:
     def prepare(
         self, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
     ) -> None:
-        customs = customs_of(game)
+        conventions = conventions_of(game)
         # Compiled now, the rules cost nobody time on the clock.
-        customs.notation.board().ending()
+        conventions.notation.board().ending()
         if syzygy:
-            customs.check_tablebases(syzygy)
+            conventions.check_tablebases(syzygy)
         programs: dict[object, list[EngineSpec]] = {}
         for spec in engines:
             command = (*resolve_command(spec.command, spec.directory), *spec.arguments)

@@ -10,11 +10,11 @@ from pathlib import Path
 from movegen.errors import FileError, InputError, MoveError, quoted
 from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.formats.board import Board
-from uci_engine.formats.games import Entry, scan_games
+from uci_engine.formats.games import GameEntry, scan_games
 from uci_engine.formats.movetext import MoveReader
 from uci_engine.formats.text import BadEntry, Skipped, read_text
 from uci_engine.formats.tokens import Token
-from uci_engine.tournament.conventions import Customs, customs_of
+from uci_engine.tournament.conventions import Conventions, conventions_of
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.walks import random_walks
 
@@ -41,15 +41,15 @@ def choose_openings(
     `plies` cuts the lines of a book short, or sets the number of random moves. With `on_skip`, a
     bad entry in the file is left out and reported there; without, it raises an error.
     """
-    customs = customs_of(game, chess960)
-    if book and (path or customs.notation.is_shuffled):
+    conventions = conventions_of(game, chess960)
+    if book and (path or conventions.notation.is_shuffled):
         raise InputError("a book cannot be combined with a file of openings or with Chess960")
     if path:
         openings = read_openings(path, game, chess960=chess960, plies=plies, on_skip=on_skip)
-    elif customs.notation.is_shuffled:
-        openings = customs.shuffled_starts()
-    elif book or (customs.books and not customs.opens_at_random):
-        openings = _built_in(customs, book or next(iter(customs.books)), plies)
+    elif conventions.notation.is_shuffled:
+        openings = conventions.shuffled_starts()
+    elif book or (conventions.books and not conventions.opens_at_random):
+        openings = _built_in(conventions, book or next(iter(conventions.books)), plies)
     else:
         openings = random_openings(game, RANDOM_PLIES if plies is None else plies, seed)
     if shuffle:
@@ -66,10 +66,10 @@ def read_openings(
     on_skip: SkipListener | None = None,
 ) -> list[Opening]:
     """Every opening in a file, in order."""
-    customs = customs_of(game, chess960)
+    conventions = conventions_of(game, chess960)
     found: list[Opening | Skipped] = []
-    if (walks := customs.binary_book(path, BOOK_PLIES if plies is None else plies)) is None:
-        found += _from_text(path, customs, plies)
+    if (walks := conventions.binary_book(path, BOOK_PLIES if plies is None else plies)) is None:
+        found += _from_text(path, conventions, plies)
     else:
         found += walks
     openings = [each for each in found if isinstance(each, Opening)]
@@ -84,24 +84,28 @@ def read_openings(
 
 def random_openings(game: str, plies: int, seed: int) -> list[Opening]:
     """Unfinished positions, all different, each after `plies` random moves."""
-    openings = random_walks(customs_of(game).notation, lambda at: at.legal_moves(), plies, seed)
+    openings = random_walks(conventions_of(game).notation, lambda at: at.legal_moves(), plies, seed)
     if not openings:
         raise InputError(f"{game} is over within {plies} random moves; ask for fewer --plies")
     return openings
 
 
-def _built_in(customs: Customs, name: str, plies: int | None) -> list[Opening]:
+def _built_in(conventions: Conventions, name: str, plies: int | None) -> list[Opening]:
     """A book of our own making. The tests check its moves, so a match need not."""
-    if name not in customs.books:
-        has = " and ".join(customs.books) or "none"
-        raise InputError(f"{customs.notation.rules.name} has no book {quoted(name)}; it has {has}")
-    text = read_text(customs.books[name])
+    if name not in conventions.books:
+        has = " and ".join(conventions.books) or "none"
+        raise InputError(
+            f"{conventions.notation.rules.name} has no book {quoted(name)}; it has {has}"
+        )
+    text = read_text(conventions.books[name])
     lines = (tuple(line.split()[1:][:plies]) for line in text.splitlines() if line[0] != "#")
     return [Opening(None, moves) for moves in dict.fromkeys(lines)]
 
 
-def _from_text(path: Path, customs: Customs, plies: int | None) -> list[Opening | Skipped]:
-    entries = [_shortened(entry, plies) for entry in scan_games(path, customs.notation.rules.spec)]
+def _from_text(path: Path, conventions: Conventions, plies: int | None) -> list[Opening | Skipped]:
+    entries = [
+        _shortened(entry, plies) for entry in scan_games(path, conventions.notation.rules.spec)
+    ]
 
     def start(index: int) -> tuple[object, ...]:
         entry = entries[index]
@@ -115,18 +119,18 @@ def _from_text(path: Path, customs: Customs, plies: int | None) -> list[Opening 
     found: dict[int, Opening | Skipped] = {}
     for _, group in groupby(sorted(range(len(entries)), key=start), start):
         indices = sorted(group, key=words)
-        lines = _from_one_start([entries[index] for index in indices], customs, plies)
+        lines = _from_one_start([entries[index] for index in indices], conventions, plies)
         found.update(zip(indices, lines, strict=True))
     return [found[index] for index in range(len(entries))]
 
 
-def _plies_of(entry: Entry, plies: int | None) -> int:
+def _plies_of(entry: GameEntry, plies: int | None) -> int:
     if plies is not None:
         return plies
     return sys.maxsize if entry.text.is_position else BOOK_PLIES
 
 
-def _shortened(entry: Entry, plies: int | None) -> Entry:
+def _shortened(entry: GameEntry, plies: int | None) -> GameEntry:
     """Only as much as bears on the opening, since a whole book is held at once."""
     text, most = entry.text, _plies_of(entry, plies)
     # Some words are no moves: numbers without full stops, and marks that stand alone.
@@ -136,10 +140,10 @@ def _shortened(entry: Entry, plies: int | None) -> Entry:
 
 
 def _from_one_start(
-    entries: list[Entry], customs: Customs, plies: int | None
+    entries: list[GameEntry], conventions: Conventions, plies: int | None
 ) -> Iterator[Opening | Skipped]:
     try:
-        board, start, customs = _start_of(entries[0], customs)
+        board, start, conventions = _start_of(entries[0], conventions)
     except BadEntry as error:
         for entry in entries:
             yield Skipped(entry.file, (entry.text.fault or [entry.line])[0], error.skipped.cause)
@@ -175,7 +179,7 @@ def _from_one_start(
             advice = "; cut it short with --plies" * bool(played)
             yield Skipped(entry.file, entry.line, f"the game is already over ({ending[1]}){advice}")
         else:
-            yield Opening(start, tuple(played), customs.notation.is_shuffled)
+            yield Opening(start, tuple(played), conventions.notation.is_shuffled)
 
 
 def _take(reader: MoveReader, word: Token) -> list[str]:
@@ -185,19 +189,23 @@ def _take(reader: MoveReader, word: Token) -> list[str]:
         raise reader.fault(word, error) from None
 
 
-def _start_of(entry: Entry, customs: Customs) -> tuple[Board, str | None, Customs]:
-    """A board at the start, its text, and the customs of the kind of game that it is from."""
-    wanted = customs.notation
+def _start_of(entry: GameEntry, conventions: Conventions) -> tuple[Board, str | None, Conventions]:
+    """A board at the start, its text, and the conventions of the kind of game that it is from."""
+    wanted = conventions.notation
     notation, board = entry.setup(wanted)
     if notation.rules.spec != wanted.rules.spec:
         if notation.rules.name != wanted.rules.name or not notation.is_shuffled:
             cause = f"this is a game of {notation.rules.spec}, not of {wanted.rules.spec}"
             raise BadEntry(entry.file, entry.line, cause)
-        customs = type(customs)(notation)
+        conventions = type(conventions)(notation)
     try:
-        customs.check_start(board)
+        conventions.check_start(board)
     except InputError as error:
         raise BadEntry(entry.file, entry.line, error) from None
     start = board.position()
     is_spelled_out = notation.is_shuffled or (entry.text.is_position and "FEN" in entry.tags)
-    return board, start if is_spelled_out or start != notation.board().position() else None, customs
+    return (
+        board,
+        start if is_spelled_out or start != notation.board().position() else None,
+        conventions,
+    )

@@ -10,7 +10,7 @@ from uci_engine.client.engine import STOP_TIME, EngineClient, EngineSpec, Reply
 from uci_engine.client.errors import EngineFailure, Interrupted, Termination
 from uci_engine.formats.record import Outcome
 from uci_engine.tournament.adjudication import Adjudication, Adjudicator
-from uci_engine.tournament.conventions import customs_of
+from uci_engine.tournament.conventions import conventions_of
 from uci_engine.tournament.events import Clocks, GameStarted, Listener, MovePlayed
 from uci_engine.tournament.records import GameRecord, Opening, PlayedMove, Verdict
 
@@ -34,13 +34,15 @@ class Referee:
         self._assignment = assignment
         self._engines = engines
         self._listener = listener
-        self._customs = customs = customs_of(assignment.game, assignment.opening.chess960)
-        self._board = customs.notation.board(assignment.opening.start)
+        self._conventions = conventions = conventions_of(
+            assignment.game, assignment.opening.chess960
+        )
+        self._board = conventions.notation.board(assignment.opening.start)
         self._moves: list[PlayedMove] = []
         self._history: list[str] = []
         for move in assignment.opening.moves:
             self._record(PlayedMove(*self._board.play(move)))
-        self._adjudicator = Adjudicator(assignment.adjudication, self._board, customs)
+        self._adjudicator = Adjudicator(assignment.adjudication, self._board, conventions)
         controls = [spec.limits.time_control for spec in assignment.engines]
         self._clocks = [Clock(control) if control else None for control in controls]
         self._pondering_on: list[str | None] = [None, None]

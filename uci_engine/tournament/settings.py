@@ -61,7 +61,7 @@ class Tournament:
             raise InputError("there are no openings")
         if self.sprt and len(self.engines) != 2:
             raise InputError("an SPRT compares exactly two engines")
-        if self.adjudication.syzygy and not manifest_of(self.game).customs:
+        if self.adjudication.syzygy and not manifest_of(self.game).conventions:
             raise InputError(f"Syzygy tables are for chess, not for {self.game}")
 
     @property

@@ -14,7 +14,7 @@ from uci_engine.formats.entries import Recognizer
 from uci_engine.formats.games import is_record
 from uci_engine.formats.text import pasted, plain, read_text
 from uci_engine.library.library import LONGEST_PAGE
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.tui import files, help, palette
 from uci_engine.tui.arena import Arena
 from uci_engine.tui.dialogs import Cancelled, Notice, Paste
@@ -44,8 +44,8 @@ class ZermeloApp(Shell):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, club: Club, spec: str | None = None) -> None:
-        super().__init__(club)
+    def __init__(self, profile: Profile, spec: str | None = None) -> None:
+        super().__init__(profile)
         self._spec = spec
         self.HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]
         self.VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL, "-tall")]
@@ -56,7 +56,7 @@ class ZermeloApp(Shell):
         return Lobby()
 
     def on_mount(self) -> None:
-        for warning in self.club.warnings:
+        for warning in self.profile.warnings:
             self.notify(warning, severity="warning", timeout=COMPLAINT_TIME * 2, markup=False)
         self._travel(self._arrive)
 
@@ -102,10 +102,10 @@ class ZermeloApp(Shell):
         self._travel(self._hold_tournament, "The tournament cannot be held")
 
     def action_preferences(self) -> None:
-        self.push_screen(Preferences(self.club))
+        self.push_screen(Preferences(self.profile))
 
     def action_engines(self) -> None:
-        self.push_screen(Engines(self.club))
+        self.push_screen(Engines(self.profile))
 
     def action_shortcuts(self) -> None:
         self.push_screen(Notice("Shortcuts", help.shortcuts()))
@@ -126,44 +126,44 @@ class ZermeloApp(Shell):
             self.push_screen(Notice(failure, str(error)))
 
     async def _arrive(self) -> None:
-        if notice := self.club.fault or self.club.damage:
+        if notice := self.profile.fault or self.profile.damage:
             await self.push_screen_wait(Notice("The library", notice))
-            self.club.dismiss_damage()
+            self.profile.dismiss_damage()
         if self._spec:
             await self._go_straight_to(self._spec)
 
     async def _go_straight_to(self, spec: str) -> None:
         """The latest game of this kind is taken up, unless it is over."""
-        club, game = self.club, load_game(spec)
+        profile, game = self.profile, load_game(spec)
         name, has_parameters = game.rules.name, ":" in spec
-        entries = club.library.page(game=name, limit=LONGEST_PAGE).entries
+        entries = profile.library.page(game=name, limit=LONGEST_PAGE).entries
         own = (each for each in entries if each.in_progress or each.source == "played")
         latest = next((it for it in own if not has_parameters or it.game == game.rules.spec), None)
         if latest and latest.in_progress:
             await self._open(latest.id)
         else:
-            game = game if has_parameters else club.usual_game(name)
+            game = game if has_parameters else profile.usual_game(name)
             await self._begin(self._usual(game))
 
     def _usual(self, game: Game) -> BeginGame:
-        clock = "" if game.rules.is_solitaire else self.club.settings.clock
-        return BeginGame(game.rules.spec, self.club.usual_seats(game), clock)
+        clock = "" if game.rules.is_solitaire else self.profile.settings.clock
+        return BeginGame(game.rules.spec, self.profile.usual_seats(game), clock)
 
     async def _begin(self, request: BeginGame) -> None:
         await self._prepare(load_game(request.spec, files=False))
-        seats = self.club.with_own_name(request.seats)
-        id = self.club.new_game(request.spec, seats, request.clock, request.start, request.moves)
+        seats = self.profile.with_own_name(request.seats)
+        id = self.profile.new_game(request.spec, seats, request.clock, request.start, request.moves)
         name = request.spec.partition(":")[0]
         is_from_lobby = isinstance(self.page, Lobby)
-        self._turn_to(PlayScreen(self.club.table(id)))
-        if is_from_lobby and self.club.library.page(game=name, in_progress=True, limit=1).total:
+        self._turn_to(PlayScreen(self.profile.table(id)))
+        if is_from_lobby and self.profile.library.page(game=name, in_progress=True, limit=1).total:
             self.tell(f"Your unfinished game is still {_IN_THE_LIBRARY}")
 
     async def _open(self, id: int) -> None:
         if isinstance(self.page, PlayScreen) and self.page.table.id == id:
             return
-        await self._prepare(load_game(self.club.library.entry(id).game, files=False))
-        table = await self.wait_for("Opening the game", str, lambda _: self.club.table(id))
+        await self._prepare(load_game(self.profile.library.entry(id).game, files=False))
+        table = await self.wait_for("Opening the game", str, lambda _: self.profile.table(id))
         self._turn_to(PlayScreen(table))
 
     async def _open_file(self) -> None:
@@ -185,7 +185,9 @@ class ZermeloApp(Shell):
         await self._begin(request)
 
     def _game_in_use(self) -> Game:
-        return self.page.table.game if isinstance(self.page, PlayScreen) else self.club.usual_game()
+        return (
+            self.page.table.game if isinstance(self.page, PlayScreen) else self.profile.usual_game()
+        )
 
     async def _show_games(self, ids: list[int]) -> None:
         if ids:
@@ -193,27 +195,27 @@ class ZermeloApp(Shell):
 
     async def _browse(self) -> None:
         page = self.page
-        running = self.club.running_tournaments()
-        dialog = LibraryDialog(running, page.contest.id if isinstance(page, Arena) else None)
+        running = self.profile.running_tournaments()
+        dialog = LibraryDialog(running, page.live.id if isinstance(page, Arena) else None)
         chosen = await self.push_screen_wait(dialog)
         is_gone = isinstance(page, PlayScreen) and not page.table.has(page.seat)
-        if is_gone or (isinstance(page, Arena) and page.contest.id in dialog.deleted_tournaments):
+        if is_gone or (isinstance(page, Arena) and page.live.id in dialog.deleted_tournaments):
             self._turn_to(None)
         if chosen:
             await (self._open if isinstance(chosen, OpenGame) else self._watch)(chosen.id)
 
     async def _hold_tournament(self) -> None:
-        if entry := await self.push_screen_wait(TournamentSetup(self.club)):
+        if entry := await self.push_screen_wait(TournamentSetup(self.profile)):
             await self._prepare(entry.game)
             spec = entry.game.rules.spec
-            id = self.club.start_tournament(spec, entry.seats, entry.pairs, entry.clock)
+            id = self.profile.start_tournament(spec, entry.seats, entry.pairs, entry.clock)
             await self._watch(id)
 
     async def _watch(self, id: int) -> None:
-        if not (isinstance(self.page, Arena) and self.page.contest.id == id):
-            contest = self.club.tournament(id)
-            await self._prepare(contest.game)
-            self._turn_to(Arena(contest))
+        if not (isinstance(self.page, Arena) and self.page.live.id == id):
+            live = self.profile.tournament(id)
+            await self._prepare(live.game)
+            self._turn_to(Arena(live))
 
     async def _prepare(self, game: Game) -> None:
         text = "The engine is being compiled for this computer. This happens only once."

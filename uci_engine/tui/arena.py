@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from movegen.errors import excerpt
 from uci_engine.coach.coaching import counted
-from uci_engine.profile.tournaments import Contest
+from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import Choose, Notice
@@ -43,10 +43,10 @@ class Arena(Page):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar = [("escape", "command('stop')")]
 
-    def __init__(self, contest: Contest) -> None:
+    def __init__(self, live: LiveTournament) -> None:
         super().__init__()
-        self.contest, self.shown = contest, contest.snapshot()
-        rules = contest.game.rules
+        self.live, self.shown = live, live.snapshot()
+        rules = live.game.rules
         self.board = BoardView(rules.players)
         self.board.start = self._start = rules.scene(rules.start())
         self.cards = PlayerCard(0), PlayerCard(1)
@@ -58,7 +58,7 @@ class Arena(Page):
 
     @property
     def unfinished_business(self) -> str:
-        return "The tournament goes on, and is" if self.contest.is_running else ""
+        return "The tournament goes on, and is" if self.live.is_running else ""
 
     def compose(self) -> ComposeResult:
         yield MenuBar()
@@ -76,9 +76,9 @@ class Arena(Page):
 
     def on_mount(self) -> None:
         self.board.border_title = Text(self.shown.title)
-        self.board.sprites = self.app.club.settings.sprites
+        self.board.sprites = self.app.profile.settings.sprites
         self.lines.display = False
-        self._unsubscribe = self.contest.subscribe(self._note_change, self.lines.add_engine_line)
+        self._unsubscribe = self.live.subscribe(self._note_change, self.lines.add_engine_line)
         self._show()
         self.set_interval(REFRESH_TIME, self._tick)
 
@@ -98,11 +98,11 @@ class Arena(Page):
         return possible.get(action, True)
 
     def action_stop(self) -> None:
-        self.contest.stop()
+        self.live.stop()
 
     def action_resume(self) -> None:
         with self.app.complaining():
-            self.app.club.resume_tournament(self.contest.id)
+            self.app.profile.resume_tournament(self.live.id)
             self._has_ended = False
             self._show()
 
@@ -114,7 +114,7 @@ class Arena(Page):
         def rule(index: int | None) -> None:
             if index is not None:
                 with self.app.complaining():
-                    self.contest.adjudicate(game.number, (0, None, 1)[index])
+                    self.live.adjudicate(game.number, (0, None, 1)[index])
 
         self.app.push_screen(
             Choose(f"Adjudicate game {game.number}", [first, "Draw", second]), rule
@@ -124,7 +124,7 @@ class Arena(Page):
         self.app.push_screen(Notice("Results", self.shown.report))
 
     def action_save_games(self) -> None:
-        self.run_worker(save_as(self.app, "tournament.pgn", lambda _: self.contest.export()))
+        self.run_worker(save_as(self.app, "tournament.pgn", lambda _: self.live.export()))
 
     def action_flip(self) -> None:
         self.board.flipped = not self.board.flipped
@@ -150,7 +150,7 @@ class Arena(Page):
 
     def _show(self) -> None:
         self._is_stale = False
-        self.shown = self.contest.snapshot()
+        self.shown = self.live.snapshot()
         for game in self.shown.games:
             if game.id > self._logged:
                 (first, second), result = game.players, game.result.replace("1/2", "½")

@@ -58,7 +58,7 @@ async def take_games(app: Shell, source: Source, spec: str) -> list[int]:
             if stop.is_set():
                 break
             if place == index:
-                return [app.club.import_record(entry.read())]
+                return [app.profile.import_record(entry.read())]
         return []
 
     read = partial(app.wait_for, "Reading", lambda: f"{counted(len(titles), 'game')} so far", scan)
@@ -105,7 +105,7 @@ async def _take_all(
 
     def take(stop: threading.Event) -> Imported:
         data = source.data if isinstance(source, Upload) else source
-        return app.club.import_games(data, source.name, spec, stop, count, encoding=encoding)
+        return app.profile.import_games(data, source.name, spec, stop, count, encoding=encoding)
 
     return await app.wait_for("Adding to the library", lambda: f"{done} of {total} are in.", take)
 

@@ -62,7 +62,7 @@ class GameView(Page):
     def unfinished_business(self) -> str:
         is_unfinished = self.shown.source == "played" and not self.shown.outcome
         with suppress(InputError):  # It has been deleted.
-            if is_unfinished and self.app.club.library.entry(self.table.id).plies:
+            if is_unfinished and self.app.profile.library.entry(self.table.id).plies:
                 return "Your unfinished game is"
         return ""
 
@@ -100,7 +100,7 @@ class GameView(Page):
 
     def on_screen_resume(self) -> None:
         """The preferences may have changed."""
-        self.board.sprites = self.app.club.settings.sprites
+        self.board.sprites = self.app.profile.settings.sprites
         self.board.redraw()
         self.ask_for_grades()
 
@@ -123,7 +123,7 @@ class GameView(Page):
         self.app.push_screen(question, answered)
 
     def ask_for_grades(self) -> None:
-        settings = self.app.club.settings
+        settings = self.app.profile.settings
         with suppress(InputError):  # If the table is in trouble, its snapshot says so.
             self.seat.send(
                 ShowGrades(settings.grades or settings.evaluation or bool(self.shown.review))
@@ -166,7 +166,7 @@ class GameView(Page):
         better = shown.better if shown.review else None
         self.board.star(shown.scene.gestures.get(shown.hint.move) if shown.hint else better)
 
-        grades = self.app.club.settings.grades or shown.review is not None
+        grades = self.app.profile.settings.grades or shown.review is not None
         self.query_one(MoveList).show(shown, signs=grades)
         self.query_one(ReviewPanel).show(shown)
         bar = self.query_one(EvaluationBar)
@@ -204,7 +204,7 @@ class GameView(Page):
             content.update(text)
 
     def _show_cards(self) -> None:
-        shown, figures = self.shown, self.app.club.settings.evaluation
+        shown, figures = self.shown, self.app.profile.settings.evaluation
         is_alone = sum(seat.is_human for seat in shown.seats) == 1
         for card, seat, role in zip(self.cards, shown.seats, shown.roles, strict=True):
             to_move = shown.mover == card.side and not shown.result
@@ -226,7 +226,7 @@ class GameView(Page):
     def _show_panels(self) -> None:
         if self.has_been_left:
             return
-        shown, settings, wanted = self.shown, self.app.club.settings, self._lines_wanted
+        shown, settings, wanted = self.shown, self.app.profile.settings, self._lines_wanted
         is_tall, has_analysis = self.size.height >= TALL, self.is_analysing or self.shows_values
         is_crowded = has_analysis or shown.review is not None
         # A small window has room for only one of them.

@@ -78,7 +78,7 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
     def answer(self) -> OpenGame | OpenTournament:
         if not (chosen := self._chosen):
             raise InputError("There is nothing to open.")
-        library, is_game = self.app.club.library, isinstance(chosen, Entry)
+        library, is_game = self.app.profile.library, isinstance(chosen, Entry)
         if self._query[1] == "deleted":
             (library.restore if is_game else library.restore_tournament)(chosen.id)
         return OpenGame(chosen.id) if is_game else OpenTournament(chosen.id)
@@ -117,12 +117,12 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
     def action_delete(self) -> None:
         if not (chosen := self._chosen):
             return
-        club, for_good = self.app.club, self._query[1] == "deleted"
+        profile, for_good = self.app.profile, self._query[1] == "deleted"
         if isinstance(chosen, Entry):
-            remove = club.library.erase if for_good else club.delete
+            remove = profile.library.erase if for_good else profile.delete
             what = f"{chosen.pairing}, {counted(chosen.plies, 'move')}"
         else:
-            remove = club.library.erase_tournament if for_good else club.delete_tournament
+            remove = profile.library.erase_tournament if for_good else profile.delete_tournament
             what = f"this tournament and its {counted(chosen.games, 'game')}"
 
         def delete(yes: bool | None) -> None:
@@ -142,12 +142,12 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
 
     @on(Button.Pressed, "#save")
     def _save(self) -> None:
-        club, page = self.app.club, self._pager()
+        profile, page = self.app.profile, self._pager()
 
         def text(_: str) -> str:
             starts = range(0, page(0, 1).total, LONGEST_PAGE)
             ids = [each.id for start in starts for each in page(start, LONGEST_PAGE).entries]
-            return "".join(format_game(club.record(id)) for id in reversed(ids))
+            return "".join(format_game(profile.record(id)) for id in reversed(ids))
 
         self.run_worker(save_as(self.app, "games.pgn", text))
 
@@ -165,7 +165,7 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
         words, kind, game = self._query
         tournament = self._tournament if kind == "this" else None
         return partial(
-            self.app.club.library.page,
+            self.app.profile.library.page,
             words,
             game,
             kind == "unfinished" or None,
@@ -192,7 +192,7 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
         words, kind, game = self._query
         return [
             each
-            for each in self.app.club.library.tournaments(deleted=kind == "deleted")
+            for each in self.app.profile.library.tournaments(deleted=kind == "deleted")
             for shown in [(each.game, wording_of(each.game).title, each.date, *each.names)]
             if game in (None, each.game.partition(":")[0])
             and all(word in searchable(" ".join(shown)) for word in search_words(words))

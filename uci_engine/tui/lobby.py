@@ -111,15 +111,15 @@ class Lobby(Page):
     @on(Input.Submitted)
     @on(Button.Pressed, "#play")
     def _play(self) -> None:
-        club, game = self.app.club, self.game
+        profile, game = self.app.profile, self.game
         if game is None:
             self.app.complain(self._fault)
             return
         with self.app.complaining():
             # All of them, in case another window has chosen otherwise.
-            club.change_settings(**self._chosen)
+            profile.change_settings(**self._chosen)
             clock = self._chosen.get("clock", "")
-            self.post_message(BeginGame(game.rules.spec, club.usual_seats(game), clock))
+            self.post_message(BeginGame(game.rules.spec, profile.usual_seats(game), clock))
 
     @on(Button.Pressed, "#resume")
     def _resume(self) -> None:
@@ -132,7 +132,9 @@ class Lobby(Page):
 
     def _unfinished(self, name: str) -> int | None:
         with self.app.complaining():
-            for latest in self.app.club.library.page(game=name, in_progress=True, limit=1).entries:
+            for latest in self.app.profile.library.page(
+                game=name, in_progress=True, limit=1
+            ).entries:
                 return latest.id
         return None
 
@@ -160,13 +162,13 @@ class Lobby(Page):
                 options += [Option(Text(f" {rules.title}"), rules.name) for rules in group]
         games = self.query_one("#games", OptionList)
         names = [game.rules.name for game in self._games]
-        wanted = self._rules.name if self._rules else self.app.club.settings.game
+        wanted = self._rules.name if self._rules else self.app.profile.settings.game
         name = wanted if wanted in names else names[0]
         games.set_options(options)
         games.highlighted = games.get_option_index(name)
 
     async def _present(self, name: str) -> None:
-        game = self.app.club.usual_game(name)
+        game = self.app.profile.usual_game(name)
         rules = game.rules
         self._show_rules(rules)
         self.query_one("#sheet .prose").scroll_home(animate=False)
@@ -177,7 +179,7 @@ class Lobby(Page):
             await form.mount_all(self._form(game))
         if not form.children:  # Nothing is mounted once the program has begun to quit.
             return
-        opponent, rival = self.app.club.usual_opponents(game)
+        opponent, rival = self.app.profile.usual_opponents(game)
         self._rules, self._chosen = rules, {"opponent": opponent, "rival": rival}
         self._read_form(rules)
 
@@ -186,9 +188,9 @@ class Lobby(Page):
         self.query_one("#rules", Static).update(rule_sheet(rules))
 
     def _form(self, game: Game) -> list[Widget]:
-        club, rules = self.app.club, game.rules
-        settings, (opponent, rival) = club.settings, club.usual_opponents(game)
-        engines = opponents(club, game, opponent, rival)
+        profile, rules = self.app.profile, game.rules
+        settings, (opponent, rival) = profile.settings, profile.usual_opponents(game)
+        engines = opponents(profile, game, opponent, rival)
         sides = [(f"{rules.players[0]}, who starts", 0), (rules.players[1], 1)]
         clock = entry(minutes_text(settings.clock), "clock", "none")
         clock.tooltip = "Minutes for the game + seconds added after each move"
@@ -206,7 +208,7 @@ class Lobby(Page):
         values = {field.id: field.value for field in self.query(Select)}
         values |= {field.id: field.value for field in self.query(Input)}
         chosen: dict[str, Any] = {name: values[name] for name in ("mode", "opponent", "rival")}
-        chosen["sides"] = self.app.club.settings.sides | {rules.name: values["side"]}
+        chosen["sides"] = self.app.profile.settings.sides | {rules.name: values["side"]}
         # A comma would end the parameter.
         texts = {
             each.name: str(values[f"set-{each.name}"]).replace(",", " ").strip()
@@ -232,10 +234,10 @@ class Lobby(Page):
         badge.update(Text(*_BADGES[self._is_perfect(game)]))
         # An opponent that only stands in for one who cannot play this game is not a choice.
         changes = {name: it for name, it in chosen.items() if self._chosen.get(name) != it}
-        specs = self.app.club.settings.specs | {rules.name: game.rules.spec}
+        specs = self.app.profile.settings.specs | {rules.name: game.rules.spec}
         self._chosen = chosen
         with self.app.complaining():
-            keep_changes(self.app.club, changes | {"game": rules.name, "specs": specs})
+            keep_changes(self.app.profile, changes | {"game": rules.name, "specs": specs})
 
     def _ask_about_engines(self, chosen: dict[str, Any], rules: Rules[Any]) -> bool:
         """Show the rows that the chosen players need. True if an engine takes a time per move."""

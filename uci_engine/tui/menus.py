@@ -122,7 +122,7 @@ class MenuBar(Horizontal):
             yield Tool(title, f"menu({index})", id=f"menu-{title.lower()}")
         unstored = Text("Games are not being stored", f"bold {palette.BAD}")
         keys = "F10 Menu  F1 Help  Ctrl+Q Quit"
-        yield Static(unstored if self.app.club.fault else keys, id="reminder")
+        yield Static(unstored if self.app.profile.fault else keys, id="reminder")
 
 
 class Toolbar(Horizontal):

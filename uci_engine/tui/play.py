@@ -63,8 +63,8 @@ class PlayScreen(StudyView):
 
     def another_game(self) -> BeginGame:
         """The players of somebody else's game are not here to play it again."""
-        shown, club = self.shown, self.app.club
-        seats = shown.seats if shown.source == "played" else club.usual_seats(self.table.game)
+        shown, profile = self.shown, self.app.profile
+        seats = shown.seats if shown.source == "played" else profile.usual_seats(self.table.game)
         return BeginGame(shown.game, seats, shown.clocks.control if shown.clocks else "")
 
     # Moves
@@ -222,7 +222,7 @@ class PlayScreen(StudyView):
                 self.face_the_person()
                 self.redraw()
 
-        self.app.push_screen(Players(self.app.club, self.table.game, self.shown.seats), reseat)
+        self.app.push_screen(Players(self.app.profile, self.table.game, self.shown.seats), reseat)
 
     def action_rules(self) -> None:
         self.app.push_screen(Notice(self.rules.heading, rule_sheet(self.rules)))
@@ -232,8 +232,8 @@ class PlayScreen(StudyView):
 
     def action_copy_game(self) -> None:
         with self.app.complaining():
-            self.app.copy(self.notation.record_word, self.app.club.export(self.table.id)[1])
+            self.app.copy(self.notation.record_word, self.app.profile.export(self.table.id)[1])
 
     def action_save(self) -> None:
-        club, name = self.app.club, self.rules.name + self.notation.suffix
-        self.run_worker(save_as(self.app, name, lambda end: club.export(self.table.id, end)[1]))
+        profile, name = self.app.profile, self.rules.name + self.notation.suffix
+        self.run_worker(save_as(self.app, name, lambda end: profile.export(self.table.id, end)[1]))

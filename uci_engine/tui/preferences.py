@@ -14,7 +14,7 @@ from uci_engine.catalogue.registry import Game
 from uci_engine.client import TimeControl
 from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat, Seats
 from uci_engine.library.settings import LONGEST_MOVE_TIME, LONGEST_PACE, SHORTEST_MOVE_TIME
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.table.state import read_clock
 from uci_engine.tui import palette
 from uci_engine.tui.dialogs import Dialog, aside, entry, picker, row
@@ -63,21 +63,21 @@ def minutes_text(clock: str) -> str:
     return f"{minutes}{f':{seconds:02}' if seconds else ''}+{control.increment:g}"
 
 
-def opponents(club: Club, game: Game, *chosen: Seat) -> list[tuple[str, Seat]]:
+def opponents(profile: Profile, game: Game, *chosen: Seat) -> list[tuple[str, Seat]]:
     """Each with a label. Those that are `chosen` are among them, even if they are not offered."""
-    offered = club.opponents(game, ratings=not game.rules.is_solitaire)
+    offered = profile.opponents(game, ratings=not game.rules.is_solitaire)
     seats = dict.fromkeys([*offered, *(seat for seat in chosen if not seat.is_human)])
-    own_level = f"Your level ({club.rating(game)})"
+    own_level = f"Your level ({profile.rating(game)})"
     return [(own_level if seat == ADAPTIVE else seat.title, seat) for seat in seats]
 
 
 class Preferences(Dialog[bool]):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, profile: Profile) -> None:
         super().__init__("Preferences", "Save")
-        self._club = club
+        self._profile = profile
 
     def body(self) -> ComposeResult:
-        settings = self._club.settings
+        settings = self._profile.settings
         for name, label in _SWITCHES.items():
             yield Checkbox(label, getattr(settings, name), id=name, compact=True)
         yield row("Seconds a move, at Max", entry(f"{settings.move_time:g}", "move_time"))
@@ -90,21 +90,23 @@ class Preferences(Dialog[bool]):
         values["name"] = name.strip()
         values["move_time"] = read_move_time(move_time)
         values["pace"] = read_seconds(pace, "The least time", 0, LONGEST_PACE)
-        keep_changes(self._club, values)
+        keep_changes(self._profile, values)
         return True
 
 
-def keep_changes(club: Club, values: dict[str, object]) -> None:
+def keep_changes(profile: Profile, values: dict[str, object]) -> None:
     """What has been left as it was is not written, since another window may have changed it."""
-    if changed := {name: it for name, it in values.items() if it != getattr(club.settings, name)}:
-        club.change_settings(**changed)
+    if changed := {
+        name: it for name, it in values.items() if it != getattr(profile.settings, name)
+    }:
+        profile.change_settings(**changed)
 
 
 class Players(Dialog[Seats]):
-    def __init__(self, club: Club, game: Game, seats: Seats) -> None:
+    def __init__(self, profile: Profile, game: Game, seats: Seats) -> None:
         super().__init__("Players", "Change")
         self._seats = [ADAPTIVE if seat.kind == "adaptive" else seat for seat in seats]
-        self._engines = opponents(club, game, *self._seats)
+        self._engines = opponents(profile, game, *self._seats)
         self._roles = game.rules.players[: 1 if game.rules.is_solitaire else 2]
 
     def body(self) -> ComposeResult:
@@ -122,9 +124,9 @@ class Engines(Dialog[bool]):
 
     AUTO_FOCUS = "Input"
 
-    def __init__(self, club: Club) -> None:
+    def __init__(self, profile: Profile) -> None:
         super().__init__("Chess engines", cancel="Close")
-        self._club = club
+        self._profile = profile
 
     def body(self) -> ComposeResult:
         yield OptionList(compact=True)
@@ -151,14 +153,14 @@ class Engines(Dialog[bool]):
     def _remove(self) -> None:
         if (option := self.query_one(OptionList).highlighted_option) and option.id:
             try:
-                self._club.remove_engine(option.id)
+                self._profile.remove_engine(option.id)
             except InputError as error:
                 self.complain(str(error))
             self._list()
 
     async def _greet(self, command: str) -> None:
         try:
-            await asyncio.to_thread(self._club.add_engine, command)
+            await asyncio.to_thread(self._profile.add_engine, command)
         except ValueError as error:
             self.complain(str(error))
             return
@@ -169,7 +171,7 @@ class Engines(Dialog[bool]):
     def _list(self) -> None:
         listed = [
             Option(Text.assemble(excerpt(name), "  ", (excerpt(command, 200), palette.FAINT)), name)
-            for name, command in self._club.settings.engines.items()
+            for name, command in self._profile.settings.engines.items()
         ]
         choices = self.query_one(OptionList)
         choices.set_options(listed or [Option("None yet", disabled=True)])

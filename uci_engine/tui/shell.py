@@ -12,7 +12,7 @@ from textual.message import Message
 
 from movegen.errors import InputError
 from uci_engine.library.seats import Seats
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.tui.dialogs import Cancelled, Waiting
 
 _Found = TypeVar("_Found")
@@ -51,9 +51,9 @@ class LoadText(Message):
 
 
 class Shell(App[None]):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, profile: Profile) -> None:
         super().__init__()
-        self.club = club
+        self.profile = profile
 
     def complain(self, cause: str) -> None:
         self.clear_notifications()

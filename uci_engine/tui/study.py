@@ -158,7 +158,7 @@ class StudyView(GameView):
     def action_save_review(self) -> None:
         if self.shown.review and (summary := self.shown.review.summary):
             with self.app.complaining():
-                text = format_game(annotated(self.app.club.record(self.table.id), summary))
+                text = format_game(annotated(self.app.profile.record(self.table.id), summary))
                 name = f"{self.rules.name}-review{self.notation.suffix}"
                 self.run_worker(save_as(self.app, name, lambda _: text))
 

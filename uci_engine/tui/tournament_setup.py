@@ -11,7 +11,7 @@ from movegen.errors import InputError, quoted
 from uci_engine.catalogue.registry import Game, all_games
 from uci_engine.client import TimeControl
 from uci_engine.library.seats import ADAPTIVE, Seat
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.profile.tournaments import MOST_PAIRS
 from uci_engine.tui.dialogs import Dialog, aside, entry, picker, row
 
@@ -24,17 +24,17 @@ class Programme(NamedTuple):
 
 
 class TournamentSetup(Dialog[Programme]):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, profile: Profile) -> None:
         super().__init__("New tournament", "Start")
-        self._club = club
+        self._profile = profile
         self._games: dict[str, Game] = {}
         for plain in all_games():
-            usual = club.usual_game(plain.rules.name)
+            usual = profile.usual_game(plain.rules.name)
             if not (game := plain if usual.rules.is_solitaire else usual).rules.is_solitaire:
                 self._games[game.rules.name] = game
 
     def body(self) -> ComposeResult:
-        settings = self._club.settings
+        settings = self._profile.settings
         games = [(game.rules.spec, name) for name, game in self._games.items()]
         yield row("Game", picker(games, settings.game, "game"))
         yield aside("Engines (two or more; each plays every other)")
@@ -48,12 +48,12 @@ class TournamentSetup(Dialog[Programme]):
 
     @property
     def _seats(self) -> dict[str, Seat]:
-        seats = self._club.opponents(self._game, ratings=True)
+        seats = self._profile.opponents(self._game, ratings=True)
         return {seat.title: seat for seat in seats if seat != ADAPTIVE}
 
     def on_select_changed(self) -> None:
         choices = self.query_one(SelectionList)
-        ticked = choices.selected or self._club.settings.entrants
+        ticked = choices.selected or self._profile.settings.entrants
         choices.clear_options()
         choices.add_options((Text(title), title, title in ticked) for title in self._seats)
 
@@ -66,5 +66,5 @@ class TournamentSetup(Dialog[Programme]):
             raise InputError(f"The pairs must number from 1 to {MOST_PAIRS}, not {quoted(pairs)}")
         TimeControl.parse(clock)
         seats = {title: seat for title, seat in self._seats.items() if title in ticked}
-        self._club.change_settings(entrants=list(seats), pairs=int(pairs), time_control=clock)
+        self._profile.change_settings(entrants=list(seats), pairs=int(pairs), time_control=clock)
         return Programme(self._game, list(seats.values()), int(pairs), clock)

@@ -12,7 +12,7 @@ import msgspec
 from movegen.errors import InputError
 from movegen.files import writing
 from uci_engine.coach.coaching import counted
-from uci_engine.profile.profile import LIBRARY_FILE, Club
+from uci_engine.profile.profile import LIBRARY_FILE, Profile
 from uci_engine.web.identity import HOST, NAME
 from uci_engine.web.invitations import Invitations
 from uci_engine.web.limits import Busy, Limits
@@ -38,7 +38,7 @@ class Guests:
 
     The coroutines are for the server's own thread."""
 
-    def __init__(self, host: Club, invitations: Invitations, limits: Limits) -> None:
+    def __init__(self, host: Profile, invitations: Invitations, limits: Limits) -> None:
         self.visitors = Visitors(host, self.open, limits)
         self._host, self._invitations, self._limits = host, invitations, limits
         self._kept, self._removed = host.folder / "guests", host.folder / "removed-guests"
@@ -48,8 +48,8 @@ class Guests:
         """Those that could not be brought along, which is said once."""
         self._moving = asyncio.Lock()
 
-    def open(self, name: str) -> Club:
-        return self._club(self._kept / name)
+    def open(self, name: str) -> Profile:
+        return self._profile(self._kept / name)
 
     def page(self, offset: int, limit: int, *, removed: bool) -> tuple[list[GuestEntry], int]:
         """The latest first, and how many there are in all."""
@@ -58,8 +58,8 @@ class Guests:
 
     def take_in(self, id: str) -> int:
         """Copy the games into the host's library. Returns how many were new."""
-        with closing(self._club(self._find(id, removed=None))) as club:
-            return self._host.take_in(club, is_own=False)
+        with closing(self._profile(self._find(id, removed=None))) as profile:
+            return self._host.take_in(profile, is_own=False)
 
     async def remove(self, id: str) -> None:
         folder = await asyncio.to_thread(self._find, id, removed=False)
@@ -95,9 +95,9 @@ class Guests:
                 self._host.warnings += [news] * bool(added)
 
     def _move_in(self, name: str) -> int:
-        with closing(self.open(name)) as club:
-            added = self._host.take_in(club, is_own=True)
-            self._host.warnings += filter(None, [club.damage])
+        with closing(self.open(name)) as profile:
+            added = self._host.take_in(profile, is_own=True)
+            self._host.warnings += filter(None, [profile.damage])
         self._invitations.rehouse(name, HOST)
         self._put_away(self._kept / name)
         return added
@@ -114,15 +114,17 @@ class Guests:
                 folder.rename(place)
                 return
             # The guest has begun another library since.
-            with closing(self._club(folder)) as old, closing(self._club(place)) as new:
+            with closing(self._profile(folder)) as old, closing(self._profile(place)) as new:
                 new.take_in(old, is_own=True)
             # It may hold what cannot be copied, such as a damaged library.
             folder.rename(place / folder.name)
 
-    def _club(self, folder: Path) -> Club:
+    def _profile(self, folder: Path) -> Profile:
         host, limits = self._host, self._limits
         bounds = limits.storage_bytes, limits.move_seconds
-        return Club(folder, host.shop, host.settings.engines, *bounds, lambda: self._admit(folder))
+        return Profile(
+            folder, host.workers, host.settings.engines, *bounds, lambda: self._admit(folder)
+        )
 
     def _admit(self, folder: Path) -> None:
         most = self._limits.guests
@@ -134,8 +136,8 @@ class Guests:
     def _clear_if_empty(self, folder: Path) -> bool:
         if folder.name in self._in_use or self.visitors.has(folder.name):
             return False
-        with closing(self._club(folder)) as club:
-            is_empty = not club.fault and club.library.is_empty
+        with closing(self._profile(folder)) as profile:
+            is_empty = not profile.fault and profile.library.is_empty
         if is_empty and all(path.stem == Path(LIBRARY_FILE).stem for path in folder.iterdir()):
             shutil.rmtree(folder, ignore_errors=True)
             return True
@@ -154,11 +156,13 @@ class Guests:
         raise InputError("That guest's library is not there any more.")
 
     def _entry(self, folder: Path) -> GuestEntry:
-        with closing(self._club(folder)) as club:
-            page, name = club.library.page(limit=1), club.settings.name
+        with closing(self._profile(folder)) as profile:
+            page, name = profile.library.page(limit=1), profile.settings.name
             latest = "".join(f"{entry.title}: {entry.pairing}" for entry in page.entries)
-            facts = page.total, latest, _changed(folder), club.library.size
-            return GuestEntry(_id_of(folder), name, *facts, "It cannot be read." * bool(club.fault))
+            facts = page.total, latest, _changed(folder), profile.library.size
+            return GuestEntry(
+                _id_of(folder), name, *facts, "It cannot be read." * bool(profile.fault)
+            )
 
 
 def _id_of(folder: Path) -> str:

@@ -10,7 +10,7 @@ from movegen.errors import InputError
 from uci_engine.library.library import Library
 from uci_engine.library.merging import mirror
 from uci_engine.library.seats import HUMAN
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.web.identity import HOST, Identity
 
 _TOKEN_BYTES = 18
@@ -108,34 +108,37 @@ class Invitations:
                     it.inviter, it.friend = moved(it.inviter), it.friend and moved(it.friend)
                     self._keep(it)
 
-    def upgrade(self, club_of: Callable[[str], AbstractContextManager[Club]]) -> None:
+    def upgrade(self, profile_of: Callable[[str], AbstractContextManager[Profile]]) -> None:
         """Tie each invitation of version 1 to the game that has its number, if that could be it."""
         for key in self._library.remembered(_VERSION_1):
             with suppress(InputError):
                 if old := self._library.recall(key, _Numbered, None):
-                    self._upgrade(old, key.startswith(f"{_VERSION_1}host"), club_of)
+                    self._upgrade(old, key.startswith(f"{_VERSION_1}host"), profile_of)
             self._library.forget(key)
 
     def _upgrade(
-        self, old: _Numbered, at_home: bool, club_of: Callable[[str], AbstractContextManager[Club]]
+        self,
+        old: _Numbered,
+        at_home: bool,
+        profile_of: Callable[[str], AbstractContextManager[Profile]],
     ) -> None:
         def player(name: str) -> Identity:
             return Identity(name, HOST if at_home else name)
 
         inviter, friend = player(old.owner), player(old.guest) if old.guest else None
-        with club_of(inviter.library) as club:
-            sheet, entry = club.library.sheet(old.game), club.library.entry(old.game)
+        with profile_of(inviter.library) as profile:
+            sheet, entry = profile.library.sheet(old.game), profile.library.entry(old.game)
             is_between_people = (
                 sheet.seats[old.side] == HUMAN and sheet.seats[1 - old.side].is_human
             )
             if sheet.source != "played" or not is_between_people:
                 return
             sheet.own = 1 - old.side
-            club.library.save(old.game, sheet, entry.position, moved=False)
+            profile.library.save(old.game, sheet, entry.position, moved=False)
         self._keep(Invitation(old.token, inviter, entry.key, old.side, friend))
         if friend and not at_home:
-            with club_of(friend.library) as club:
-                mirror(sheet, entry.key, old.side, club.library)
+            with profile_of(friend.library) as profile:
+                mirror(sheet, entry.key, old.side, profile.library)
 
     def _recall(self, token: str) -> Invitation | None:
         return self._library.recall(_BY_TOKEN + token, Invitation, None)

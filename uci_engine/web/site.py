@@ -13,8 +13,8 @@ import msgspec
 from aiohttp import web
 
 from movegen.errors import InputError, excerpt, quoted
-from uci_engine.profile.profile import Club
-from uci_engine.system.workers import Workshop
+from uci_engine.profile.profile import Profile
+from uci_engine.system.workers import Workers
 from uci_engine.web.catalogue import Catalogue
 from uci_engine.web.guests import Guests
 from uci_engine.web.identity import HOST, Recognition
@@ -46,13 +46,13 @@ class Site:
     def __init__(self, options: Options) -> None:
         self.options, limits = options, options.limits
         self.recognition = Recognition(options.secret, shared=options.trusted)
-        self.shop = Workshop()
-        self.host = Club(options.folder, self.shop)
+        self.workers = Workers()
+        self.host = Profile(options.folder, self.workers)
         self.invitations = Invitations(self.host.library)
         self.guests = Guests(self.host, self.invitations, limits)
         self.visitors = self.guests.visitors
         with suppress(InputError):  # It is tried again at the next start.
-            self.invitations.upgrade(self._club_of)
+            self.invitations.upgrade(self._profile_of)
         self.is_stopping = False
         self.catalogue = Catalogue()
         self.sockets: set[web.WebSocketResponse] = set()
@@ -73,13 +73,13 @@ class Site:
             visitor.pace.spend()
             yield visitor
 
-    def _club_of(self, library: str) -> AbstractContextManager[Club]:
+    def _profile_of(self, library: str) -> AbstractContextManager[Profile]:
         return nullcontext(self.host) if library == HOST else closing(self.guests.open(library))
 
     async def close(self) -> None:
         await self.catalogue.close()
         self.visitors.close()
-        self.shop.close()
+        self.workers.close()
 
 
 SITE = web.AppKey("site", Site)
@@ -94,8 +94,8 @@ class Call:
     visitor: Visitor
 
     @property
-    def club(self) -> Club:
-        return self.visitor.club
+    def profile(self) -> Profile:
+        return self.visitor.profile
 
     @property
     def id(self) -> int:

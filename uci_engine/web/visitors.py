@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.web.identity import HOST, Identity
 from uci_engine.web.limits import Busy, Limits, Pace
 
@@ -16,7 +16,7 @@ _IDLE_SECONDS = 120
 @dataclass
 class Visitor:
     identity: Identity
-    club: Club
+    profile: Profile
     pace: Pace
     users: int = 0
     """Requests and sockets."""
@@ -33,10 +33,12 @@ class Visitor:
 
 
 class Visitors:
-    """`open_club` is given a guest's name. For the server's own thread."""
+    """`open_profile` is given a guest's name. For the server's own thread."""
 
-    def __init__(self, host: Club, open_club: Callable[[str], Club], limits: Limits) -> None:
-        self.host, self._open_club, self._limits = host, open_club, limits
+    def __init__(
+        self, host: Profile, open_profile: Callable[[str], Profile], limits: Limits
+    ) -> None:
+        self.host, self._open_profile, self._limits = host, open_profile, limits
         self._present: dict[Identity, Visitor] = {}
         self._admitting = asyncio.Lock()
 
@@ -55,30 +57,30 @@ class Visitors:
         """Closes a guest's library, and keeps it closed while its folder is moved."""
         async with self._admitting:
             if visitor := self._present.pop(Identity(guest, guest), None):
-                await asyncio.to_thread(visitor.club.close)
+                await asyncio.to_thread(visitor.profile.close)
             yield
 
     def has(self, guest: str) -> bool:
         return Identity(guest, guest) in self._present
 
-    def clubs(self) -> set[Club]:
-        return {self.host, *(visitor.club for visitor in self._present.values())}
+    def profiles(self) -> set[Profile]:
+        return {self.host, *(visitor.profile for visitor in self._present.values())}
 
     def close(self) -> None:
-        for club in self.clubs():
-            club.close()
+        for profile in self.profiles():
+            profile.close()
 
     async def _admit(self, identity: Identity) -> Visitor:
         async with self._admitting:
             if identity not in self._present:
                 self._see_off_the_idle()
-                club, most = self.host, self._limits.visitors
+                profile, most = self.host, self._limits.visitors
                 if identity.library != HOST:
                     if self._guests() >= most:
                         raise Busy(f"The server is full: it takes {most} visitors at once.")
-                    club = await asyncio.to_thread(self._open_club, identity.library)
+                    profile = await asyncio.to_thread(self._open_profile, identity.library)
                 pace = Pace(self._limits.requests_a_second)
-                self._present[identity] = Visitor(identity, club, pace)
+                self._present[identity] = Visitor(identity, profile, pace)
             return self._present[identity]
 
     def _guests(self) -> int:
@@ -89,7 +91,7 @@ class Visitors:
         for visitor in sorted(self._present.values(), key=lambda each: each.seen):
             if visitor.seen > long_ago and self._guests() < self._limits.visitors:
                 break
-            if not visitor.users and (visitor.at_home or not visitor.club.running_tournaments()):
+            if not visitor.users and (visitor.at_home or not visitor.profile.running_tournaments()):
                 del self._present[visitor.identity]
                 if not visitor.at_home:
-                    visitor.club.close()
+                    visitor.profile.close()

@@ -302,7 +302,7 @@ interface TournamentEntry {
   state: "running" | "over" | "stopped" | "failed";
 }
 
-interface ContestSnapshot {
+interface TournamentSnapshot {
   title: string;
   roles: Pair<string>;
   state: TournamentEntry["state"];

@@ -12,7 +12,7 @@ from movegen.position import REMEMBERED_PLIES, Position
 from search.alphabeta.deepening import SearchThread
 from search.alphabeta.root import prepare, search_root
 from search.alphabeta.state import FRAMES_BEFORE_ROOT, Root, Worker, position_of
-from search.alphabeta.table import Table
+from search.alphabeta.table import TranspositionTable
 from search.scores import INFINITE, NO_SCORE, WON, final_score
 
 LONGEST_GAME = 400
@@ -123,7 +123,7 @@ def _play(game: Played, nodes: int, opening_plies: int, whim_odds: int, last_ply
 class Player:
     def __init__(self, knowledge: Knowledge) -> None:
         self.start = Position.start(knowledge.rules)
-        self._thread, self._table = SearchThread(), Table(_TABLE_MEGABYTES)
+        self._thread, self._table = SearchThread(), TranspositionTable(_TABLE_MEGABYTES)
         self._stop_flag = np.zeros(1, np.int64)
         self._thread.set_up(knowledge, self.start, self._table, self._stop_flag, 1 << 62, ())
 

@@ -8,7 +8,7 @@ from eval.games.chess.knowledge import ChessKnowledge
 from movegen.games.chess.rules import Chess
 from movegen.jit import target
 from search.alphabeta import searcher
-from search.alphabeta.deepening import Line, SearchThread
+from search.alphabeta.deepening import RootLine, SearchThread
 from search.alphabeta.root import search_root
 from search.alphabeta.searcher import _vote
 from search.alphabeta.specialised import root_search
@@ -152,11 +152,11 @@ def test_a_listeners_error_reaches_the_caller():
 
 
 def test_threads_vote():
-    deep, agreed, also = Line((1,), 20, 12), Line((2,), 20, 11), Line((2, 5), 20, 10)
+    deep, agreed, also = RootLine((1,), 20, 12), RootLine((2,), 20, 11), RootLine((2, 5), 20, 10)
     assert _vote([deep, agreed]) is deep
     assert _vote([deep, agreed, also]) is agreed
-    assert _vote([deep, agreed, Line((3,), MATE - 5, 6)]).moves == (3,)
-    assert _vote([Line((1,), 20, 12, ceiling=-50), agreed]) is agreed
+    assert _vote([deep, agreed, RootLine((3,), MATE - 5, 6)]).moves == (3,)
+    assert _vote([RootLine((1,), 20, 12, ceiling=-50), agreed]) is agreed
 
 
 def test_the_search_that_is_compiled_for_chess_does_what_the_shared_one_does(monkeypatch):

@@ -8,14 +8,14 @@ import pytest
 
 from search.alphabeta.deepening import SearchThread
 from search.alphabeta.mates import NO_MATE, OPEN, hunt
-from search.alphabeta.table import Table
+from search.alphabeta.table import TranspositionTable
 from uci_engine import Engine, Limits, load_game
 
 SEVEN_QUIET_MOVES = "8/7K/Bp5p/b1p5/k1P5/8/PP6/8 w - - 0 1"
 
 
 def hunted(game, position, plies, nodes=10**7):
-    thread, table, stop_flag = SearchThread(), Table(1), np.zeros(1, np.int64)
+    thread, table, stop_flag = SearchThread(), TranspositionTable(1), np.zeros(1, np.int64)
     thread.set_up(game.knowledge, position, table, stop_flag, 1 << 62, ())
     length = hunt(thread.worker, plies, nodes)
     return length, position.line(thread.root_line()) if length > 0 else []

@@ -5,7 +5,7 @@ import pytest
 
 from movegen.jit import U64, Longs, kernel, u64
 from movegen.jit.intrinsics import scramble
-from search.alphabeta.table import EXACT, LOWER, UPPER, Table, TableView, probe, store
+from search.alphabeta.table import EXACT, LOWER, UPPER, TableView, TranspositionTable, probe, store
 from search.scores import MATE, WON, shift_mate
 
 SAME_SLOT = 1 << 40
@@ -48,7 +48,7 @@ def get(table, key):
 
 
 def test_an_entry_comes_back_whole():
-    table = Table(1)
+    table = TranspositionTable(1)
     put(table.view, 2**64 - 3, 2**32 - 1, -MATE, 127, LOWER)
     assert get(table, 2**64 - 3) == [2**32 - 1, -MATE, MATE, 127, LOWER, 1]
     assert get(table, 2**63 - 3) is None
@@ -56,14 +56,14 @@ def test_an_entry_comes_back_whole():
 
 
 def test_a_shallow_result_leaves_its_move_with_the_deeper_one():
-    table = Table(1)
+    table = TranspositionTable(1)
     put(table.view, SAME_SLOT, 0, 10, 20, UPPER)
     put(table.view, SAME_SLOT, 7, 50, 2, LOWER)
     assert get(table, SAME_SLOT) == [7, 10, -10, 20, UPPER, 1]
 
 
 def test_a_torn_entry_is_a_miss():
-    table = Table(1)
+    table = TranspositionTable(1)
     put(table.view, SAME_SLOT, 1, 10, 5, EXACT)
     old_data = table._words[0]
     put(table.view, SAME_SLOT, 2, 20, 9, EXACT)
@@ -72,7 +72,7 @@ def test_a_torn_entry_is_a_miss():
 
 
 def test_threads_never_see_a_mixture():
-    table, counts = Table(1), np.zeros((4, 2), np.int64)
+    table, counts = TranspositionTable(1), np.zeros((4, 2), np.int64)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: hammer(table.view, n << 40, 2_000_000, counts[n]), range(4)))
     wrong, right = counts.sum(axis=0)
@@ -81,7 +81,7 @@ def test_threads_never_see_a_mixture():
 
 
 def test_shallow_and_old_entries_are_replaced_first():
-    table, (deep, shallow, new, newer) = Table(1), (n * SAME_SLOT for n in range(1, 5))
+    table, (deep, shallow, new, newer) = TranspositionTable(1), (n * SAME_SLOT for n in range(1, 5))
     for key, depth in ((deep, 9), (shallow, 2), (new, 3)):
         put(table.view, key, 1, 0, depth, EXACT)
     assert [bool(get(table, key)) for key in (deep, shallow, new)] == [True, False, True]

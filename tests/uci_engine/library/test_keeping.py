@@ -15,7 +15,7 @@ from uci_engine.formats.record import Move, Record
 from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.seats import HUMAN
 from uci_engine.library.tournaments import Standing, TournamentEntry
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.table import Play, Restore
 
 VERSION_1 = Path(__file__).with_name("version1")
@@ -23,25 +23,25 @@ VERSION_1 = Path(__file__).with_name("version1")
 GAMES, PAGE_BYTES = 60, 4096
 
 
-def ids(club, words=""):
-    return [entry.id for entry in club.library.page(words, limit=100).entries]
+def ids(profile, words=""):
+    return [entry.id for entry in profile.library.page(words, limit=100).entries]
 
 
 @pytest.fixture
-def upgraded(tmp_path, open_club):
+def upgraded(tmp_path, open_profile):
     shutil.copytree(VERSION_1, tmp_path / "data")
-    return open_club()
+    return open_profile()
 
 
 @pytest.fixture
-def filled(open_club):
+def filled(open_profile):
     """The file of a library that has been closed."""
-    club = open_club()
-    club.import_games(
+    profile = open_profile()
+    profile.import_games(
         "".join(f'[Round "{n}"]\n\n1. e4 {{{"x" * 500}}} *\n\n' for n in range(GAMES))
     )
-    club.close()
-    return club.folder / "library.sqlite"
+    profile.close()
+    return profile.folder / "library.sqlite"
 
 
 def spoil(path, place):
@@ -52,48 +52,48 @@ def spoil(path, place):
 
 
 def test_a_library_of_version_1_opens_whole(upgraded):
-    club = upgraded
-    assert (club.fault, club.damage, sorted(ids(club))) == ("", "", [*range(1, 9)])
-    assert (club.settings.name, club.settings.sides) == ("Ann Lee", {"nim": 1})
-    assert (ids(club, "muller"), ids(club, "2026-12-26")) == ([1], [2])
-    assert [card.game for card in club.practice.cards()] == [5]
-    view = join(club, 1, grades=False)
+    profile = upgraded
+    assert (profile.fault, profile.damage, sorted(ids(profile))) == ("", "", [*range(1, 9)])
+    assert (profile.settings.name, profile.settings.sides) == ("Ann Lee", {"nim": 1})
+    assert (ids(profile, "muller"), ids(profile, "2026-12-26")) == ([1], [2])
+    assert [card.game for card in profile.practice.cards()] == [5]
+    view = join(profile, 1, grades=False)
     view.send(Restore(view.snapshot().deleted[0].node))
-    assert "{The centre} 1... a1 ( 1... c3 {Deleted since} ) 0-1" in club.export(1)[1]
-    play(join(club, 2, grades=False), "c4")
-    assert club.record(2).main_line == ["d2d4", "d7d5"]
+    assert "{The centre} 1... a1 ( 1... c3 {Deleted since} ) 0-1" in profile.export(1)[1]
+    play(join(profile, 2, grades=False), "c4")
+    assert profile.record(2).main_line == ["d2d4", "d7d5"]
     # Analysis had rewritten game 3, so its original is a new game.
-    assert club.import_games("1. e4 e5 2. Bc4 Nc6 3. Qh5 *").ids == [9]
+    assert profile.import_games("1. e4 e5 2. Bc4 Nc6 3. Qh5 *").ids == [9]
 
 
 def test_a_stopped_tournament_is_resumed_deleted_and_brought_back(upgraded):
-    club, library = upgraded, upgraded.library
+    profile, library = upgraded, upgraded.library
     assert (library.tournament(1).games, library.tournament(1).state) == (3, "stopped")
-    club.resume_tournament(1)
-    wait(lambda: not club.running_tournaments() and not engines_running())
-    shown = club.tournament(1).snapshot()
+    profile.resume_tournament(1)
+    wait(lambda: not profile.running_tournaments() and not engines_running())
+    shown = profile.tournament(1).snapshot()
     assert (shown.state, [game.number for game in shown.games]) == ("over", [*range(1, 7)])
     assert sum(shown.standings[0].pentanomial) == 3
     won = [game.players[game.result == "0-1"] for game in shown.games if "/" not in game.result]
     assert [each.wins for each in shown.standings] == [won.count(name) for name in shown.names]
     with pytest.raises(InputError, match="is over"):
-        club.resume_tournament(1)
-    club.delete_tournament(1)
-    assert (library.tournaments(), len(ids(club))) == ([], 5)
+        profile.resume_tournament(1)
+    profile.delete_tournament(1)
+    assert (library.tournaments(), len(ids(profile))) == ([], 5)
     library.restore_tournament(1)
-    assert (len(library.tournaments()), len(ids(club))) == (1, 11)
+    assert (len(library.tournaments()), len(ids(profile))) == (1, 11)
 
 
-def test_every_score_has_an_interval_or_a_bound(club):
+def test_every_score_has_an_interval_or_a_bound(profile):
     standings = Standing("A", 4, 0, 0, (0, 0, 0, 0, 2)), Standing("B", 3, 0, 1, (0, 0, 1, 0, 1))
     facts = {"game": "nim", "names": ("A", "B"), "pairs": 2, "clock": "1", "date": "", "total": 4}
-    id = club.library.keep_tournament(TournamentEntry(**facts, standings=standings))
-    sweep, lead = (each.rating for each in club.tournament(id).snapshot().standings)
+    id = profile.library.keep_tournament(TournamentEntry(**facts, standings=standings))
+    sweep, lead = (each.rating for each in profile.tournament(id).snapshot().standings)
     assert sweep == "above -216" and re.fullmatch(r"\+191 \(-\d+ to \+\d+\)", lead)
 
 
-def test_taking_in_brings_everything_once(upgraded, tmp_path, shop):
-    with closing(Club(tmp_path / "other", shop)) as other:
+def test_taking_in_brings_everything_once(upgraded, tmp_path, workers):
+    with closing(Profile(tmp_path / "other", workers)) as other:
         other.change_settings(name="Bo")
         play(sit(other, "nim"), "1:1")
         assert [other.take_in(upgraded, is_own=True) for _ in range(2)] == [8, 0]
@@ -106,7 +106,7 @@ def test_taking_in_brings_everything_once(upgraded, tmp_path, shop):
 
 @pytest.mark.parametrize("where", ["start", "middle", "cut short"])
 def test_a_damaged_library_is_set_aside_untouched_and_new_games_are_stored(
-    filled, open_club, where
+    filled, open_profile, where
 ):
     middle = filled.stat().st_size // PAGE_BYTES * 3 // 4 * PAGE_BYTES
     if where == "cut short":
@@ -114,48 +114,48 @@ def test_a_damaged_library_is_set_aside_untouched_and_new_games_are_stored(
     before = (
         filled.read_bytes() if where == "cut short" else spoil(filled, middle * (where != "start"))
     )
-    club = open_club()
-    saved = len(ids(club))
+    profile = open_profile()
+    saved = len(ids(profile))
     assert saved == 0 if where == "start" else GAMES / 2 <= saved <= GAMES
-    id = play(sit(club, "nim"), "1:1").id
-    club.close()
-    later, (aside,) = open_club(), filled.parent.glob("library-damaged-*")
+    id = play(sit(profile, "nim"), "1:1").id
+    profile.close()
+    later, (aside,) = open_profile(), filled.parent.glob("library-damaged-*")
     assert aside.read_bytes() == before and aside.name in later.damage
     assert later.record(id).main_line == ["1:1"]
     later.dismiss_damage()
-    assert not open_club().damage
+    assert not open_profile().damage
 
 
-def test_damage_that_is_met_later_is_dealt_with_in_the_same_way(filled, open_club):
-    club = open_club()
+def test_damage_that_is_met_later_is_dealt_with_in_the_same_way(filled, open_profile):
+    profile = open_profile()
     last_comment = filled.read_bytes().rindex(b"x" * 500)
     before = spoil(filled, last_comment // PAGE_BYTES * PAGE_BYTES)
     for id in range(1, GAMES + 1):
         with suppress(InputError):
-            club.record(id)
+            profile.record(id)
     (aside,) = filled.parent.glob("library-damaged-*")
-    id = play(sit(club, "nim"), "1:1").id
-    assert open_club().record(id).main_line == ["1:1"] and aside.read_bytes() == before
+    id = play(sit(profile, "nim"), "1:1").id
+    assert open_profile().record(id).main_line == ["1:1"] and aside.read_bytes() == before
 
 
-def test_a_move_is_refused_once_the_library_has_gone(club):
-    view = sit(club, "nim")
-    shutil.rmtree(club.folder)
-    assert club.import_games("1. e4 *").ids == [view.snapshot().id]
+def test_a_move_is_refused_once_the_library_has_gone(profile):
+    view = sit(profile, "nim")
+    shutil.rmtree(profile.folder)
+    assert profile.import_games("1. e4 *").ids == [view.snapshot().id]
     with pytest.raises(InputError, match="no longer in the library"):
         view.send(Play("1:1"))
-    assert club.record(1).main_line == ["e2e4"]
+    assert profile.record(1).main_line == ["e2e4"]
 
 
-def test_a_library_that_cannot_be_made_takes_nothing_in(tmp_path, shop, club):
+def test_a_library_that_cannot_be_made_takes_nothing_in(tmp_path, workers, profile):
     (tmp_path / "file").touch()
-    with closing(Club(tmp_path / "file" / "data", shop)) as homeless:
+    with closing(Profile(tmp_path / "file" / "data", workers)) as homeless:
         assert "not being stored" in homeless.fault
         with pytest.raises(FileError, match="cannot be taken in"):
-            homeless.take_in(club, is_own=True)
+            homeless.take_in(profile, is_own=True)
 
 
-def test_a_game_that_version_1_read_otherwise_is_not_imported_twice(tmp_path, open_club):
+def test_a_game_that_version_1_read_otherwise_is_not_imported_twice(tmp_path, open_profile):
     long = "a comment that goes on " * 3
     text = f"1. d4 {{{long}\nbelow}} d5 (1... Nf6) {{Or}} (1... f5) {{And now}} 2. c4 *"
     reply = Move("d7d5", "Or And now", variations=[[Move("g8f6")], [Move("f7f5")]])
@@ -164,7 +164,7 @@ def test_a_game_that_version_1_read_otherwise_is_not_imported_twice(tmp_path, op
     shutil.copytree(VERSION_1, tmp_path / "data")
     with closing(sqlite3.connect(tmp_path / "data" / "library.sqlite")) as db, db:
         db.execute("UPDATE sheets SET sheet = ? WHERE id = 2", [msgspec.json.encode(sheet)])
-    club = open_club()
-    assert club.import_games(text).ids == [2]
+    profile = open_profile()
+    assert profile.import_games(text).ids == [2]
     for more in (text.replace("And now", "But now"), text.replace("c4", "c4!")):
-        assert club.import_games(more).added == 1
+        assert profile.import_games(more).added == 1

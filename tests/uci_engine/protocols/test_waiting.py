@@ -10,7 +10,7 @@ from search.report import Info
 from uci_engine import Engine
 from uci_engine.games.chess.standby import Standby
 from uci_engine.protocols.gtp import Gtp
-from uci_engine.protocols.lines import Line
+from uci_engine.protocols.lines import InputLine
 from uci_engine.protocols.session import Session
 from uci_engine.protocols.uci import Uci
 
@@ -35,7 +35,7 @@ class Client:
 
     def send(self, *lines):
         for line in lines:
-            self._protocol.receive(Line(line))
+            self._protocol.receive(InputLine(line))
 
     def _tick(self):
         self.now += TICK * (self.now < self._seconds)

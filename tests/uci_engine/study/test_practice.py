@@ -12,10 +12,10 @@ LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]
 ENGINE = Seat("level", "Pawn")
 
 
-def searched(club):
-    while entries := club.practice.unsearched():
-        club.practice.search(entries[0]).result()
-    return club.practice.due()
+def searched(profile):
+    while entries := profile.practice.unsearched():
+        profile.practice.search(entries[0]).result()
+    return profile.practice.due()
 
 
 def solve(practice, card):
@@ -24,27 +24,27 @@ def solve(practice, card):
         played += len(answer.moves)
 
 
-def test_only_a_persons_own_finished_games_give_puzzles_and_each_only_once(club):
-    club.new_game("tictactoe", (ENGINE, HUMAN), moves=LOST)
-    club.new_game("tictactoe", moves=LOST[:-1])
-    assert searched(club) == []
+def test_only_a_persons_own_finished_games_give_puzzles_and_each_only_once(profile):
+    profile.new_game("tictactoe", (ENGINE, HUMAN), moves=LOST)
+    profile.new_game("tictactoe", moves=LOST[:-1])
+    assert searched(profile) == []
     for _ in range(2):
-        club.new_game("tictactoe", (HUMAN, ENGINE), moves=LOST)
-    (card,) = searched(club)
+        profile.new_game("tictactoe", (HUMAN, ENGINE), moves=LOST)
+    (card,) = searched(profile)
     assert (card.played, card.puzzle.solution[0]) == ("a2", "a3")
-    solve(club.practice, card)
-    assert club.practice.card(card.id).due is None
+    solve(profile.practice, card)
+    assert profile.practice.card(card.id).due is None
     with pytest.raises(InputError, match="no such move"):
-        club.practice.answer(card.id, -1, "a3")
+        profile.practice.answer(card.id, -1, "a3")
 
 
-def test_a_failed_puzzle_comes_back_until_it_is_learned(open_club, monkeypatch):
-    club, now = open_club(), time.time()
+def test_a_failed_puzzle_comes_back_until_it_is_learned(open_profile, monkeypatch):
+    profile, now = open_profile(), time.time()
     monkeypatch.setattr(time, "time", lambda: now)
-    club.new_game("tictactoe", moves=LOST)
-    (card,) = searched(club)
-    assert not club.practice.answer(card.id, 0, "c3").right
-    practice = open_club().practice
+    profile.new_game("tictactoe", moves=LOST)
+    (card,) = searched(profile)
+    assert not profile.practice.answer(card.id, 0, "c3").right
+    practice = open_profile().practice
     for interval in INTERVALS:
         solve(practice, card)
         now += interval - 1
@@ -55,8 +55,8 @@ def test_a_failed_puzzle_comes_back_until_it_is_learned(open_club, monkeypatch):
     assert practice.card(card.id).due is None
 
 
-def test_a_finished_game_is_studied_without_the_engine_answering(club):
-    view = club.table(club.new_game("tictactoe", (HUMAN, ENGINE), moves=LOST)).join(
+def test_a_finished_game_is_studied_without_the_engine_answering(profile):
+    view = profile.table(profile.new_game("tictactoe", (HUMAN, ENGINE), moves=LOST)).join(
         lambda: None, studies=True
     )
     for command in (GoTo(4), Play("a3"), Play("a2")):
@@ -66,13 +66,13 @@ def test_a_finished_game_is_studied_without_the_engine_answering(club):
     assert seen.outcome.winner == 1
 
 
-def test_puzzles_follow_the_persons_name_and_go_with_their_game(club):
+def test_puzzles_follow_the_persons_name_and_go_with_their_game(profile):
     tags = '[Variant "tictactoe"]\n[White "Bo"]\n[Black "Lee, Ann"]'
-    (id,) = club.import_games(f"{tags}\n\n{' '.join(LOST)}").ids
+    (id,) = profile.import_games(f"{tags}\n\n{' '.join(LOST)}").ids
     for name, puzzles in (("Ann Lee", 0), ("bo", 1), ("ann lée", 0), ("Bo", 1)):
-        club.change_settings(name=name)
-        assert len(searched(club)) == puzzles
-    club.delete(id)
-    assert searched(club) == []
-    club.library.restore(id)
-    assert len(searched(club)) == 1
+        profile.change_settings(name=name)
+        assert len(searched(profile)) == puzzles
+    profile.delete(id)
+    assert searched(profile) == []
+    profile.library.restore(id)
+    assert len(searched(profile)) == 1

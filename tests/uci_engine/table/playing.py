@@ -29,12 +29,12 @@ def when(view, condition):
     return wait(lambda: condition(snapshot := view.snapshot()) and snapshot)
 
 
-def join(club, id, **options):
-    return club.table(id).join(lambda: None, **options)
+def join(profile, id, **options):
+    return profile.table(id).join(lambda: None, **options)
 
 
-def sit(club, spec, seats=(HUMAN, HUMAN), **options):
-    return join(club, club.new_game(spec, seats, **options))
+def sit(profile, spec, seats=(HUMAN, HUMAN), **options):
+    return join(profile, profile.new_game(spec, seats, **options))
 
 
 def play(view, *moves):

@@ -26,8 +26,8 @@ from uci_engine.table import (
 from uci_engine.table.lines import line_of, outlook_of
 
 
-def test_the_hint_that_is_shown_is_the_one_that_is_played(club):
-    view = sit(club, "nim:piles=2-5")
+def test_the_hint_that_is_shown_is_the_one_that_is_played(profile):
+    view = sit(profile, "nim:piles=2-5")
     view.send(Hint())
     hint = when(view, lambda s: s.hint).hint
     assert (hint.move, hint.exact) == ("2:3", True)
@@ -37,8 +37,8 @@ def test_the_hint_that_is_shown_is_the_one_that_is_played(club):
     when(view, lambda s: s.cursor == 2)
 
 
-def test_grades_are_kept_and_a_resumed_game_gets_those_it_lacks(club, open_club, monkeypatch):
-    view = sit(club, "nim:piles=2-5")
+def test_grades_are_kept_and_a_resumed_game_gets_those_it_lacks(profile, open_profile, monkeypatch):
+    view = sit(profile, "nim:piles=2-5")
     view.send(ShowGrades())
     id = play(view, "2:3").id
     kept = when(view, lambda s: s.moves[1].mark).moves[1].mark
@@ -53,21 +53,21 @@ def test_grades_are_kept_and_a_resumed_game_gets_those_it_lacks(club, open_club,
         return review_move(self, position, move, **options)
 
     monkeypatch.setattr(Reviewer, "review_move", spy)
-    view = join(open_club(), id, grades=True)
+    view = join(open_profile(), id, grades=True)
     moves = when(view, lambda s: all(move.mark for move in s.moves[1:])).moves
     assert (moves[1].mark, asked) == (kept, ["2:2", "1:1"])
     assert (moves[3].mark.sign, moves[3].mark.exact, moves[3].outlook.share) == ("??", True, 0)
 
 
-def test_a_coach_that_fails_says_so_and_is_not_waited_for(club, monkeypatch):
+def test_a_coach_that_fails_says_so_and_is_not_waited_for(profile, monkeypatch):
     monkeypatch.setattr(Reviewer, "__init__", lambda *_: 1 / 0)
-    view = join(club, club.new_game("nim", moves=["1:1", "2:1"]), grades=True)
+    view = join(profile, profile.new_game("nim", moves=["1:1", "2:1"]), grades=True)
     moves = when(view, lambda s: all(move.mark for move in s.moves[1:])).moves
     assert "division by zero" in moves[1].mark.text
 
 
-def test_a_review_grades_the_whole_game_and_its_mistakes_are_visited_in_turn(club):
-    view = sit(club, "tictactoe", moves=["b2", "b1", "b3", "a1", "a3", "c1"], analysis=True)
+def test_a_review_grades_the_whole_game_and_its_mistakes_are_visited_in_turn(profile):
+    view = sit(profile, "tictactoe", moves=["b2", "b1", "b3", "a1", "a3", "c1"], analysis=True)
     view.send(Review())
     snapshot = when(view, lambda s: s.review.summary)
     mistakes = [move.id for move in snapshot.moves[1:] if move.review.is_error]
@@ -79,8 +79,8 @@ def test_a_review_grades_the_whole_game_and_its_mistakes_are_visited_in_turn(clu
     assert visited == [2, 3, 2, mistakes[-1]]
 
 
-def test_exact_values_follow_the_cursor(club):
-    view = sit(club, "tictactoe")
+def test_exact_values_follow_the_cursor(profile):
+    view = sit(profile, "tictactoe")
     view.send(ShowValues())
     play(view, "b2")
     values = when(view, lambda s: s.values and all(v.value != "unknown" for v in s.values)).values
@@ -88,7 +88,7 @@ def test_exact_values_follow_the_cursor(club):
     assert [v.value for v in values].count("loss") == 4
 
 
-def test_analyses_take_turns_starve_no_game_and_stop_when_left(club, monkeypatch):
+def test_analyses_take_turns_starve_no_game_and_stop_when_left(profile, monkeypatch):
     running, search = [], Engine.search
 
     def spy(self, *arguments):
@@ -99,10 +99,10 @@ def test_analyses_take_turns_starve_no_game_and_stop_when_left(club, monkeypatch
             running.remove(threading.current_thread())
 
     monkeypatch.setattr(Engine, "search", spy)
-    students = [sit(club, "connect4", analysis=True) for _ in range(3)]
+    students = [sit(profile, "connect4", analysis=True) for _ in range(3)]
     for view in students:
         view.send(Analyse(2))
-    game = sit(club, "connect4", (HUMAN, BISHOP))
+    game = sit(profile, "connect4", (HUMAN, BISHOP))
     play(game, "4")
     when(game, lambda s: s.playable)
     for view in students:
@@ -111,7 +111,7 @@ def test_analyses_take_turns_starve_no_game_and_stop_when_left(club, monkeypatch
         assert len(running) <= 1
     for view in students:
         view.leave()
-    wait(lambda: not running and not club.shop.is_wanted("study"))
+    wait(lambda: not running and not profile.workers.is_wanted("study"))
 
 
 def test_a_pool_keeps_only_the_latest_tools():
@@ -145,10 +145,10 @@ def test_live_lines_and_reviews_show_a_position_on_one_scale(fen):
     assert (live.share, live.label) == (pytest.approx(reviewed.share, abs=0.002), reviewed.label)
 
 
-def test_an_estimated_hint_gives_way_to_its_proof(club, monkeypatch):
+def test_an_estimated_hint_gives_way_to_its_proof(profile, monkeypatch):
     monkeypatch.setattr(adviser, "HINT_TIME", 0)
     monkeypatch.setattr(adviser, "SLICE_TIME", 0.05)
-    view, hints = sit(club, "wolves"), []
+    view, hints = sit(profile, "wolves"), []
     view.on_change = lambda: hints.append(view.adviser.hint)
     view.send(Hint())
     assert "(exact)" in when(view, lambda s: s.hint and s.hint.exact).hint.text
@@ -156,14 +156,14 @@ def test_an_estimated_hint_gives_way_to_its_proof(club, monkeypatch):
 
 
 @pytest.mark.parametrize(("quiet_plies", "value"), [(0, "win"), (98, "unknown")])
-def test_no_value_is_exact_if_a_draw_by_rule_comes_first(club, monkeypatch, quiet_plies, value):
+def test_no_value_is_exact_if_a_draw_by_rule_comes_first(profile, monkeypatch, quiet_plies, value):
     solve = Solver.solve
 
     def only_kg6(self, position, **_):
         return solve(self, position, moves=["f6g6"], every_move=True)
 
     monkeypatch.setattr(Solver, "solve", only_kg6)
-    view = sit(club, "chess", start=f"7k/8/5K2/8/8/8/8/R7 w - - {quiet_plies} 90")
+    view = sit(profile, "chess", start=f"7k/8/5K2/8/8/8/8/R7 w - - {quiet_plies} 90")
     view.send(ShowValues())
     assert {it.text: it.value for it in when(view, lambda s: s.values).values}["Kg6"] == value
 
@@ -176,16 +176,16 @@ def test_no_value_is_exact_if_a_draw_by_rule_comes_first(club, monkeypatch, quie
         ("1. b2 a1 (1... b1 2. a1 (2. c1)) *", ["not its 2 variations"]),
     ],
 )
-def test_a_review_says_what_it_left_out(club, moves, left_out):
-    view = join(club, *club.import_games(f'[Variant "tictactoe"]\n\n{moves}').ids)
+def test_a_review_says_what_it_left_out(profile, moves, left_out):
+    view = join(profile, *profile.import_games(f'[Variant "tictactoe"]\n\n{moves}').ids)
     view.send(Review())
     said = when(view, lambda s: s.review.summary).review.left_out
     assert all(part in sentence for part, sentence in zip(left_out, said, strict=True))
 
 
-def test_a_blunder_after_an_unclaimed_draw_is_found_and_can_be_tried_again(club):
+def test_a_blunder_after_an_unclaimed_draw_is_found_and_can_be_tried_again(profile):
     text = '[FEN "3qk3/8/8/8/8/8/8/R3K2Q w - - 98 90"]\n\n90. Qg2 Qd7 91. Qg3 Qd2+ 92. Kxd2 1-0'
-    view = join(club, *club.import_games(text).ids, studies=True)
+    view = join(profile, *profile.import_games(text).ids, studies=True)
     view.send(Review())
     assert when(view, lambda s: s.review.summary).moves[4].mark.grade == "blunder"
     view.send(GoTo(3))
@@ -193,7 +193,7 @@ def test_a_blunder_after_an_unclaimed_draw_is_found_and_can_be_tried_again(club)
     assert when(view, lambda s: s.attempt.mark).attempt.mark.grade == "blunder"
 
 
-def test_a_view_has_the_tags_of_othello_by_colour(club):
+def test_a_view_has_the_tags_of_othello_by_colour(profile):
     text = '[Variant "Othello"]\n[Black "Ann"]\n[White "Bob"]\n\n1. f5 *'
-    shown = join(club, *club.import_games(text).ids, grades=False).snapshot()
+    shown = join(profile, *profile.import_games(text).ids, grades=False).snapshot()
     assert (shown.tags["Black"], shown.roles[0], shown.seats[0].name) == ("Ann", "Black", "Ann")

@@ -55,9 +55,9 @@ def is_advised(snapshot):
 
 def try_a_game(seed, windows):
     """Returns the kinds of command that were taken."""
-    dice, club = random.Random(seed), windows[0]
+    dice, profile = random.Random(seed), windows[0]
     seats = dice.choice(SEATS), dice.choice(SEATS)
-    id = club.new_game(GAMES[seed % len(GAMES)], seats, clock=dice.choice(["", "3600+1"]))
+    id = profile.new_game(GAMES[seed % len(GAMES)], seats, clock=dice.choice(["", "3600+1"]))
 
     def arrive():
         return join(dice.choice(windows), id, side=dice.choice([None, None, None, 0, 1]))
@@ -81,16 +81,16 @@ def try_a_game(seed, windows):
     for view in views:
         when(view, is_advised)
         view.leave()
-    witness = join(club, id)
+    witness = join(profile, id)
     assert shown <= lines_in(when(witness, is_at_rest))
     witness.leave()
-    (record,) = read_games(pasted(club.export(id)[1]))
-    assert record.main_line == club.record(id).main_line
+    (record,) = read_games(pasted(profile.export(id)[1]))
+    assert record.main_line == profile.record(id).main_line
     return taken
 
 
-def test_random_commands_never_stall_the_table_or_lose_a_move(club, open_club, caplog):
-    windows = [club, open_club()]
+def test_random_commands_never_stall_the_table_or_lose_a_move(profile, open_profile, caplog):
+    windows = [profile, open_profile()]
     taken = set().union(*(try_a_game(seed, windows) for seed in range(GAMES_TRIED)))
     assert {"play", "take_back", "redo", "resign", "reseat", "pause", "play_best"} < taken
     assert not [entry for entry in caplog.records if entry.levelno >= logging.ERROR]

@@ -16,7 +16,7 @@ def pytest_pyfunc_call(pyfuncitem):
 
 
 @pytest.fixture
-def club(club):
+def profile(profile):
     """Two people at one keyboard."""
-    club.change_settings(mode="two")
-    return club
+    profile.change_settings(mode="two")
+    return profile

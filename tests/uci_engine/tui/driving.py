@@ -32,8 +32,8 @@ async def shows(pilot, text):
 
 
 @asynccontextmanager
-async def running(club, spec=None, size=(80, 24)):
-    async with ZermeloApp(club, spec).run_test(size=size, notifications=True) as pilot:
+async def running(profile, spec=None, size=(80, 24)):
+    async with ZermeloApp(profile, spec).run_test(size=size, notifications=True) as pilot:
         await (reach(pilot, PlayScreen) if spec else pilot.pause())
         yield pilot
 
@@ -45,7 +45,7 @@ async def open_game(pilot, id):
 
 
 async def begin(pilot, *arguments, **options):
-    return await open_game(pilot, pilot.app.club.new_game(*arguments, **options))
+    return await open_game(pilot, pilot.app.profile.new_game(*arguments, **options))
 
 
 def moves(screen):

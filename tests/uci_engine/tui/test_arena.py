@@ -30,10 +30,12 @@ async def find_tournament(pilot, text):
     await click_text(pilot, text, times=2)
 
 
-async def test_a_match_is_played_saved_and_found_again(club, open_club, tmp_path, monkeypatch):
+async def test_a_match_is_played_saved_and_found_again(
+    profile, open_profile, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    club.change_settings(game="tictactoe", entrants=["Zermelo Pawn", "Zermelo 1500"], pairs=2)
-    async with running(club) as pilot:
+    profile.change_settings(game="tictactoe", entrants=["Zermelo Pawn", "Zermelo 1500"], pairs=2)
+    async with running(profile) as pilot:
         await begin(pilot)
         await shows(pilot, "Zermelo Pawn vs Zermelo 1500")
         await pilot.press("escape")
@@ -42,7 +44,7 @@ async def test_a_match_is_played_saved_and_found_again(club, open_club, tmp_path
         await shows(pilot, "LL…WW " + " ".join(map(str, first.pentanomial)))
         await shows(pilot, "is over, after 4 games")
 
-    async with running(open_club()) as pilot:
+    async with running(open_profile()) as pilot:
         await find_tournament(pilot, "Zermelo Pawn, Zermelo 1500")
         await shows(pilot, "Zermelo Pawn vs Zermelo 1500")
         await pilot.press("escape")
@@ -58,10 +60,10 @@ async def test_a_match_is_played_saved_and_found_again(club, open_club, tmp_path
     assert (tmp_path / "tournament.pgn").read_text().count("[Event ") == 4
 
 
-async def test_adjudicating_leaving_coming_back_and_stopping(club):
+async def test_adjudicating_leaving_coming_back_and_stopping(profile):
     engines = dict.fromkeys(["[i]One", "Two"], scripted_engine("waits"))
-    club.change_settings(engines=engines, entrants=list(engines), time_control="9000")
-    async with running(club) as pilot:
+    profile.change_settings(engines=engines, entrants=list(engines), time_control="9000")
+    async with running(profile) as pilot:
         await begin(pilot)
         arena = await reach(pilot, Arena)
         await until(lambda: arena.offers("adjudicate"))
@@ -80,14 +82,14 @@ async def test_adjudicating_leaving_coming_back_and_stopping(club):
         await pilot.press("enter")
         await choose_from_menu(pilot, "tournament", "resume")
         await shows(pilot, "Game 2 of 10")
-        arena.contest.stop()
+        arena.live.stop()
     await until(lambda: not engines_running())
 
 
-async def test_bad_settings_and_missing_engines_are_explained(club):
+async def test_bad_settings_and_missing_engines_are_explained(profile):
     engines = {"Gone": "no-such-engine", "Here": scripted_engine("plays")}
-    club.change_settings(engines=engines, entrants=list(engines), time_control="soon")
-    async with running(club) as pilot:
+    profile.change_settings(engines=engines, entrants=list(engines), time_control="soon")
+    async with running(profile) as pilot:
         await begin(pilot)
         await pilot.pause()
         assert "'soon' is not a time control" in visible_text(pilot.app)

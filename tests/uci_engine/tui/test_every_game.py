@@ -83,10 +83,10 @@ async def play_by_pointing(pilot, point, move):
 
 
 @pytest.mark.parametrize("name", game_names())
-async def test_played_to_the_end_by_mouse_and_by_keyboard(club, name, monkeypatch):
+async def test_played_to_the_end_by_mouse_and_by_keyboard(profile, name, monkeypatch):
     spec = SMALLER.get(name, name)
     moves = short_game(spec)
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         for point in (click_cell, by_keyboard):
             screen = await begin(pilot, spec)
             # The pilot's naps, and painting during each of them, would add up to minutes.

@@ -21,10 +21,10 @@ async def name_file(pilot, name):
     await pilot.press("enter")
 
 
-async def test_saving_and_opening(club, tmp_path, monkeypatch):
+async def test_saving_and_opening(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "connect4.pgn").write_text("precious")
-    async with running(club, "connect4") as pilot:
+    async with running(profile, "connect4") as pilot:
         screen = pilot.app.screen
         await type_moves(pilot, "4", "3")
         await pilot.press("ctrl+s")
@@ -47,10 +47,10 @@ async def test_saving_and_opening(club, tmp_path, monkeypatch):
     assert json.loads((tmp_path / "g.json").read_text())["moves"] == ["4", "3"]
 
 
-async def test_one_game_of_a_file_is_chosen_or_all_are_added(club, tmp_path, monkeypatch):
+async def test_one_game_of_a_file_is_chosen_or_all_are_added(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "club.pgn").write_text(CLUB_NIGHT, encoding="utf-16", newline="\r\n")
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         await pilot.press("ctrl+o")
         await name_file(pilot, "club.pgn")
         assert (await reach(pilot, Choose)).labels == ["Zoë", "Bad", "Cy"]
@@ -59,7 +59,7 @@ async def test_one_game_of_a_file_is_chosen_or_all_are_added(club, tmp_path, mon
         await pilot.press("escape")
         await click_text(pilot, "Cy")
         assert moves(await reach(pilot, PlayScreen)) == ["d2d4"]
-        assert club.library.page().total == 1
+        assert profile.library.page().total == 1
 
         await pilot.press("ctrl+o")
         await name_file(pilot, "club.pgn")
@@ -74,8 +74,8 @@ async def test_one_game_of_a_file_is_chosen_or_all_are_added(club, tmp_path, mon
     assert (tmp_path / "all.pgn").read_text(encoding="utf-8").count("[White ") == 2
 
 
-async def test_copying_and_pasting(club):
-    async with running(club, "chess") as pilot:
+async def test_copying_and_pasting(profile):
+    async with running(profile, "chess") as pilot:
         app, first = pilot.app, pilot.app.screen
         app.post_message(events.Paste("e4\n"))
         await shows(pilot, "Move: e4")
@@ -98,10 +98,12 @@ async def test_copying_and_pasting(club):
         assert (await reach(pilot, PlayScreen, third)).rules.name == "checkers"
 
 
-async def test_a_files_alphabet_is_asked_for_and_its_review_says_what_it_left_out(club, tmp_path):
+async def test_a_files_alphabet_is_asked_for_and_its_review_says_what_it_left_out(
+    profile, tmp_path
+):
     text = '[Variant "tictactoe"]\n[White "Иванов"]\n\n1. b2 a1 (1... b1) 2. c3 -- 3. a3 *'
     (tmp_path / "old.pgn").write_text(text, encoding="cp1251")
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         await pilot.press("ctrl+o")
         await name_file(pilot, str(tmp_path / "old.pgn"))
         await shows(pilot, "Èâàíîâ")
@@ -109,4 +111,4 @@ async def test_a_files_alphabet_is_asked_for_and_its_review_says_what_it_left_ou
         assert (await reach(pilot, PlayScreen)).shown.seats[0].name == "Иванов"
         await pilot.press("ctrl+t")
         await shows(pilot, "variation.")
-    assert club.library.page().total == 1
+    assert profile.library.page().total == 1

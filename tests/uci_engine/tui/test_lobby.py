@@ -25,8 +25,8 @@ from uci_engine.tui.preferences import minutes_text, read_minutes
 from uci_engine.tui.shell import BeginGame
 
 
-async def test_every_game_is_listed_in_its_group(club):
-    async with running(club) as pilot:
+async def test_every_game_is_listed_in_its_group(profile):
+    async with running(profile) as pilot:
         await until(lambda: "Being checked" not in visible_text(pilot.app))
         column = "\n".join(line[:24] for line in visible_text(pilot.app).splitlines())
         solved, unsolved = column.split("Not solved")
@@ -34,9 +34,9 @@ async def test_every_game_is_listed_in_its_group(club):
         assert "Nim" in solved and "Chess" in unsolved
 
 
-async def test_choices_change_the_badge_and_are_remembered(club, open_club):
-    club.change_settings(game="tictactoe")
-    async with running(club) as pilot:
+async def test_choices_change_the_badge_and_are_remembered(profile, open_profile):
+    profile.change_settings(game="tictactoe")
+    async with running(profile) as pilot:
         await shows(pilot, "Can be played perfectly")
         await pilot.click("#set-size")
         await pilot.press("end", "enter")
@@ -49,7 +49,7 @@ async def test_choices_change_the_badge_and_are_remembered(club, open_club):
         assert screen.rules.settings["size"] == 15
         assert screen.shown.seats == (Seat("rating", "2900"), HUMAN)
         assert screen.shown.clocks.control == "180+2"
-    settings = open_club().settings
+    settings = open_profile().settings
     assert (settings.specs["tictactoe"], settings.sides["tictactoe"]) == (screen.rules.spec, 1)
     assert settings.clock == "180+2"
 
@@ -66,10 +66,10 @@ def test_a_clock_is_typed_in_minutes(typed, clock, shown):
             read_minutes(bad)
 
 
-async def test_the_opponent_at_your_level_follows_the_result(club):
-    club.change_settings(game="connect4", mode="one")
-    first = club.rating("connect4")
-    async with running(club) as pilot:
+async def test_the_opponent_at_your_level_follows_the_result(profile):
+    profile.change_settings(game="connect4", mode="one")
+    first = profile.rating("connect4")
+    async with running(profile) as pilot:
         await click_text(pilot, "Zermelo Knight")
         await pilot.press(*["down"] * 5, "enter")
         await shows(pilot, f"Your level ({first})")
@@ -78,16 +78,16 @@ async def test_the_opponent_at_your_level_follows_the_result(club):
         await type_moves(pilot, "4")
         await pilot.press("ctrl+r", "enter")
         await until(lambda: screen.shown.outcome)
-        lower = club.rating("connect4")
+        lower = profile.rating("connect4")
         await pilot.press("f2")
         await shows(pilot, f"Zermelo {lower}")
-        assert lower < first and club.settings.opponent == ADAPTIVE
+        assert lower < first and profile.settings.opponent == ADAPTIVE
 
 
-async def test_looking_at_another_game_does_not_forget_the_chess_engine(club):
+async def test_looking_at_another_game_does_not_forget_the_chess_engine(profile):
     fish = Seat("engine", "Fish")
-    club.change_settings(mode="one", engines={"Fish": "fish"}, opponent=fish)
-    async with running(club) as pilot:
+    profile.change_settings(mode="one", engines={"Fish": "fish"}, opponent=fish)
+    async with running(profile) as pilot:
         await shows(pilot, "Fish")
         await click_text(pilot, "Reversi")
         await shows(pilot, "Zermelo Knight")
@@ -95,10 +95,10 @@ async def test_looking_at_another_game_does_not_forget_the_chess_engine(club):
         await shows(pilot, "Fish")
 
 
-async def test_a_bad_parameter_is_explained_and_a_game_can_be_resumed(club):
-    club.change_settings(game="nim")
-    club.new_game("nim", moves=["1:1"])
-    async with running(club) as pilot:
+async def test_a_bad_parameter_is_explained_and_a_game_can_be_resumed(profile):
+    profile.change_settings(game="nim")
+    profile.new_game("nim", moves=["1:1"])
+    async with running(profile) as pilot:
         await shows(pilot, "1-3-5-7")
         await pilot.click("#set-piles")
         await pilot.press("end", "x", "enter")
@@ -109,18 +109,20 @@ async def test_a_bad_parameter_is_explained_and_a_game_can_be_resumed(club):
         assert moves(await reach(pilot, PlayScreen)) == ["1:1"]
 
 
-async def test_a_newer_releases_files_are_named_and_cost_only_what_is_unknown(tmp_path, open_club):
+async def test_a_newer_releases_files_are_named_and_cost_only_what_is_unknown(
+    tmp_path, open_profile
+):
     (tmp_path / "data").mkdir()
     path, text = tmp_path / "data" / "settings.json", '{"version": 2, "mode": "[b]", "game": "nim"}'
     path.write_text(text)
-    async with running(open_club()) as pilot:
+    async with running(open_profile()) as pilot:
         await until(lambda: "the setting mode cannot take that value" in notices(pilot.app))
         await shows(pilot, "─ Nim ─")
     assert path.read_text() == text
 
 
-async def test_engines_are_checked_added_and_removed(club, open_club):
-    async with running(club) as pilot:
+async def test_engines_are_checked_added_and_removed(profile, open_profile):
+    async with running(profile) as pilot:
         await choose_from_menu(pilot, "settings", "engines")
         field = pilot.app.screen.query_one("Input")
         field.value = "no-such-engine"
@@ -129,24 +131,24 @@ async def test_engines_are_checked_added_and_removed(club, open_club):
         field.value = scripted_engine("plays")
         await pilot.press("enter")
         await shows(pilot, "[bold]Script[/x]")
-        assert open_club().settings.engines == {"[bold]Script[/x]": scripted_engine("plays")}
+        assert open_profile().settings.engines == {"[bold]Script[/x]": scripted_engine("plays")}
         await pilot.pause()  # A long command wraps, which moves the buttons.
         assert await pilot.click("#remove")
-        assert open_club().settings.engines == {}
+        assert open_profile().settings.engines == {}
 
 
-async def test_preferences_are_checked_and_help_opens(club, open_club):
-    async with running(club) as pilot:
+async def test_preferences_are_checked_and_help_opens(profile, open_profile):
+    async with running(profile) as pilot:
         await pilot.press("f9", "space")
         seconds = pilot.app.screen.query_one("#move_time")
         seconds.value = "nan"
         await pilot.click("#accept")
         await shows(pilot, "must be from 0.01 to 3600 seconds")
-        assert not club.settings.grades
+        assert not profile.settings.grades
         seconds.value = "2,5"
         seconds.focus()
         await pilot.press("enter")
-        settings = open_club().settings
+        settings = open_profile().settings
         assert (settings.grades, settings.move_time) == (True, 2.5)
         await pilot.press("f1")
         await shows(pilot, "Move the cursor")
@@ -154,21 +156,21 @@ async def test_preferences_are_checked_and_help_opens(club, open_club):
         assert "Ernst Zermelo" in (await reach(pilot, Notice)).content.plain
 
 
-async def test_a_game_is_recorded_under_the_name_in_the_preferences(club):
-    async with running(club) as pilot:
+async def test_a_game_is_recorded_under_the_name_in_the_preferences(profile):
+    async with running(profile) as pilot:
         await pilot.press("f9")
         pilot.app.screen.query_one("#name").focus()
         await pilot.press(*"Ann", "enter")
         pilot.app.post_message(BeginGame("nim", (HUMAN, Seat("level", "Pawn")), ""))
         await reach(pilot, PlayScreen)
         await type_moves(pilot, "4:1")
-        await until(lambda: club.library.page("Ann").entries)
+        await until(lambda: profile.library.page("Ann").entries)
 
 
-async def test_compiling_shows_progress_and_can_be_cancelled_or_fail(club, monkeypatch):
+async def test_compiling_shows_progress_and_can_be_cancelled_or_fail(profile, monkeypatch):
     for module in (application, compiling):
         monkeypatch.setattr(module, "is_ready", lambda game: False)
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         for program in ("import time; time.sleep(600)", "raise SystemExit('disk full')"):
             monkeypatch.setattr(compiling, "OWN_ARGUMENTS", ("-c", program))
             pilot.app.post_message(BeginGame("nim", (HUMAN, HUMAN), ""))

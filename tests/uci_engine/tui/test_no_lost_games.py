@@ -24,7 +24,7 @@ from tests.uci_engine.tui.driving import (
     visible_text,
 )
 from uci_engine.library.seats import HUMAN, Seat
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.tui.dialogs import Ask, Confirm, Notice
 from uci_engine.tui.library import LibraryDialog
 from uci_engine.tui.lobby import Lobby
@@ -44,9 +44,9 @@ ANNOTATED = """[Event "Paris Opera"]
 
 
 @pytest.mark.parametrize("way", ["toolbar", "menu", "key"])
-async def test_games_leads_to_the_lobby_and_leaves_no_process(club, way):
-    club.change_settings(engines={"Script": scripted_engine("waits")}, move_time=600)
-    async with running(club) as pilot:
+async def test_games_leads_to_the_lobby_and_leaves_no_process(profile, way):
+    profile.change_settings(engines={"Script": scripted_engine("waits")}, move_time=600)
+    async with running(profile) as pilot:
         screen = await begin(pilot, "chess", (HUMAN, Seat("engine", "Script")), moves=["e2e4"])
         await until(lambda: screen.shown.reports[1])
         assert engines_running()
@@ -61,9 +61,9 @@ async def test_games_leads_to_the_lobby_and_leaves_no_process(club, way):
         assert moves(await reach(pilot, PlayScreen)) == ["e2e4"]
 
 
-async def test_the_engine_answers_a_move_that_is_taken_back_and_made_again(club):
-    club.change_settings(mode="one", opponent=BISHOP, evaluation=True)
-    async with running(club, "connect4") as pilot:
+async def test_the_engine_answers_a_move_that_is_taken_back_and_made_again(profile):
+    profile.change_settings(mode="one", opponent=BISHOP, evaluation=True)
+    async with running(profile, "connect4") as pilot:
         screen = pilot.app.screen
         for _ in range(2):
             await click_cell(pilot, "d1")
@@ -73,16 +73,16 @@ async def test_the_engine_answers_a_move_that_is_taken_back_and_made_again(club)
             assert moves(screen) == []
 
 
-async def test_a_resumed_game_has_its_grades_and_the_coach_is_not_waited_for(club, open_club):
-    club.change_settings(grades=True)
-    async with running(club, "nim:piles=2-5") as pilot:
+async def test_a_resumed_game_has_its_grades_and_the_coach_is_not_waited_for(profile, open_profile):
+    profile.change_settings(grades=True)
+    async with running(profile, "nim:piles=2-5") as pilot:
         await type_moves(pilot, "2:1")
         await shows(pilot, "2:1??")
         await pilot.press("f9", "space")
         await pilot.click("#accept")
         await type_moves(pilot, "1:1")
         # Opened while the first is still running, as after a crash.
-        later = open_club()
+        later = open_profile()
     later.change_settings(grades=True)
     async with running(later, "nim") as pilot:
         screen = pilot.app.screen
@@ -92,9 +92,9 @@ async def test_a_resumed_game_has_its_grades_and_the_coach_is_not_waited_for(clu
         assert "Looking at" not in visible_text(pilot.app)
 
 
-async def test_play_new_and_a_paste_keep_the_unfinished_game_and_say_so(club):
-    club.change_settings(game="chess")
-    async with running(club, "chess") as pilot:
+async def test_play_new_and_a_paste_keep_the_unfinished_game_and_say_so(profile):
+    profile.change_settings(game="chess")
+    async with running(profile, "chess") as pilot:
         app, screen = pilot.app, pilot.app.screen
         await type_moves(pilot, "e4")
         app.post_message(events.Paste("4k3/8/8/8/8/8/8/4K2R w K - 0 1\r\n"))
@@ -111,14 +111,16 @@ async def test_play_new_and_a_paste_keep_the_unfinished_game_and_say_so(club):
         await pilot.click("#play")
         assert moves(await reach(pilot, PlayScreen)) == []
         assert "unfinished game is still in the library" in notices(app)
-    kept = [club.record(each.id).main_line for each in club.library.page(in_progress=True).entries]
+    kept = [
+        profile.record(each.id).main_line for each in profile.library.page(in_progress=True).entries
+    ]
     assert kept == [["d2d4"], ["h1h2"], ["e2e4"]]
 
 
-async def test_a_second_window_overwrites_nothing(club, open_club):
-    async with running(club, "tictactoe") as first:
+async def test_a_second_window_overwrites_nothing(profile, open_profile):
+    async with running(profile, "tictactoe") as first:
         await type_moves(first, "b2")
-        async with running(open_club(), "tictactoe") as second:
+        async with running(open_profile(), "tictactoe") as second:
             await type_moves(second, "a1")
             await second.press("f2", "enter")
             await until(lambda: second.app.page.shown.cursor == 0)
@@ -126,13 +128,13 @@ async def test_a_second_window_overwrites_nothing(club, open_club):
             await type_moves(second, "c3")
         await until(lambda: moves(first.app.screen) == ["b2", "a1"])
         await type_moves(first, "a2")
-    kept = [club.record(each.id).main_line for each in club.library.page().entries]
+    kept = [profile.record(each.id).main_line for each in profile.library.page().entries]
     assert kept == [["b2", "a1", "a2"], ["c3"]]
 
 
-async def test_a_click_in_a_loaded_game_is_a_variation_and_saving_keeps_it_all(club, tmp_path):
-    async with running(club) as pilot:
-        screen = await open_game(pilot, *club.import_games(ANNOTATED).ids)
+async def test_a_click_in_a_loaded_game_is_a_variation_and_saving_keeps_it_all(profile, tmp_path):
+    async with running(profile) as pilot:
+        screen = await open_game(pilot, *profile.import_games(ANNOTATED).ids)
         await pilot.press("pageup", "pageup")
         await click_cell(pilot, "d4")
         await shows(pilot, "A variation.")
@@ -148,13 +150,13 @@ async def test_a_click_in_a_loaded_game_is_a_variation_and_saving_keeps_it_all(c
     assert str(saved) == str(original)
 
 
-async def test_a_finished_game_is_found_again_and_can_be_deleted(club):
-    async with running(club) as pilot:
+async def test_a_finished_game_is_found_again_and_can_be_deleted(profile):
+    async with running(profile) as pilot:
         seats = Seat(name="[b]Ann"), Seat(name="Bo")
         await begin(pilot, "tictactoe", seats, moves=["a1", "a2", "b1", "b2"])
         await type_moves(pilot, "c1")
         await pilot.press("ctrl+g")
-        club.import_games("".join(f'[White "Other {n}"]\n\n1. e4 *\n\n' for n in range(150)))
+        profile.import_games("".join(f'[White "Other {n}"]\n\n1. e4 *\n\n' for n in range(150)))
         await click_text(pilot, "Library")
         await shows(pilot, "151 games")
         await pilot.press(*["pagedown"] * 10)
@@ -171,7 +173,7 @@ async def test_a_finished_game_is_found_again_and_can_be_deleted(club):
         await shows(pilot, "0 games")
         await pilot.press("escape")
         await reach(pilot, Lobby)
-        assert club.library.page().total == 150
+        assert profile.library.page().total == 150
         await pilot.press("ctrl+d")
         (await reach(pilot, LibraryDialog)).query_one("#kind").value = "deleted"
         await shows(pilot, "1 item")
@@ -179,18 +181,18 @@ async def test_a_finished_game_is_found_again_and_can_be_deleted(club):
         await shows(pilot, "A win for X")
 
 
-async def test_a_library_that_stores_nothing_is_a_lasting_notice(tmp_path, shop):
+async def test_a_library_that_stores_nothing_is_a_lasting_notice(tmp_path, workers):
     (tmp_path / "file").touch()
-    with closing(Club(tmp_path / "file" / "data", shop)) as club:
-        async with running(club) as pilot:
+    with closing(Profile(tmp_path / "file" / "data", workers)) as profile:
+        async with running(profile) as pilot:
             await reach(pilot, Notice)
             await pilot.press("enter")
             await begin(pilot, "nim")
             await shows(pilot, "Games are not being stored")
 
 
-async def test_a_finished_game_is_not_taken_up_by_its_name_nor_an_older_one(club):
-    club.new_game("nim:piles=2", moves=["1:1"])
-    club.new_game("nim:piles=2", moves=["1:2"])
-    async with running(club, "nim") as pilot:
+async def test_a_finished_game_is_not_taken_up_by_its_name_nor_an_older_one(profile):
+    profile.new_game("nim:piles=2", moves=["1:1"])
+    profile.new_game("nim:piles=2", moves=["1:2"])
+    async with running(profile, "nim") as pilot:
         assert moves(pilot.app.screen) == []

@@ -28,14 +28,14 @@ PROMOTION = "8/P6k/8/8/8/8/8/K7 w - - 0 1"
 
 
 async def against_script(pilot, behaviour):
-    pilot.app.club.change_settings(engines={"[b]Script": scripted_engine(behaviour)})
+    pilot.app.profile.change_settings(engines={"[b]Script": scripted_engine(behaviour)})
     screen = await begin(pilot, "chess", (HUMAN, Seat("engine", "[b]Script")))
     await type_moves(pilot, "e4")
     return screen
 
 
-async def test_typing_undoing_and_browsing(club):
-    async with running(club, "chess") as pilot:
+async def test_typing_undoing_and_browsing(profile):
+    async with running(profile, "chess") as pilot:
         screen = pilot.app.screen
         await type_moves(pilot, "e4", "e7e5", "nf3", "[b]")
         assert moves(screen) == ["e2e4", "e7e5", "g1f3"]
@@ -54,8 +54,8 @@ async def test_typing_undoing_and_browsing(club):
         await shows(pilot, "└ 1.e4 e5 2.Nf3")
 
 
-async def test_selection_shows_targets_without_colour_and_outlasts_a_grade(club):
-    async with running(club, "chess") as pilot:
+async def test_selection_shows_targets_without_colour_and_outlasts_a_grade(profile):
+    async with running(profile, "chess") as pilot:
         await click_cell(pilot, "g1")
         await pilot.press("tab")
         pilot.app.screen.redraw()
@@ -69,8 +69,8 @@ async def test_selection_shows_targets_without_colour_and_outlasts_a_grade(club)
         assert "( ♛ )" in visible_text(pilot.app)
 
 
-async def test_promotions_and_ambiguous_jumps_ask_and_a_pass_is_offered(club):
-    async with running(club) as pilot:
+async def test_promotions_and_ambiguous_jumps_ask_and_a_pass_is_offered(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "chess", start=PROMOTION)
         upright = screen.board.offset_of("a8")
         await pilot.click("#flip")
@@ -94,8 +94,8 @@ async def test_promotions_and_ambiguous_jumps_ask_and_a_pass_is_offered(club):
         assert moves(screen) == [*played, "pass"]
 
 
-async def test_resigning_a_draw_and_a_rematch(club):
-    async with running(club) as pilot:
+async def test_resigning_a_draw_and_a_rematch(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "tictactoe", (Seat(name="Ann"), Seat(name="Bo")), moves=["b2"])
         await choose_from_menu(pilot, "game", "resign")
         await shows(pilot, "Who resigns?")
@@ -111,11 +111,11 @@ async def test_resigning_a_draw_and_a_rematch(club):
         assert [seat.name for seat in again.shown.seats] == ["Bo", "Ann"]
 
 
-async def test_the_clocks_run_pause_and_fall(club, monkeypatch):
+async def test_the_clocks_run_pause_and_fall(profile, monkeypatch):
     now = SimpleNamespace(seconds=0.0)
     for module in (state, game_view):
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: now.seconds))
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         await begin(pilot, "chess", clock="60+2")
         await type_moves(pilot, "e4", "e5")
         now.seconds += 15
@@ -131,9 +131,9 @@ async def test_the_clocks_run_pause_and_fall(club, monkeypatch):
         await shows(pilot, "A win for White: Black ran out of time.")
 
 
-async def test_hint_best_move_and_grades(club):
-    club.change_settings(grades=True, evaluation=True)
-    async with running(club) as pilot:
+async def test_hint_best_move_and_grades(profile):
+    profile.change_settings(grades=True, evaluation=True)
+    async with running(profile) as pilot:
         screen = await begin(pilot, "nim:piles=2-5")
         await pilot.press("?")
         await until(lambda: screen.board.hint)
@@ -150,16 +150,16 @@ async def test_hint_best_move_and_grades(club):
         assert screen.query_one(EvaluationBar).outlook.share == 0
 
 
-async def test_engines_play_each_other_to_the_end(club):
+async def test_engines_play_each_other_to_the_end(profile):
     best = Seat("level", "Max")
-    club.change_settings(mode="watch", opponent=best, rival=best)
-    async with running(club, "tictactoe") as pilot:
+    profile.change_settings(mode="watch", opponent=best, rival=best)
+    async with running(profile, "tictactoe") as pilot:
         await shows(pilot, "Draw:")
 
 
-async def test_keys_are_answered_while_an_outside_engine_thinks(club):
-    club.change_settings(move_time=600, evaluation=True)
-    async with running(club) as pilot:
+async def test_keys_are_answered_while_an_outside_engine_thinks(profile):
+    profile.change_settings(move_time=600, evaluation=True)
+    async with running(profile) as pilot:
         screen = await against_script(pilot, "waits")
         await pilot.press("ctrl+l")
         for text in ("[/red]", "d7 -M3 2.5M n/s", "e5 Nf3", "[b]Script", "+M3"):
@@ -173,8 +173,8 @@ async def test_keys_are_answered_while_an_outside_engine_thinks(club):
 @pytest.mark.parametrize(
     ("behaviour", "cause"), [("dies", "status 3"), ("cheats", "played the illegal move '[/]'")]
 )
-async def test_a_failing_engine_gives_a_message_and_keeps_the_game(club, behaviour, cause):
-    async with running(club) as pilot:
+async def test_a_failing_engine_gives_a_message_and_keeps_the_game(profile, behaviour, cause):
+    async with running(profile) as pilot:
         screen = await against_script(pilot, behaviour)
         assert cause in (await reach(pilot, Notice)).content.plain
         await pilot.press("escape")
@@ -185,8 +185,8 @@ async def test_a_failing_engine_gives_a_message_and_keeps_the_game(club, behavio
         assert moves(screen) == ["e2e4", "c7c5"]
 
 
-async def test_a_large_window_shows_more_and_any_size_is_survived(club):
-    async with running(club, size=(130, 42)) as pilot:
+async def test_a_large_window_shows_more_and_any_size_is_survived(profile):
+    async with running(profile, size=(130, 42)) as pilot:
         screen = await begin(pilot, "chess", (HUMAN, BISHOP), moves=["e2e4"])
         await shows(pilot, "< bestmove")
         large = screen.board.virtual_size
@@ -199,8 +199,8 @@ async def test_a_large_window_shows_more_and_any_size_is_survived(club):
         assert "Engine lines" not in visible_text(pilot.app)
 
 
-async def test_a_board_that_is_too_large_scrolls_to_the_cursor(club):
-    async with running(club, "nim:piles=40") as pilot:
+async def test_a_board_that_is_too_large_scrolls_to_the_cursor(profile):
+    async with running(profile, "nim:piles=40") as pilot:
         screen = pilot.app.screen
         await until(lambda: screen.board.max_scroll_x > 0)
         screen.board.pointer.cursor = "1.39"
@@ -210,8 +210,8 @@ async def test_a_board_that_is_too_large_scrolls_to_the_cursor(club):
         assert moves(screen) == ["1:2"]
 
 
-async def test_a_chain_of_hops_is_clicked_landing_by_landing(club):
-    async with running(club) as pilot:
+async def test_a_chain_of_hops_is_clicked_landing_by_landing(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "halma", moves=["b1d3", "g8e6"])
         for cell in ("b2", "d2"):
             await click_cell(pilot, cell)
@@ -220,8 +220,8 @@ async def test_a_chain_of_hops_is_clicked_landing_by_landing(club):
         await until(lambda: moves(screen)[2:] == ["b2d4"])
 
 
-async def test_a_move_in_an_earlier_position_is_asked_about(club):
-    async with running(club) as pilot:
+async def test_a_move_in_an_earlier_position_is_asked_about(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "nim", moves=["1:1", "2:1"])
         await pilot.press("home", *"3:1", "enter")
         await shows(pilot, "2 later moves will become a variation")

@@ -19,11 +19,11 @@ from uci_engine.tui.tournament_setup import TournamentSetup
 SPEC = "halma:players=1"
 
 
-async def test_no_side_is_chosen_and_no_tournament_is_offered(club):
-    club.change_settings(
+async def test_no_side_is_chosen_and_no_tournament_is_offered(profile):
+    profile.change_settings(
         game="halma", specs={"halma": SPEC}, mode="one", sides={"halma": 1}, clock="60"
     )
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         await until(lambda: pilot.app.screen.game)
         await pilot.pause()
         assert "You are" not in visible_text(pilot.app)
@@ -35,10 +35,10 @@ async def test_no_side_is_chosen_and_no_tournament_is_offered(club):
         assert SPEC not in visible_text(pilot.app)
 
 
-async def test_one_card_numbered_turns_and_no_resigning(club):
+async def test_one_card_numbered_turns_and_no_resigning(profile):
     game = load_game(SPEC)
     *moves, last = game.knowledge.plan(game.position())
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         screen = await begin(pilot, SPEC, (HUMAN, Seat("level", "Pawn")), moves=moves)
         await shows(pilot, f"{len(moves)}.▸{moves[-1]}")
         assert "White" not in visible_text(pilot.app)

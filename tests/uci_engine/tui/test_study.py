@@ -37,11 +37,11 @@ def move_list(app):
     return [widget.render_line(y).text.rstrip() for y in range(widget.virtual_size.height)]
 
 
-async def test_variations_are_listed_entered_promoted_and_deleted(club):
-    async with running(club) as pilot:
+async def test_variations_are_listed_entered_promoted_and_deleted(profile):
+    async with running(profile) as pilot:
         (record,) = read_games(pasted(BRANCHING))
         analysis = Scoresheet.of(record, (HUMAN, HUMAN), "analysis")
-        screen = await open_game(pilot, club.library.add(analysis))
+        screen = await open_game(pilot, profile.library.add(analysis))
         await until(lambda: move_list(pilot.app)[0] == "  1. e4           e5")
         assert move_list(pilot.app)[1:] == [
             " └ 1…c5¶ 2.Nf3",
@@ -64,7 +64,7 @@ async def test_variations_are_listed_entered_promoted_and_deleted(club):
         await pilot.press("o", "k", "enter")
         await until(lambda: screen.shown.moves[screen.shown.cursor].comment)
         assert not screen.offers("prune")
-        text = " ".join(club.export(screen.table.id)[1].split())
+        text = " ".join(profile.export(screen.table.id)[1].split())
         await choose_from_menu(pilot, "study", "restore")
         await click_text(pilot, "1… e6")
         await until(lambda: moves(screen) == ["e2e4", "e7e6"])
@@ -75,21 +75,21 @@ async def test_variations_are_listed_entered_promoted_and_deleted(club):
     assert "e6" not in text
 
 
-async def test_every_move_of_a_tangled_game_has_one_place_in_the_list(club):
-    view, dice = sit(club, "mancala", analysis=True), random.Random(1)
+async def test_every_move_of_a_tangled_game_has_one_place_in_the_list(profile):
+    view, dice = sit(profile, "mancala", analysis=True), random.Random(1)
     for _ in range(150):
         view.send(Step(-dice.choice((0, 0, 0, 0, 1, 5))))
         view.send(Play(dice.choice(view.position().moves)))
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         screen = await open_game(pilot, view.snapshot().id)
         listed = [entry[-1] for row in screen.query_one("MoveList")._rows for entry in row.entries]
         assert sorted(listed) == list(range(1, len(screen.shown.moves)))
         assert "▸" in visible_text(pilot.app)
 
 
-async def test_the_review_has_a_graph_and_a_key_for_each_mistake(club, tmp_path, monkeypatch):
+async def test_the_review_has_a_graph_and_a_key_for_each_mistake(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    async with running(club) as pilot:
+    async with running(profile) as pilot:
         screen = await begin(pilot, "tictactoe", moves=ERRING)
         await pilot.press(">")
         await until(lambda: moves(screen) == ERRING[:2])
@@ -117,8 +117,8 @@ async def test_the_review_has_a_graph_and_a_key_for_each_mistake(club, tmp_path,
         assert "Accuracy" not in visible_text(pilot.app)
 
 
-async def test_the_analysis_and_the_values_follow_the_board(club):
-    async with running(club) as pilot:
+async def test_the_analysis_and_the_values_follow_the_board(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "nim:piles=1-2", moves=["1:1"])
         await pilot.press("ctrl+t", "ctrl+u")
         await shows(pilot, "2:2 wins in 1 move")
@@ -129,8 +129,8 @@ async def test_the_analysis_and_the_values_follow_the_board(club):
         await shows(pilot, f"{screen.shown.analysis[0].label} 2:1")
 
 
-async def test_a_small_window_has_room_for_every_panel_beside_a_running_clock(club):
-    async with running(club) as pilot:
+async def test_a_small_window_has_room_for_every_panel_beside_a_running_clock(profile):
+    async with running(profile) as pilot:
         screen = await begin(pilot, "tictactoe", clock="3600", moves=ERRING[:2])
         for key, text in (("ctrl+t", "Best was"), ("ctrl+u", "wins in")):
             await pilot.press(key)

@@ -14,11 +14,11 @@ pty = pytest.importorskip("pty", reason="Windows has no pseudo-terminals of this
 
 
 @contextmanager
-def playing(club):
+def playing(profile):
     """The process, and a function that types at it and waits for some words."""
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "uci_engine", "play", "tictactoe"]
-    environment = os.environ | {"ZERMELO_DATA_DIR": str(club.folder), "TERM": "xterm-256color"}
+    environment = os.environ | {"ZERMELO_DATA_DIR": str(profile.folder), "TERM": "xterm-256color"}
 
     def converse(keys, awaited):
         os.write(ours, keys)
@@ -37,13 +37,15 @@ def playing(club):
             os.close(ours)
 
 
-def test_a_move_that_was_drawn_outlives_a_kill_and_quitting_is_clean(club):
-    with playing(club) as (_, converse):
+def test_a_move_that_was_drawn_outlives_a_kill_and_quitting_is_clean(profile):
+    with playing(profile) as (_, converse):
         converse(b"", b"X to move.")
         converse(b"b2\r", b"O to move.")
-    with playing(club) as (process, converse):
+    with playing(profile) as (process, converse):
         converse(b"", b"O to move.")
         leaves_the_alternate_screen = b"\x1b[?1049l"
         converse(b"\x11", leaves_the_alternate_screen)
         assert process.wait(PATIENCE) == 0
-    assert [club.record(each.id).main_line for each in club.library.page().entries] == [["b2"]]
+    assert [profile.record(each.id).main_line for each in profile.library.page().entries] == [
+        ["b2"]
+    ]

@@ -219,7 +219,7 @@ async def test_searches_are_counted_and_an_abandoned_one_stops(serve):
         assert await hear(another, "analysis")
         for board in (second, another, third, game):
             await board.close()
-        while server.site.shop._jobs or server.site.sockets:
+        while server.site.workers._jobs or server.site.sockets:
             await asyncio.sleep(0.02)
         assert await hear(await d.sit(), "analysis", analyse)
 

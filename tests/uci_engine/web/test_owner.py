@@ -12,7 +12,7 @@ import pytest
 
 from tests.uci_engine.web.serving import SECRET
 from tests.uci_engine.web.test_guards import LEVELS, Guest, awaited, guest, hear
-from uci_engine.formats.entries import Entry
+from uci_engine.formats.entries import GameEntry
 from uci_engine.web.identity import owners_secret
 from uci_engine.web.limits import Limits
 
@@ -39,12 +39,12 @@ async def listed(person, query=""):
 
 
 @awaited
-async def test_with_no_host_every_browser_has_the_terminals_library(serve, club):
+async def test_with_no_host_every_browser_has_the_terminals_library(serve, profile):
     server = serve(secret=None)
     async with guest(server) as one, aiohttp.ClientSession(server.address) as cookieless:
         await one.ask("POST", "library", data=PRIVATE)
         assert await listed(Guest(cookieless, "")) == ["Private – Black"]
-    assert club.library.page().total == 1 and not (club.folder / "guests").exists()
+    assert profile.library.page().total == 1 and not (profile.folder / "guests").exists()
 
 
 @awaited
@@ -154,14 +154,14 @@ async def test_a_file_of_bad_games_is_given_up(serve):
 @pytest.mark.parametrize("cause", ["the page goes", "the server stops"])
 @awaited
 async def test_an_import_stops_when(serve, monkeypatch, cause):
-    server, begun, read, games = serve(secret=None), threading.Event(), Entry.read, []
+    server, begun, read, games = serve(secret=None), threading.Event(), GameEntry.read, []
 
     def slowly(entry):
         begun.set()
         games.append(threading.Event().wait(0.01))
         return read(entry)
 
-    monkeypatch.setattr(Entry, "read", slowly)
+    monkeypatch.setattr(GameEntry, "read", slowly)
     async with guest(server) as me:
         upload = asyncio.create_task(me.ask("POST", "library", data="1. e4 *\n\n" * 5000))
         await asyncio.to_thread(begun.wait)

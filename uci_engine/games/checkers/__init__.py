@@ -5,7 +5,7 @@ GAME = Manifest(
     "eval.games.checkers.knowledge:CheckersKnowledge",
     hints="eval.games.checkers.hints:CheckersHints",
     notation="uci_engine.games.checkers.notation:CheckersNotation",
-    customs="uci_engine.games.checkers.conventions:CheckersCustoms",
+    conventions="uci_engine.games.checkers.conventions:CheckersConventions",
     features="eval.games.checkers.features:CheckersFeatures",
     coaching="uci_engine.games.checkers.coaching:CheckersCoaching",
     oracles=(

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
-from uci_engine.tournament.conventions import Customs
+from uci_engine.tournament.conventions import Conventions
 
 
-class CheckersCustoms(Customs):
+class CheckersConventions(Conventions):
     books: ClassVar[Mapping[str, Path]] = {"three-move": Path(__file__).with_name("three-move.txt")}
     opens_at_random = True

@@ -8,7 +8,7 @@ GAME = Manifest(
     "eval.games.chess.knowledge:ChessKnowledge",
     hints="eval.games.chess.hints:ChessHints",
     notation="uci_engine.games.chess.notation:ChessNotation",
-    customs="uci_engine.games.chess.conventions:ChessCustoms",
+    conventions="uci_engine.games.chess.conventions:ChessConventions",
     coaching="uci_engine.games.chess.coaching:ChessCoaching",
     configure=WithOptions(
         "uci_engine.games.chess.configure:configure",

@@ -16,12 +16,12 @@ from uci_engine.formats.record import Outcome
 from uci_engine.games.chess.book import open_book
 from uci_engine.games.chess.epd import check_pawns
 from uci_engine.games.chess.notation import ChessBoard
-from uci_engine.tournament.conventions import Customs
+from uci_engine.tournament.conventions import Conventions
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.walks import random_walks
 
 
-class ChessCustoms(Customs):
+class ChessConventions(Conventions):
     books: ClassVar[Mapping[str, Path]] = {
         name: Path(__file__).with_name(f"{name}-openings.txt.gz")
         for name in ("level", "unbalanced")

@@ -21,13 +21,13 @@ HEADER = "# Zermelo Connect 4 table, version 1"
 LINE = re.compile(r"([xo1-7/]+ [xo]) ([1-7]) (win|draw|loss)")
 
 
-class Entry(NamedTuple):
+class BookMove(NamedTuple):
     move: str
     value: str
     """For the player who makes the move."""
 
-    def mirrored(self) -> "Entry":
-        return Entry(str(WIDTH + 1 - int(self.move)), self.value)
+    def mirrored(self) -> "BookMove":
+        return BookMove(str(WIDTH + 1 - int(self.move)), self.value)
 
 
 def listed_as(position: Position) -> str:
@@ -35,12 +35,12 @@ def listed_as(position: Position) -> str:
     return f"{min(diagram, '/'.join(row[::-1] for row in diagram.split('/')))} {mover}"
 
 
-def look_up(table: Mapping[str, Entry], position: Position) -> Entry | None:
+def look_up(table: Mapping[str, BookMove], position: Position) -> BookMove | None:
     entry = table.get(text := listed_as(position))
     return entry.mirrored() if entry and text != str(position) else entry
 
 
-def read_table(path: Path) -> dict[str, Entry]:
+def read_table(path: Path) -> dict[str, BookMove]:
     """Raises `FileError`."""
     try:
         header, *lines = gzip.decompress(path.read_bytes()).decode().split("\n")
@@ -49,9 +49,9 @@ def read_table(path: Path) -> dict[str, Entry]:
     found = [match for line in lines if (match := LINE.fullmatch(line))]
     if header != HEADER or len(found) != sum(map(bool, lines)):
         raise FileError(f"{path} is not a table of the kind that begins {HEADER!r}")
-    return {match[1]: Entry(match[2], match[3]) for match in found}
+    return {match[1]: BookMove(match[2], match[3]) for match in found}
 
 
-def write_table(path: Path, table: Mapping[str, Entry]) -> None:
+def write_table(path: Path, table: Mapping[str, BookMove]) -> None:
     lines = sorted(f"{text} {move} {value}" for text, (move, value) in table.items())
     write_file(path, gzip.compress("\n".join([HEADER, *lines, ""]).encode(), mtime=0))

@@ -13,7 +13,7 @@ from movegen.errors import InputError
 from uci_engine.catalogue.registry import Game, game_names, load_game
 from uci_engine.library.listing import Entry
 from uci_engine.library.seats import HUMAN, Seat, Seats
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.web.catalogue import describe
 from uci_engine.web.scenes import Json, picture_of
 from uci_engine.web.site import Call, answers
@@ -56,9 +56,9 @@ async def variant(call: Call) -> object:
 async def variants(call: Call) -> object:
     """The games for which the visitor last chose other parameters than the usual ones."""
     await call.site.catalogue.games()
-    specs = call.club.settings.specs
+    specs = call.profile.settings.specs
     names = [name for name in game_names() if specs.get(name, name) != name]
-    return await asyncio.to_thread(lambda: [describe(call.club.usual_game(it)) for it in names])
+    return await asyncio.to_thread(lambda: [describe(call.profile.usual_game(it)) for it in names])
 
 
 @routes.post("/api/games")
@@ -73,9 +73,9 @@ async def start(call: Call) -> object:
 @answers
 async def in_progress(call: Call) -> object:
     await call.site.catalogue.games()
-    library = call.club.library
+    library = call.profile.library
     page = await asyncio.to_thread(library.page, in_progress=True, limit=_IN_PROGRESS_SHOWN)
-    return await asyncio.to_thread(_pictured, call.club, page.entries)
+    return await asyncio.to_thread(_pictured, call.profile, page.entries)
 
 
 @routes.get("/api/invitations/{token}/qr.svg")
@@ -90,35 +90,37 @@ async def qr_code(call: Call) -> object:
 
 
 def _start(call: Call, wish: _Wish) -> int:
-    club = call.club
+    profile = call.profile
     game = load_game(wish.game, files=False)
     if wish.resume and (id := _unfinished(call, game)):
         return id
     if wish.invite is not None and (game.rules.is_solitaire or wish.analysis):
         raise InputError("Only a game for two can have an invitation.")
-    seats, spec = _seats(club, game, wish), game.rules.spec
+    seats, spec = _seats(profile, game, wish), game.rules.spec
     own = None if wish.invite is None else 1 - wish.invite
-    id = club.new_game(spec, seats, wish.clock, wish.start, wish.moves, wish.analysis, own)
+    id = profile.new_game(spec, seats, wish.clock, wish.start, wish.moves, wish.analysis, own)
     if wish.invite is not None:
-        call.site.invitations.make(call.visitor.identity, club.library.stamp(id).key, wish.invite)
+        call.site.invitations.make(
+            call.visitor.identity, profile.library.stamp(id).key, wish.invite
+        )
     return id
 
 
-def _seats(club: Club, game: Game, wish: _Wish) -> Seats:
+def _seats(profile: Profile, game: Game, wish: _Wish) -> Seats:
     if wish.analysis:
         return HUMAN, HUMAN
-    person = Seat(name=club.settings.name)
+    person = Seat(name=profile.settings.name)
     if wish.invite is not None:
         return (person, HUMAN) if wish.invite else (HUMAN, person)
-    seats = wish.seats or (HUMAN, club.usual_opponents(game)[0])
+    seats = wish.seats or (HUMAN, profile.usual_opponents(game)[0])
     for seat in seats:
-        if seat.kind == "engine" and seat not in club.opponents(game):
+        if seat.kind == "engine" and seat not in profile.opponents(game):
             raise InputError(f"{seat.title} is not listed, or cannot play {game.rules.title}.")
-    return club.with_own_name(seats)
+    return profile.with_own_name(seats)
 
 
 def _unfinished(call: Call, game: Game) -> int | None:
-    library = call.club.library
+    library = call.profile.library
     for entry in library.page(game=game.rules.name, in_progress=True).entries:
         is_private = not call.site.invitations.to_game(entry.key)
         has_person = any(seat.is_human for seat in library.sheet(entry.id).seats)
@@ -127,9 +129,9 @@ def _unfinished(call: Call, game: Game) -> int | None:
     return None
 
 
-def _pictured(club: Club, entries: list[Entry]) -> list[Json]:
+def _pictured(profile: Profile, entries: list[Entry]) -> list[Json]:
     described = []
     for entry in entries:
         with suppress(InputError):  # Its game is no longer installed.
-            described.append({"entry": entry, "scene": picture_of(club.position(entry))})
+            described.append({"entry": entry, "scene": picture_of(profile.position(entry))})
     return described

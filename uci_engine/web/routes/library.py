@@ -47,7 +47,7 @@ class _HostFile(msgspec.Struct, frozen=True):
 @answers
 async def listing(call: Call) -> object:
     query = call.query(_Query)
-    offset, library = (query.page - 1) * _PAGE, call.club.library
+    offset, library = (query.page - 1) * _PAGE, call.profile.library
     page = await asyncio.to_thread(
         library.page,
         query.words,
@@ -88,7 +88,7 @@ async def save_host_file(call: Call) -> object:
     path = (await call.body(_HostFile)).found
     if path.exists():
         raise FileError(f"{path} exists already")
-    _, text = await asyncio.to_thread(call.club.export, call.id, path.suffix)
+    _, text = await asyncio.to_thread(call.profile.export, call.id, path.suffix)
     await asyncio.to_thread(write_file, path, text)
     return {}
 
@@ -96,7 +96,7 @@ async def save_host_file(call: Call) -> object:
 @routes.get("/api/games/{id}/download")
 @answers
 async def own_download(call: Call) -> object:
-    return download(*await asyncio.to_thread(call.club.export, call.id))
+    return download(*await asyncio.to_thread(call.profile.export, call.id))
 
 
 @routes.get("/api/invitations/{token}/download")
@@ -108,8 +108,8 @@ async def friends_download(call: Call) -> object:
         raise web.HTTPForbidden(text="Only its players can download this game.")
     try:
         async with site.visitors.visit(invitation.inviter) as inviter:
-            id = await asyncio.to_thread(invitation.game_in, inviter.club.library)
-            return download(*await asyncio.to_thread(inviter.club.export, id))
+            id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
+            return download(*await asyncio.to_thread(inviter.profile.export, id))
     except FileError:  # Its message would give the path, and so the inviter's name.
         raise InputError("Your friend's library cannot be read.") from None
 
@@ -117,28 +117,28 @@ async def friends_download(call: Call) -> object:
 @routes.delete("/api/games/{id}")
 @answers
 async def delete(call: Call) -> object:
-    await asyncio.to_thread(call.club.delete, call.id)
+    await asyncio.to_thread(call.profile.delete, call.id)
     return {}
 
 
 @routes.post("/api/games/{id}/restore")
 @answers
 async def restore(call: Call) -> object:
-    await asyncio.to_thread(call.club.library.restore, call.id)
+    await asyncio.to_thread(call.profile.library.restore, call.id)
     return {}
 
 
 @routes.post("/api/games/{id}/erase")
 @answers
 async def erase(call: Call) -> object:
-    await asyncio.to_thread(call.club.library.erase, call.id)
+    await asyncio.to_thread(call.profile.library.erase, call.id)
     return {}
 
 
 @routes.post("/api/library/erase")
 @answers
 async def erase_deleted(call: Call) -> object:
-    await asyncio.to_thread(call.club.library.erase_deleted)
+    await asyncio.to_thread(call.profile.library.erase_deleted)
     return {}
 
 
@@ -154,7 +154,7 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
         raise InputError(f"the encoding must be one of {', '.join(CODE_PAGES)}")
     bounds = Bounds(math.inf if call.visitor.at_home else limits.import_seconds, limits.bad_games)
     work = asyncio.to_thread(
-        call.club.import_games, source, name, spec, stop, None, bounds, encoding
+        call.profile.import_games, source, name, spec, stop, None, bounds, encoding
     )
     task = asyncio.ensure_future(work)
     try:

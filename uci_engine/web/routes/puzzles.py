@@ -25,7 +25,7 @@ class _Try(msgspec.Struct, frozen=True):
 async def next_puzzle(call: Call) -> object:
     """With none due, it looks through a few more moves. The page asks until it has an answer, so
     the search ends when the page is closed."""
-    site, practice = call.site, call.club.practice
+    site, practice = call.site, call.profile.practice
     await site.catalogue.games()
     unsearched = await asyncio.to_thread(practice.unsearched)
     if unsearched and not await asyncio.to_thread(practice.due):
@@ -40,13 +40,13 @@ async def next_puzzle(call: Call) -> object:
 @answers
 async def puzzle(call: Call) -> object:
     await call.site.catalogue.games()
-    return await asyncio.to_thread(_set, call.club.practice, call.id)
+    return await asyncio.to_thread(_set, call.profile.practice, call.id)
 
 
 @routes.post("/api/puzzles/{id}")
 @answers
 async def attempt(call: Call) -> object:
-    return await asyncio.to_thread(_answer, call.club.practice, call.id, await call.body(_Try))
+    return await asyncio.to_thread(_answer, call.profile.practice, call.id, await call.body(_Try))
 
 
 def _standing(practice: Practice) -> Json:

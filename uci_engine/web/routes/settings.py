@@ -26,17 +26,17 @@ class _Engine(msgspec.Struct, frozen=True):
 @routes.get("/api/session")
 @answers
 async def session(call: Call) -> object:
-    club = call.club
-    await asyncio.to_thread(club.reload_settings)
-    damage = await asyncio.to_thread(lambda: club.damage)
-    warnings, club.warnings = club.warnings, []
-    return _session(call) | {"warnings": warnings, "fault": club.fault, "damage": damage}
+    profile = call.profile
+    await asyncio.to_thread(profile.reload_settings)
+    damage = await asyncio.to_thread(lambda: profile.damage)
+    warnings, profile.warnings = profile.warnings, []
+    return _session(call) | {"warnings": warnings, "fault": profile.fault, "damage": damage}
 
 
 @routes.delete("/api/damage")
 @answers
 async def dismiss_damage(call: Call) -> object:
-    await asyncio.to_thread(call.club.dismiss_damage)
+    await asyncio.to_thread(call.profile.dismiss_damage)
     return {}
 
 
@@ -48,7 +48,7 @@ async def change(call: Call) -> object:
         raise InputError(f"settings have at most {_MOST_BYTES} bytes")
     if unknown := [name for name in values if name not in _OFFERED]:
         raise InputError(f"the page has no setting {quoted(unknown[0])}")
-    await asyncio.to_thread(call.club.change_settings, **values)
+    await asyncio.to_thread(call.profile.change_settings, **values)
     return _session(call)
 
 
@@ -56,7 +56,7 @@ async def change(call: Call) -> object:
 @answers
 async def add_engine(call: Call) -> object:
     call.need_trust()
-    await asyncio.to_thread(call.club.add_engine, (await call.body(_Engine)).command)
+    await asyncio.to_thread(call.profile.add_engine, (await call.body(_Engine)).command)
     return _session(call)
 
 
@@ -64,7 +64,7 @@ async def add_engine(call: Call) -> object:
 @answers
 async def remove_engine(call: Call) -> object:
     call.need_trust()
-    await asyncio.to_thread(call.club.remove_engine, (await call.body(_Engine)).name)
+    await asyncio.to_thread(call.profile.remove_engine, (await call.body(_Engine)).name)
     return _session(call)
 
 
@@ -83,7 +83,7 @@ def _stop() -> None:
 
 
 def _session(call: Call) -> Json:
-    options, settings = call.site.options, call.club.settings
+    options, settings = call.site.options, call.profile.settings
     return {
         "settings": {name: getattr(settings, name) for name in _OFFERED},
         "engines": list(settings.engines),

@@ -11,7 +11,7 @@ from movegen.errors import InputError
 from movegen.scene import Scene
 from uci_engine.coach import plays_perfectly
 from uci_engine.library.merging import mirror
-from uci_engine.profile.profile import Club
+from uci_engine.profile.profile import Profile
 from uci_engine.table import Command, Snapshot, Table, View
 from uci_engine.table import commands as c
 from uci_engine.web.channel import Channel, converses
@@ -31,7 +31,7 @@ routes = web.RouteTableDef()
 @converses
 async def own_game(call: Call, channel: Channel) -> None:
     site, visitor = call.site, call.visitor.identity
-    entry = await asyncio.to_thread(call.club.library.entry, call.id)
+    entry = await asyncio.to_thread(call.profile.library.entry, call.id)
     invitation = await asyncio.to_thread(site.invitations.to_game, entry.key)
     if invitation and invitation.is_friend(visitor):
         is_shared = not invitation.is_copied
@@ -40,7 +40,7 @@ async def own_game(call: Call, channel: Channel) -> None:
             return
     if invitation and visitor.library != invitation.inviter.library:
         invitation = None
-    await _Sitting(call, channel, call.club, invitation, is_guest=False).sit(call.id)
+    await _Sitting(call, channel, call.profile, invitation, is_guest=False).sit(call.id)
 
 
 @routes.get("/ws/invite/{token}")
@@ -50,16 +50,16 @@ async def friends_game(call: Call, channel: Channel) -> None:
     invitation = await asyncio.to_thread(site.invitations.find, token)
     channel.secret = invitation.inviter.library
     async with site.visitors.visit(invitation.inviter) as inviter:
-        id = await asyncio.to_thread(invitation.game_in, inviter.club.library)
+        id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
         invitation = await asyncio.to_thread(site.invitations.accept, token, visitor)
         is_guest = invitation.is_friend(visitor)
-        await _Sitting(call, channel, inviter.club, invitation, is_guest).sit(id)
+        await _Sitting(call, channel, inviter.profile, invitation, is_guest).sit(id)
 
 
 async def _is_there(call: Call, invitation: Invitation) -> bool:
     async with call.site.visitors.visit(invitation.inviter) as inviter:
         with suppress(InputError):
-            return bool(await asyncio.to_thread(invitation.game_in, inviter.club.library))
+            return bool(await asyncio.to_thread(invitation.game_in, inviter.profile.library))
     return False
 
 
@@ -71,12 +71,12 @@ class _Sitting:
         self,
         call: Call,
         channel: Channel,
-        club: Club,
+        profile: Profile,
         invitation: Invitation | None,
         is_guest: bool,
     ) -> None:
         self._site, self._visitor, self._channel = call.site, call.visitor, channel
-        self._club, self._invitation, self._is_guest = club, invitation, is_guest
+        self._profile, self._invitation, self._is_guest = profile, invitation, is_guest
         self._scene: Scene | None = None
         self._nodes: list[object] = []
         self._queued: dict[type, tuple[Command, str]] = {}
@@ -88,7 +88,7 @@ class _Sitting:
     async def sit(self, id: int) -> None:
         site, channel = self._site, self._channel
         await site.catalogue.games()
-        self._table = await asyncio.to_thread(self._club.table, id)
+        self._table = await asyncio.to_thread(self._profile.table, id)
         if not await site.catalogue.is_ready(self._table.game):
             title = self._table.game.rules.heading
             await channel.say(waiting=f"Getting {title} ready. Only the first time takes so long.")
@@ -114,7 +114,7 @@ class _Sitting:
         if invitation:
             side = invitation.side if self._is_guest else 1 - invitation.side
             if self._is_guest:
-                self._table.sign(side, self._visitor.club.settings.name)
+                self._table.sign(side, self._visitor.profile.settings.name)
         # An exact grade costs next to nothing, and any other must be asked for.
         self._is_solved = plays_perfectly(self._table.game)
         self._view = self._table.join(
@@ -175,8 +175,8 @@ class _Sitting:
         is_first, self._copied = self._copied is None, stands
         try:
             async with self._site.visitors.visit(invitation.friend) as friend:
-                sheet = await asyncio.to_thread(self._club.library.sheet, self._table.id)
-                library = friend.club.library
+                sheet = await asyncio.to_thread(self._profile.library.sheet, self._table.id)
+                library = friend.profile.library
                 await asyncio.to_thread(mirror, sheet, invitation.game, invitation.side, library)
         except InputError as error:
             if self._is_guest and is_first:
@@ -209,7 +209,7 @@ class _Sitting:
 
     def _rematch_address(self, snapshot: Snapshot) -> str | None:
         try:
-            entry = self._club.library.entry(snapshot.rematch) if snapshot.rematch else None
+            entry = self._profile.library.entry(snapshot.rematch) if snapshot.rematch else None
         except InputError:  # It has been deleted.
             return None
         if not (entry and entry.in_progress):

@@ -13,7 +13,7 @@ from uci_engine.client import TimeControl
 from uci_engine.formats.notation import notation_of
 from uci_engine.library.listing import wording_of
 from uci_engine.library.seats import Seat
-from uci_engine.profile.tournaments import Contest
+from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.scenes import Json, gesture_json, scene_json
 from uci_engine.web.site import Call, answers, download
@@ -37,14 +37,14 @@ class _Plan(msgspec.Struct, frozen=True):
 @routes.get("/api/tournaments")
 @answers
 async def listing(call: Call) -> object:
-    running, deleted = call.club.running_tournaments(), call.query(_Query).deleted
+    running, deleted = call.profile.running_tournaments(), call.query(_Query).deleted
     return [
         {
             **{name: getattr(entry, name) for name in ("id", "names", "date", "games", "total")},
             "title": wording_of(entry.game).title,
             "state": "running" if entry.id in running else entry.state,
         }
-        for entry in await asyncio.to_thread(call.club.library.tournaments, deleted=deleted)
+        for entry in await asyncio.to_thread(call.profile.library.tournaments, deleted=deleted)
     ]
 
 
@@ -56,62 +56,62 @@ async def start(call: Call) -> object:
         raise InputError(f"A tournament has from 2 to {most} players.")
     async with _starting(call, plan.game, plan.pairs * players * (players - 1), plan.clock):
         arguments = plan.game, plan.seats, plan.pairs, plan.clock
-        return {"id": await asyncio.to_thread(call.club.start_tournament, *arguments)}
+        return {"id": await asyncio.to_thread(call.profile.start_tournament, *arguments)}
 
 
 @routes.post("/api/tournaments/{id}/resume")
 @answers
 async def resume(call: Call) -> object:
-    entry = await asyncio.to_thread(call.club.library.tournament, call.id)
-    if entry.id not in call.club.running_tournaments():
+    entry = await asyncio.to_thread(call.profile.library.tournament, call.id)
+    if entry.id not in call.profile.running_tournaments():
         async with _starting(call, entry.game, entry.total, entry.clock):
-            await asyncio.to_thread(call.club.resume_tournament, entry.id)
+            await asyncio.to_thread(call.profile.resume_tournament, entry.id)
     return {}
 
 
 @routes.delete("/api/tournaments/{id}")
 @answers
 async def delete(call: Call) -> object:
-    await asyncio.to_thread(call.club.delete_tournament, call.id)
+    await asyncio.to_thread(call.profile.delete_tournament, call.id)
     return {}
 
 
 @routes.post("/api/tournaments/{id}/restore")
 @answers
 async def restore(call: Call) -> object:
-    await asyncio.to_thread(call.club.library.restore_tournament, call.id)
+    await asyncio.to_thread(call.profile.library.restore_tournament, call.id)
     return {}
 
 
 @routes.post("/api/tournaments/{id}/erase")
 @answers
 async def erase(call: Call) -> object:
-    await asyncio.to_thread(call.club.library.erase_tournament, call.id)
+    await asyncio.to_thread(call.profile.library.erase_tournament, call.id)
     return {}
 
 
 @routes.post("/api/tournaments/{id}/stop")
 @answers
 async def stop(call: Call) -> object:
-    await asyncio.to_thread(lambda: call.club.tournament(call.id).stop(wait=True))
+    await asyncio.to_thread(lambda: call.profile.tournament(call.id).stop(wait=True))
     return {}
 
 
 @routes.get("/api/tournaments/{id}/download")
 @answers
 async def games(call: Call) -> object:
-    contest = await asyncio.to_thread(call.club.tournament, call.id)
-    name = f"tournament-{contest.id}{notation_of(contest.game).suffix}"
-    return download(name, await asyncio.to_thread(contest.export))
+    live = await asyncio.to_thread(call.profile.tournament, call.id)
+    name = f"tournament-{live.id}{notation_of(live.game).suffix}"
+    return download(name, await asyncio.to_thread(live.export))
 
 
 @routes.get("/ws/tournaments/{id}")
 @converses
 async def watch(call: Call, channel: Channel) -> None:
-    contest = await asyncio.to_thread(call.club.tournament, call.id)
-    unsubscribe = contest.subscribe(channel.wake)
+    live = await asyncio.to_thread(call.profile.tournament, call.id)
+    unsubscribe = live.subscribe(channel.wake)
     try:
-        async with channel.showing(lambda: asyncio.to_thread(_describe, contest), _REST_SECONDS):
+        async with channel.showing(lambda: asyncio.to_thread(_describe, live), _REST_SECONDS):
             async for _ in channel.messages():
                 call.visitor.pace.spend()
     finally:
@@ -131,13 +131,13 @@ async def _starting(call: Call, spec: str, games: int, clock: str) -> AsyncItera
     await site.catalogue.games()
     await site.catalogue.prepare(load_game(spec, files=False))
     async with site.starting:
-        everybodys = sum(len(each.running_tournaments()) for each in site.visitors.clubs())
-        site.tournaments.check(len(call.club.running_tournaments()), everybodys)
+        everybodys = sum(len(each.running_tournaments()) for each in site.visitors.profiles())
+        site.tournaments.check(len(call.profile.running_tournaments()), everybodys)
         yield
 
 
-def _describe(contest: Contest) -> Json:
-    snapshot = contest.snapshot()
+def _describe(live: LiveTournament) -> Json:
+    snapshot = live.snapshot()
     state = msgspec.structs.asdict(snapshot)
     if board := snapshot.board:
         drawn = {"scene": scene_json(board.scene, playable=False), "last": gesture_json(board.last)}

@@ -20,8 +20,8 @@ from eval.games.chess.syzygy.parts import (
     RENUMBERED,
     RESULTS,
     WIDE_NUMBERS,
+    EndingTable,
     Part,
-    Table,
 )
 from eval.games.chess.syzygy.values import BLOCK_LENGTH_BYTES, PAIR_BYTES, SIGNPOST_BYTES
 from movegen.games.chess.board import BLACK, KING, PAWN, WHITE
@@ -67,7 +67,7 @@ class TableFile:
         size = path.stat().st_size
         if size % _BLOCK_ALIGNMENT != _CHECKSUM_BYTES:
             raise DamagedTable("it is cut short, or is not a table")
-        self.table = Table.new()
+        self.table = EndingTable.new()
         self._data = map_file(path, size)
         reader = _Reader(self._data)
         if reader.take(4).tobytes() != _SIGNATURES[kind]:

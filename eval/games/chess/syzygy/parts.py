@@ -66,7 +66,7 @@ class Part(Record):
     each of those when the fifty-move rule spoils it."""
 
 
-class Table(Record):
+class EndingTable(Record):
     white_material: int
     """The `numbering.material` of the side that the file calls White."""
     is_damaged: int

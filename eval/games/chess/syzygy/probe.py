@@ -18,8 +18,8 @@ from eval.games.chess.syzygy.parts import (
     RESULTS,
     WIDE_NUMBERS,
     WINS_IN_PLIES,
+    EndingTable,
     Part,
-    Table,
 )
 from eval.games.chess.syzygy.values import DAMAGED, little_endian, value_at
 from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW, TABLE_LOSS, TABLE_WIN
@@ -124,7 +124,7 @@ def _look_up(prober: Prober, board: Board, kind: int, result: int) -> int:
         address = _fetch(prober, board, kind)
     if address == NO_TABLE:
         return NO_TABLE
-    table, white = Table(address), material(board, WHITE)
+    table, white = EndingTable(address), material(board, WHITE)
     # With equal material, only White to move is stored.
     swap = board.mover if white == material(board, BLACK) else int(white != table.white_material)
     file, mover = leading_file(Part(table.parts[0, 0]), board, swap), board.mover ^ swap

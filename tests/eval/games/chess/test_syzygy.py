@@ -13,7 +13,7 @@ import pytest
 from eval.games.chess.syzygy.files import TableFile
 from eval.games.chess.syzygy.folders import Tables, find_files
 from eval.games.chess.syzygy.numbering import index_of, leading_file
-from eval.games.chess.syzygy.parts import RESULTS, Part, Table
+from eval.games.chess.syzygy.parts import RESULTS, EndingTable, Part
 from eval.games.chess.syzygy.probe import NO_DISTANCE, PLY, distance_of, probe, result_of
 from eval.knowledge import NOT_IN_TABLES, TABLE_LOSS, TABLE_WIN
 from movegen.games.chess.board import Board
@@ -154,7 +154,7 @@ def test_wins_that_the_fifty_move_rule_spoils_and_wide_distances(tmp_path):
 
 
 @kernel
-def index_in(table: Table, board: Board, swap: int) -> int:
+def index_in(table: EndingTable, board: Board, swap: int) -> int:
     file = leading_file(Part(table.parts[0, 0]), board, swap)
     return index_of(Part(table.parts[file, board.mover ^ swap]), board, swap)
 

@@ -17,7 +17,7 @@ export const STATES = {
 /** @param {URL} url @returns {Promise<Page>} */
 export async function open({ pathname }) {
   const id = pathname.split("/")[2];
-  const state = /** @type {ContestSnapshot} */ ({});
+  const state = /** @type {TournamentSnapshot} */ ({});
   const board = new Board();
   const arena = new Arena(board);
   const [heading, standings, games] = ["stack", "standings", "finished"].map(
@@ -33,7 +33,7 @@ export async function open({ pathname }) {
   const layout = h("div", { class: "table contest" }, arena.element, panel);
   const element = h("div");
 
-  /** @param {Partial<ContestSnapshot>} changes */
+  /** @param {Partial<TournamentSnapshot>} changes */
   function draw(changes) {
     Object.assign(state, changes);
     if (!layout.parentNode) fill(element, layout);
@@ -71,7 +71,7 @@ export async function open({ pathname }) {
   };
 }
 
-/** @param {ContestSnapshot} contest @param {string} id */
+/** @param {TournamentSnapshot} contest @param {string} id */
 function drawHeading({ title, state, played, total, failure: cause }, id) {
   const stop = () =>
     confirm("Stop this tournament?", "Stop", () => ask("POST", `tournaments/${id}/stop`));
@@ -133,7 +133,7 @@ function drawStandings(standings) {
   return h("table", {}, caption, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
 }
 
-/** @param {ContestSnapshot} contest */
+/** @param {TournamentSnapshot} contest */
 function drawGames({ games }) {
   const rows = games.toReversed().map(({ id, players, result, reason }) => {
     const about = h(
