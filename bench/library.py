@@ -14,8 +14,10 @@ from bench.support.cli import at_least, new_parser, run_command
 from uci_engine.catalogue.compiling import prepare
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game
 from uci_engine.formats.record import Outcome, Record, line_of
+from uci_engine.library.seats import HUMAN
 from uci_engine.profile.profile import Profile
 from uci_engine.system.workers import Workers
+from uci_engine.table.state import State
 
 _PLIES = 80
 _DIFFERENT_GAMES = 50
@@ -75,6 +77,9 @@ def _run(arguments: argparse.Namespace) -> int:
             _report("Search for a player", lambda: page(f"player{chance.randrange(_PLAYERS)}"))
             _report("Search in vain", lambda: page("open nobody"))
             _report("Open a game", open_game)
+        moves = max((_random_moves(game, chance) for _ in range(_TRIES)), key=len)
+        sheet = State.new(game, (HUMAN, HUMAN), moves=moves).sheet
+        _report(f"Replay {len(moves)} plies", lambda: State(sheet))
     return 0
 
 

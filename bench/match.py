@@ -27,6 +27,7 @@ from bench.support.cli import (
     plain_console,
     run_command,
 )
+from bench.support.problems import CHESS960
 from bench.support.progress import MatchProgress
 from movegen.errors import InputError
 from movegen.files import writing
@@ -190,11 +191,12 @@ def _tournament(arguments: argparse.Namespace, skipped: list[Skipped]) -> Tourna
 def _openings(
     arguments: argparse.Namespace, game: str, pairs: int, skipped: list[Skipped]
 ) -> list[Opening]:
+    if arguments.chess960 and (name := game.partition(":")[0]) != "chess":
+        raise InputError(f"Chess960 is a kind of chess, not of {name}")
     if not arguments.balanced:
         return choose_openings(
             arguments.openings,
-            game,
-            chess960=arguments.chess960,
+            CHESS960 if arguments.chess960 else game,
             plies=arguments.plies,
             seed=arguments.seed,
             shuffle=arguments.order == "random",

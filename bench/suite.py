@@ -29,9 +29,9 @@ from bench.support.cli import (
     plain_console,
     run_command,
 )
-from bench.support.problems import Problem, read_problems
+from bench.support.problems import CHESS960, Problem, read_problems
 from movegen.errors import InputError
-from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Termination
+from uci_engine.tournament import Adjudication, EngineClient, EngineFailure, EngineSpec, Termination
 from uci_engine.tournament.local import LocalRunner
 from uci_engine.tournament.storage import check_json_output, write_json
 
@@ -80,7 +80,7 @@ def _score(arguments: argparse.Namespace) -> int:
     specs = [_engine(words) for words in arguments.engine or [[]]]
     if arguments.json:
         check_json_output(arguments.json)
-    listed, skipped = read_problems(arguments.file, arguments.chess960)
+    listed, skipped = read_problems(arguments.file, CHESS960 if arguments.chess960 else "chess")
     listed = listed[: arguments.first]
     problems = _within_limit(listed, arguments.perft_limit)
 
@@ -160,7 +160,7 @@ def _within_limit(problems: list[Problem], most_leaves: int | None) -> list[Prob
 
 
 def _check_engine(runner: LocalRunner, spec: EngineSpec, problems: list[Problem]) -> None:
-    runner.prepare([spec], "chess", any(problem.board.chess960 for problem in problems), None)
+    runner.prepare([spec], "chess", {problem.game for problem in problems}, Adjudication())
     if any(problem.perft for problem in problems):
         with runner.lend(spec) as engine:
             try:
@@ -174,7 +174,7 @@ def _attempt(runner: LocalRunner, spec: EngineSpec, problem: Problem) -> _Attemp
     with runner.lend(spec) as engine:
         began_at = time.perf_counter()
         try:
-            engine.new_game(problem.board.chess960)
+            engine.new_game(problem.game)
             miscount = _miscount(engine, problem)
             fault = bool(miscount)
             if miscount or not problem.needs_search:

@@ -79,8 +79,13 @@ class Piece:
     """Optional pictures for large cells, smallest first: rows of square pixels, `#` for ink."""
     name: str = "piece"
     """What a screen reader calls it, beside its owner's name."""
-    picture: str = ""
-    """An optional square SVG document, which the web page draws in place of the shape."""
+    picture: str | Callable[[], str] = ""
+    """An optional square SVG document, which the web page draws in place of the shape; or a
+    function that gives one, if that is slow to load."""
+
+    @property
+    def svg(self) -> str:
+        return self.picture if isinstance(self.picture, str) else self.picture()
 
 
 DISCS = (Piece(0, "X"), Piece(1, "O"))

@@ -4,22 +4,24 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import chess
-
-from movegen.errors import InputError, excerpt
+from movegen.errors import InputError, MoveError, excerpt
+from movegen.position import Position
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.positions import LONGEST_ENTRY
 from uci_engine.formats.text import BadEntry, Skipped, text_files
 from uci_engine.games.chess.epd import check_pawns, parse_epd
-from uci_engine.games.chess.notation import ChessBoard
+from uci_engine.games.chess.notation import read_move, san
 from uci_engine.tournament import Reply
+
+CHESS960 = "chess:chess960=true"
 
 
 @dataclass(frozen=True)
 class Problem:
     name: str
-    board: chess.Board
-    best: tuple[chess.Move, ...]
-    avoid: tuple[chess.Move, ...]
+    position: Position
+    best: tuple[int, ...]
+    avoid: tuple[int, ...]
     mate: int | None
     """In moves; negative if the side to move is the one that gets mated."""
     perft: dict[int, int]
@@ -27,7 +29,11 @@ class Problem:
 
     @property
     def fen(self) -> str:
-        return self.board.fen(shredder=self.board.chess960)
+        return str(self.position)
+
+    @property
+    def game(self) -> str:
+        return self.position.rules.spec
 
     @property
     def needs_search(self) -> bool:
@@ -36,7 +42,7 @@ class Problem:
     @property
     def task(self) -> str:
         parts = [
-            f"{opcode} {' '.join(map(self.board.san, moves))}"
+            f"{opcode} {' '.join(san(self.position, move) for move in moves)}"
             for opcode, moves in (("bm", self.best), ("am", self.avoid))
             if moves
         ]
@@ -47,24 +53,22 @@ class Problem:
     def judge(self, reply: Reply) -> tuple[bool, str]:
         """Whether a search met every condition, and its answer in words."""
         try:
-            move = self.board.parse_uci(reply.move)
-        except ValueError:
-            move = chess.Move.null()
-        if not move:
+            move = self.position.parse_move(reply.move)
+        except MoveError:
             return False, f"the illegal move '{excerpt(reply.move, 20)}'"
         solved = move not in self.avoid and (move in self.best or not self.best)
         if self.mate:
             # A shorter mate than the file knows of is a solution too.
             solved = solved and 0 < (reply.info.mate or 0) / self.mate <= 1
-        return solved, f"{self.board.san(move)} {reply.info.score_text}".strip()
+        return solved, f"{san(self.position, move)} {reply.info.score_text}".strip()
 
 
-def read_problems(path: Path, chess960: bool) -> tuple[list[Problem], list[Skipped]]:
+def read_problems(path: Path, game: str) -> tuple[list[Problem], list[Skipped]]:
     problems, faults = [], []
     for file in text_files(path):
         for number, line in file.entries():
             try:
-                problems.append(_problem(line, f"line {number}", chess960))
+                problems.append(_problem(line, f"line {number}", game))
             except ValueError as error:
                 faults.append(BadEntry(file.name, number, error))
     if not problems:
@@ -72,11 +76,11 @@ def read_problems(path: Path, chess960: bool) -> tuple[list[Problem], list[Skipp
     return problems, [fault.skipped for fault in faults]
 
 
-def _problem(line: str, default_name: str, chess960: bool) -> Problem:
+def _problem(line: str, default_name: str, game: str) -> Problem:
     if len(line) > LONGEST_ENTRY:
         raise ValueError(f"a line has at most {LONGEST_ENTRY} characters")
-    board, operations = parse_epd(line, chess960)
-    check_pawns(board)
+    position, operations = parse_epd(line, notation_of(game).rules)
+    check_pawns(position)
     best = operations.get("bm", [])
     mates = [word[1:] for word in best if word.startswith("#")]
     if "dm" in operations:
@@ -84,9 +88,9 @@ def _problem(line: str, default_name: str, chess960: bool) -> Problem:
     mate = _whole_number(mates[0], "a mate's length") if mates else None
     problem = Problem(
         name=excerpt(" ".join(operations.get("id", []))) or default_name,
-        board=board,
-        best=tuple(_move(board, word) for word in best if not word.startswith("#")),
-        avoid=tuple(_move(board, word) for word in operations.get("am", [])),
+        position=position,
+        best=tuple(_move(position, word) for word in best if not word.startswith("#")),
+        avoid=tuple(_move(position, word) for word in operations.get("am", [])),
         mate=mate,
         perft={
             # Commas part operands, so a count that is written 4,865,609 arrives in pieces.
@@ -101,13 +105,13 @@ def _problem(line: str, default_name: str, chess960: bool) -> Problem:
         if mate == 0:
             raise ValueError("a mate in 0 leaves nothing to find")
         raise ValueError("there is nothing to test: no bm, am, dm or perft count such as D1 20")
-    if problem.needs_search and not any(board.legal_moves):
+    if problem.needs_search and not position.codes:
         raise ValueError("there is no legal move to find")
     return problem
 
 
-def _move(board: chess.Board, word: str) -> chess.Move:
-    return ChessBoard(board).parse(word.rstrip("!?"))
+def _move(position: Position, word: str) -> int:
+    return read_move(position, word.rstrip("!?"))
 
 
 def _whole_number(text: str, what: str) -> int:

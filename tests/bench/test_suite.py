@@ -4,7 +4,7 @@ import random
 import pytest
 
 from bench import elo, suite
-from bench.support.problems import read_problems
+from bench.support.problems import CHESS960, read_problems
 from tests.mangling import TRIES, check_message, mangle
 from tests.uci_engine.tournament.mocks import START_FEN, mock_words
 from uci_engine.tournament import TournamentError
@@ -98,19 +98,21 @@ def test_mangled_suites_give_problems_or_an_error(tmp_path):
     for _ in range(3 * TRIES):
         path.write_bytes(mangle(chance.choice(lines), lines, chance).encode(errors="surrogatepass"))
         try:
-            problems, _ = read_problems(path, chance.random() < 0.2)
+            problems, _ = read_problems(path, CHESS960 if chance.random() < 0.2 else "chess")
         except TournamentError as error:
             check_message(error)
             continue
         for problem in problems:
             assert problem.task and problem.name.isprintable() and problem.fen
-            assert all(map(problem.board.is_legal, problem.best + problem.avoid))
+            assert {*problem.best, *problem.avoid} <= {*problem.position.codes}
             kept += 1
     assert kept
 
 
 def test_the_public_suites_are_read(shared):
-    tactics, skipped = read_problems(shared / "data" / "suites" / "wacnew.epd", False)
+    tactics, skipped = read_problems(shared / "data" / "suites" / "wacnew.epd", "chess")
     assert (len(tactics), tactics[0].name, tactics[0].task) == (300, "WAC.001", "bm Qg6")
     assert not skipped
-    assert read_problems(shared / "data" / "perft" / "six.epd", False)[0][0].perft == {6: 119060324}
+    assert read_problems(shared / "data" / "perft" / "six.epd", "chess")[0][0].perft == {
+        6: 119060324
+    }

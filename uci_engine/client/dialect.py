@@ -58,8 +58,13 @@ class Dialect(ABC):
     def synchronize(self) -> None:
         """Wait until the engine has dealt with all that it was sent."""
 
+    def choose(self, game: str) -> None:
+        """Change to another spec of the same game, or raise `InputError`."""
+        if game.partition(":")[0] != self.game.partition(":")[0]:
+            raise InputError(f"{self.spec.name} cannot change to {game}")
+
     @abstractmethod
-    def new_game(self, chess960: bool) -> None: ...
+    def new_game(self) -> None: ...
 
     @abstractmethod
     def prepare(self, question: Question) -> list[str]:

@@ -120,8 +120,14 @@ class EngineClient:
         """In UCI, raises `InputError` unless the engine declares the option and takes the value."""
         self._dialect.set_option(name, value)
 
-    def new_game(self, chess960: bool = False) -> None:
-        self._dialect.new_game(chess960)
+    def choose_game(self, game: str) -> None:
+        """Change to another spec of the same game. Raises `InputError` if the engine cannot."""
+        self._dialect.choose(game)
+
+    def new_game(self, game: str | None = None) -> None:
+        """Of the client's own game, unless another spec of it is given."""
+        self.choose_game(game or self.game)
+        self._dialect.new_game()
 
     def go(
         self,

@@ -50,7 +50,7 @@ class Gomocup(Dialect):
     def synchronize(self) -> None:
         """Every command that matters has been answered."""
 
-    def new_game(self, chess960: bool) -> None:
+    def new_game(self) -> None:
         if self._told or self._start:
             self._clear_board(self.patience)
 
@@ -59,7 +59,7 @@ class Gomocup(Dialect):
         if question.start == self._start and moves and moves[:-1] == self._told:
             asking = ["TURN {},{}".format(*point_of(moves[-1]))]
         else:
-            self.new_game(False)
+            self.new_game()
             asking = self._board_lines(question) if moves or question.start else ["BEGIN"]
         self._start, self._told, self._report = question.start, moves, Report()
         turn = limits.movetime or limits.clock or self.spec.limits.timeout

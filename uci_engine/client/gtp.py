@@ -36,7 +36,7 @@ class Gtp(Dialect):
         self._ask(f"boardsize {board_side(self._start.rules)}", patience)
         for command in self.option_commands(self.spec):
             self._ask(command)
-        self.new_game(False)
+        self.new_game()
 
     def option_command(self, name: str, value: str) -> str:
         return f"{name} {value}".strip()
@@ -47,7 +47,7 @@ class Gtp(Dialect):
     def synchronize(self) -> None:
         """Every command has been answered."""
 
-    def new_game(self, chess960: bool) -> None:
+    def new_game(self) -> None:
         self._ask("clear_board")
         self._position, self._told = self._start, []
         limits = self.spec.limits
@@ -63,7 +63,7 @@ class Gtp(Dialect):
         if question.start is not None:
             raise InputError(f"{self.spec.name}: in GTP an opening is moves, not a position")
         if list(question.moves[: len(self._told)]) != self._told:
-            self.new_game(False)
+            self.new_game()
         for move in question.moves[len(self._told) :]:
             # Some engines make a forced pass by themselves, and refuse to be told of it.
             say = self._tell if move == "pass" else self._ask

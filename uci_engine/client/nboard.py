@@ -41,7 +41,7 @@ class NBoard(Dialect):
     def synchronize(self) -> None:
         self._ping(self.patience)
 
-    def new_game(self, chess960: bool) -> None:
+    def new_game(self) -> None:
         """Each question carries its whole game."""
 
     def prepare(self, question: Question) -> list[str]:

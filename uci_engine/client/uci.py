@@ -21,6 +21,7 @@ from uci_engine.options import Option
 
 _CLOCK_PREFIXES = {"uci": ("w", "b"), "ugi": ("p1", "p2")}
 _SIDE_LINE = re.compile(r" multipv (?!1\b)|^info string")
+_CHESS960 = re.compile(r"(?i)chess960\s*=\s*true")
 _BOUND = re.compile(r" (?:lower|upper)bound\b")
 
 
@@ -74,10 +75,16 @@ class Uci(Dialect):
         self.pipe.send("isready")
         self.pipe.expect("readyok", self.patience)
 
-    def new_game(self, chess960: bool) -> None:
+    def choose(self, game: str) -> None:
+        """UCI has an option of its own for Chess960."""
+        chess960 = bool(_CHESS960.search(game))
+        if chess960 and "uci_chess960" not in self.options:
+            raise InputError(f"{self.spec.name} cannot play Chess960")
         if chess960 != self._chess960:
             self.set_option("UCI_Chess960", str(chess960))
             self._chess960 = chess960
+
+    def new_game(self) -> None:
         self.pipe.send(f"{self.name}newgame")
         self.synchronize()
 

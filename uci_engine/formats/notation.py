@@ -41,12 +41,9 @@ class Notation:
         """The position of a new game, if it is not always the same."""
         return None
 
-    def shuffled(self) -> "Notation":
-        """The notation of this game's kind of Chess960."""
-        raise GameError(f"Chess960 is a kind of chess, not of {self.rules.name}")
-
     @property
     def is_shuffled(self) -> bool:
+        """Whether games begin from different positions, so that each must state its own."""
         return False
 
     def spell(self, position: "Position | str", moves: Iterable[str]) -> list[str]:
@@ -58,6 +55,11 @@ class Notation:
             except MoveError:
                 break
         return spelled
+
+    def spell_move(self, before: "Position", code: int, after: "Position") -> str:
+        """One legal move, for a caller that has the positions on both sides of it."""
+        move = before.move_text(code)
+        return (self.spell(before, [move]) or [move])[0]
 
     def read(self, position: "Position | str", text: str) -> str:
         """The move that somebody typed, as the protocol writes it."""

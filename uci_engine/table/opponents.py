@@ -21,7 +21,6 @@ from uci_engine.client import (
     Termination,
 )
 from uci_engine.engine.engine import Engine
-from uci_engine.formats.notation import notation_of
 from uci_engine.library.scoresheet import fresh_seed
 from uci_engine.library.seats import Seat
 from uci_engine.library.settings import Settings
@@ -186,7 +185,7 @@ class Turn:
         with self._workers.processes.borrow(key, start) as client:
             _tie(job, client)
             if client.on_info is None:
-                client.new_game(notation_of(self._game).is_shuffled)
+                client.new_game(self._game.rules.spec)
             client.on_info = self._hear
             limits = self._limits()
             clocks = self._clocks if limits.clock else (None, None)

@@ -268,6 +268,7 @@ class State:
             number = self.notation.first_move_number(position)
         else:
             number = before.number + (self.rules.is_solitaire or (before.mover, mover) == (1, 0))
-        after = position.play(move)
-        (text,) = self.notation.spell(position, [move]) or [move]
+        code = position.parse_move(move)
+        after = position.after(code)
+        text = self.notation.spell_move(position, code, after)
         return Place(after, text, mover, number, before.ply + 1)

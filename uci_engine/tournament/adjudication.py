@@ -48,6 +48,11 @@ class Adjudication:
     syzygy: str | None = None
     """Folders of tablebases, separated as in PATH."""
 
+    def check(self, conventions: Conventions) -> None:
+        """Raise `InputError` if this machine lacks the tablebases."""
+        if self.syzygy:
+            conventions.check_tablebases(self.syzygy)
+
 
 class Adjudicator:
     """Applies the rules of an `Adjudication` to one game."""

@@ -9,7 +9,7 @@ import logging
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -19,6 +19,7 @@ from uci_engine.catalogue.registry import portable_spec
 from uci_engine.client.errors import Interrupted
 from uci_engine.client.spec import EngineSpec
 from uci_engine.formats.record import Outcome
+from uci_engine.tournament.adjudication import Adjudication
 from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.local import LocalRunner
 from uci_engine.tournament.records import GameRecord
@@ -76,12 +77,16 @@ class ClusterRunner:
         self._counted_at = -_RECOUNT_TIME
 
     def prepare(
-        self, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+        self,
+        engines: Sequence[EngineSpec],
+        game: str,
+        kinds: Collection[str],
+        adjudication: Adjudication,
     ) -> None:
         self._client = connect(self._address)
         checks = {
             worker: self._submit(
-                _prepare, engines, portable_spec(game), chess960, syzygy, worker=worker
+                _prepare, engines, portable_spec(game), kinds, adjudication, worker=worker
             )
             for worker in self._client.nthreads()
         }
@@ -196,10 +201,14 @@ def _runner(run_id: str) -> Iterator[LocalRunner]:
 
 
 def _prepare(
-    run_id: str, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+    run_id: str,
+    engines: Sequence[EngineSpec],
+    game: str,
+    kinds: Collection[str],
+    adjudication: Adjudication,
 ) -> None:
     with _runner(run_id) as runner:
-        runner.prepare(engines, game, chess960, syzygy)
+        runner.prepare(engines, game, kinds, adjudication)
 
 
 def _play(run_id: str, assignment: Assignment) -> GameRecord | None:

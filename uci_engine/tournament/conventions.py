@@ -24,8 +24,12 @@ class Conventions:
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
 
+    def arbiter(self, start: str | None) -> Board:
+        """The board by which the referee judges a game."""
+        return self.notation.board(start)
+
     def shuffled_starts(self) -> list[Opening]:
-        """Every start of the game's kind of Chess960."""
+        """Every start, if the notation `is_shuffled`."""
         return []
 
     def binary_book(self, path: Path, plies: int) -> list[Opening] | None:
@@ -43,7 +47,6 @@ class Conventions:
         return None
 
 
-def conventions_of(game: str, chess960: bool = False) -> Conventions:
-    notation = notation_of(game)
+def conventions_of(game: str) -> Conventions:
     kind: type[Conventions] = resolve(manifest_of(game).conventions or Conventions)
-    return kind(notation.shuffled() if chess960 else notation)
+    return kind(notation_of(game))

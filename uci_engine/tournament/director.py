@@ -104,8 +104,8 @@ class Director:
                 self._runner.prepare(
                     tournament.engines,
                     tournament.game,
-                    any(opening.chess960 for opening in tournament.openings),
-                    tournament.adjudication.syzygy,
+                    {opening.game for opening in tournament.openings if opening.game},
+                    tournament.adjudication,
                 )
             self._archive.begin()
             self._archive.write_summary(self._standings)

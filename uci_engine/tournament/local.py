@@ -2,16 +2,16 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
-from movegen.errors import InputError
 from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.client.engine import EngineClient, EngineSpec
 from uci_engine.client.errors import Interrupted
 from uci_engine.client.programs import resolve_command
 from uci_engine.formats.record import Outcome
+from uci_engine.tournament.adjudication import Adjudication
 from uci_engine.tournament.conventions import conventions_of
 from uci_engine.tournament.events import Listener
 from uci_engine.tournament.records import GameRecord
@@ -28,9 +28,14 @@ class Runner(Protocol):
     """Where a director's games are played."""
 
     def prepare(
-        self, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+        self,
+        engines: Sequence[EngineSpec],
+        game: str,
+        kinds: Collection[str],
+        adjudication: Adjudication,
     ) -> None:
-        """Raise `InputError` for anything that would keep a game from being played."""
+        """Raise `InputError` for anything that would keep a game from being played. `kinds` are
+        the other specs of the game that its openings call for."""
 
     def capacity(self) -> int:
         """How many games can run at once just now."""
@@ -64,13 +69,16 @@ class LocalRunner:
         self._interrupted = False
 
     def prepare(
-        self, engines: Sequence[EngineSpec], game: str, chess960: bool, syzygy: str | None
+        self,
+        engines: Sequence[EngineSpec],
+        game: str,
+        kinds: Collection[str],
+        adjudication: Adjudication,
     ) -> None:
         conventions = conventions_of(game)
         # Compiled now, the rules cost nobody time on the clock.
         conventions.notation.board().ending()
-        if syzygy:
-            conventions.check_tablebases(syzygy)
+        adjudication.check(conventions)
         programs: dict[object, list[EngineSpec]] = {}
         for spec in engines:
             command = (*resolve_command(spec.command, spec.directory), *spec.arguments)
@@ -80,8 +88,8 @@ class LocalRunner:
             with self.lend(specs[0], game) as engine:
                 for spec in specs[1:]:
                     engine.option_commands(spec)
-                if chess960 and "uci_chess960" not in engine.options:
-                    raise InputError(f"{specs[0].name} cannot play Chess960")
+                for kind in kinds:
+                    engine.choose_game(kind)
 
     def capacity(self) -> int:
         return self._concurrency

@@ -16,7 +16,7 @@ from uci_engine.formats.text import BadEntry, Skipped, read_text
 from uci_engine.formats.tokens import Token
 from uci_engine.tournament.conventions import Conventions, conventions_of
 from uci_engine.tournament.records import Opening
-from uci_engine.tournament.walks import random_walks
+from uci_engine.tournament.walks import opening_of, random_walks
 
 RANDOM_PLIES = 4
 BOOK_PLIES = 30
@@ -29,7 +29,6 @@ def choose_openings(
     path: Path | None = None,
     game: str = DEFAULT_GAME,
     *,
-    chess960: bool = False,
     plies: int | None = None,
     seed: int = 0,
     shuffle: bool = True,
@@ -41,11 +40,11 @@ def choose_openings(
     `plies` cuts the lines of a book short, or sets the number of random moves. With `on_skip`, a
     bad entry in the file is left out and reported there; without, it raises an error.
     """
-    conventions = conventions_of(game, chess960)
+    conventions = conventions_of(game)
     if book and (path or conventions.notation.is_shuffled):
         raise InputError("a book cannot be combined with a file of openings or with Chess960")
     if path:
-        openings = read_openings(path, game, chess960=chess960, plies=plies, on_skip=on_skip)
+        openings = read_openings(path, game, plies=plies, on_skip=on_skip)
     elif conventions.notation.is_shuffled:
         openings = conventions.shuffled_starts()
     elif book or (conventions.books and not conventions.opens_at_random):
@@ -61,12 +60,11 @@ def read_openings(
     path: Path,
     game: str = DEFAULT_GAME,
     *,
-    chess960: bool = False,
     plies: int | None = None,
     on_skip: SkipListener | None = None,
 ) -> list[Opening]:
     """Every opening in a file, in order."""
-    conventions = conventions_of(game, chess960)
+    conventions = conventions_of(game)
     found: list[Opening | Skipped] = []
     if (walks := conventions.binary_book(path, BOOK_PLIES if plies is None else plies)) is None:
         found += _from_text(path, conventions, plies)
@@ -179,7 +177,7 @@ def _from_one_start(
             advice = "; cut it short with --plies" * bool(played)
             yield Skipped(entry.file, entry.line, f"the game is already over ({ending[1]}){advice}")
         else:
-            yield Opening(start, tuple(played), conventions.notation.is_shuffled)
+            yield opening_of(conventions.notation, start, played)
 
 
 def _take(reader: MoveReader, word: Token) -> list[str]:

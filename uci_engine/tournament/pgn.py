@@ -3,9 +3,9 @@
 from movegen.errors import excerpt
 from uci_engine.client import Allowance, Termination
 from uci_engine.formats.board import Ply
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Move, Record
 from uci_engine.formats.writer import format_moves, format_tags, tags_of
-from uci_engine.tournament.conventions import conventions_of
 from uci_engine.tournament.records import GameRecord, PlayedMove
 from uci_engine.tournament.settings import Tournament
 
@@ -22,7 +22,7 @@ _STANDARD_TERMINATIONS = {
 
 def record_of(game: GameRecord, tournament: Tournament) -> Record:
     """A move's comment is `score/depth time`."""
-    notation = conventions_of(tournament.game, game.opening.chess960).notation
+    notation = notation_of(game.opening.game or tournament.game)
     engines, verdict = [tournament.engines[player] for player in game.players], game.verdict
     tags = {
         "Event": tournament.event,
@@ -58,13 +58,13 @@ def _first_release_tags(
     tags: dict[str, str], game: GameRecord, tournament: Tournament
 ) -> dict[str, str]:
     """Player 1 was always White, and any variant went by the name that the user gave."""
-    notation = conventions_of(tournament.game, game.opening.chess960).notation
+    notation = notation_of(game.opening.game or tournament.game)
     renamed = dict.fromkeys(notation.game_tags(), "Variant")
     for tag, colour in zip(notation.player_tags, ("White", "Black"), strict=True):
         renamed |= {tag: colour, f"{tag}TimeControl": f"{colour}TimeControl"}
     tags = {renamed.get(tag, tag): value for tag, value in tags.items()}
     if "Variant" in tags:
-        tags["Variant"] = "Chess960" if game.opening.chess960 else tournament.game
+        tags["Variant"] = notation.rules.heading if game.opening.game else tournament.game
     return tags
 
 

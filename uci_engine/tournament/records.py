@@ -23,7 +23,13 @@ class Opening(NamedTuple):
     start: str | None = None
     """A FEN, or another game's position; None is the game's usual start."""
     moves: tuple[str, ...] = ()
-    chess960: bool = False
+    game: str | None = None
+    """The spec of the kind of game that it is from, where that may differ from the match's."""
+
+    @property
+    def stored(self) -> tuple[str | None, tuple[str, ...], bool]:
+        """As journals hold it. The match's own openings say which game is meant."""
+        return self.start, self.moves, bool(self.game)
 
 
 class PlayedMove(NamedTuple):

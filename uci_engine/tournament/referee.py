@@ -34,10 +34,8 @@ class Referee:
         self._assignment = assignment
         self._engines = engines
         self._listener = listener
-        self._conventions = conventions = conventions_of(
-            assignment.game, assignment.opening.chess960
-        )
-        self._board = conventions.notation.board(assignment.opening.start)
+        self._conventions = conventions = conventions_of(assignment.opening.game or assignment.game)
+        self._board = conventions.arbiter(assignment.opening.start)
         self._moves: list[PlayedMove] = []
         self._history: list[str] = []
         for move in assignment.opening.moves:
@@ -86,7 +84,7 @@ class Referee:
             )
         for side, engine in enumerate(self._engines):
             self._side = side
-            engine.new_game(game.opening.chess960)
+            engine.new_game(game.opening.game)
 
         guess = None
         while not (verdict := self._verdict()):

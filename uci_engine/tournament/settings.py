@@ -91,7 +91,7 @@ class Tournament:
         """Every setting that bears on the results, as JSON data."""
         digest = hashlib.sha256()
         for opening in self.openings:
-            digest.update(json.dumps(opening).encode())
+            digest.update(json.dumps(opening.stored).encode())
         settings = dataclasses.asdict(dataclasses.replace(self, openings=self.openings[:1]))
         settings["openings"] = f"{len(self.openings)} with digest {digest.hexdigest()[:16]}"
         for engine in settings["engines"]:

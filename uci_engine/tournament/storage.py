@@ -314,13 +314,13 @@ def _encode(record: GameRecord) -> dict[str, Any]:
         (move.side, move.move, move.notation, move.info and move.info[:-1], move.seconds)
         for move in record.moves
     ]
-    return vars(record) | {"moves": moves}
+    return vars(record) | {"opening": record.opening.stored, "moves": moves}
 
 
 def _decode(data: dict[str, Any], tournament: Tournament) -> GameRecord:
     number = data["number"]
     first, second = data["players"]
-    start, opening_moves, chess960 = data["opening"]
+    start, opening_moves, _ = data["opening"]
     result, reason, termination, culprit = data["verdict"]
     if not (
         all(type(each) is int for each in (number, first, second))
@@ -332,7 +332,7 @@ def _decode(data: dict[str, Any], tournament: Tournament) -> GameRecord:
     return GameRecord(
         number=number,
         players=(first, second),
-        opening=Opening(start, tuple(opening_moves), chess960),
+        opening=Opening(start, tuple(opening_moves), tournament.opening((number + 1) // 2).game),
         moves=tuple(
             PlayedMove(side, move, notation, info and Report(*info), seconds)
             for side, move, notation, info, seconds in data["moves"]

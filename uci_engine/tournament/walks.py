@@ -1,7 +1,7 @@
 """Openings made by seeded random walks."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from uci_engine.formats.board import Board
 from uci_engine.formats.notation import Notation
@@ -10,6 +10,10 @@ from uci_engine.tournament.records import Opening
 _MOST_WALKS = 2000
 # After this many walks in a row that find nothing new, a small game or book is exhausted.
 _MOST_MISSES = 200
+
+
+def opening_of(notation: Notation, start: str | None, moves: Iterable[str] = ()) -> Opening:
+    return Opening(start, tuple(moves), notation.rules.spec if notation.is_shuffled else None)
 
 
 def random_walks(
@@ -28,6 +32,6 @@ def random_walks(
         if board.ending() or position in found:
             misses += 1
         else:
-            found[position] = Opening(None, tuple(moves), notation.is_shuffled)
+            found[position] = opening_of(notation, None, moves)
             misses = 0
     return list(found.values())

@@ -66,9 +66,9 @@ def _cell(cell: Cell, numbers: dict[Piece, int]) -> Json:
 @cache
 def _piece(piece: Piece) -> Json:
     address = ""
-    if piece.picture:
-        name = hashlib.blake2b(piece.picture.encode(), digest_size=8).hexdigest()
-        PICTURES[name], address = piece.picture, f"/pieces/{name}.svg"
+    if piece.svg:
+        name = hashlib.blake2b(piece.svg.encode(), digest_size=8).hexdigest()
+        PICTURES[name], address = piece.svg, f"/pieces/{name}.svg"
     shape = piece.shape.name.lower()
     return {
         "owner": piece.owner,

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from movegen.contract import Header
-from movegen.games.chess.attacks import bishop_attacks, forward, rook_attacks
+from movegen.contract import NOISY, Header
+from movegen.games.chess.attacks import bishop_attacks, rook_attacks
 from movegen.games.chess.geometry import KING_ATTACKS, KNIGHT_ATTACKS, NOWHERE, PAWN_ATTACKS
-from movegen.jit import U64, Array, inline, routine
-from movegen.jit.intrinsics import bit, lowest, without_lowest
+from movegen.jit import U64, Array, inline
+from movegen.jit.intrinsics import lowest
 
 WHITE, BLACK = range(2)
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, NO_KIND = range(7)
@@ -34,10 +34,16 @@ class Board(Header):
     squares: Annotated[Array, np.int8, 64]
 
 
+BOARD_BYTES = Board.dtype.itemsize
+LETTERS = "PpNnBbRrQqKk"
+"""By piece, as FEN has them."""
+
 # A move holds, from bit 0: target (6 bits), piece (4), origin (6), circumstances (3), one of the
 # flags below (3), and the kind promoted to (3). Castling is the king taking its own rook.
 PIECE_SHIFT, ORIGIN_SHIFT, CIRCUMSTANCE_SHIFT, PROMOTION_SHIFT = 6, 10, 16, 22
 CASTLING, EN_PASSANT, PROMOTION = 1 << 19, 1 << 20, 1 << 21
+IDENTITY = ~(7 << CIRCUMSTANCE_SHIFT | NOISY)
+"""The bits that say which move it is. No other is needed to play it."""
 
 
 @inline
@@ -119,20 +125,3 @@ def attackers(board: Board, square: int, blockers: U64) -> U64:
         | bishop_attacks(square, blockers) & diagonal_sliders(board)
         | rook_attacks(square, blockers) & straight_sliders(board)
     )
-
-
-@routine
-def en_passant_capturers(board: Board, target: int) -> U64:
-    """The mover's pawns that may take en passant. Two pawns leave one rank at once, which no pin
-    describes, so each capture is tried."""
-    us = board.mover
-    victim = bit(target - forward(us))
-    candidates = PAWN_ATTACKS[us ^ 1, target] & pieces(board, PAWN, us)
-    legal = NOWHERE
-    while candidates:
-        pawn = bit(lowest(candidates))
-        blockers = occupied(board) ^ pawn ^ victim | bit(target)
-        if not attackers(board, king_square(board, us), blockers) & board.sides[us ^ 1] & ~victim:
-            legal |= pawn
-        candidates = without_lowest(candidates)
-    return legal

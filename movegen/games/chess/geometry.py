@@ -12,6 +12,8 @@ ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 BISHOP_STEPS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
 _KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
 
+SQUARE_NAMES = tuple(file + rank for rank in "12345678" for file in "abcdefgh")
+
 NOWHERE = u64(0)
 FILE_A = u64(0x0101010101010101)
 FILE_H = u64(0x8080808080808080)

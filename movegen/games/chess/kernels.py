@@ -1,18 +1,20 @@
 """Chess's entries in the game contract. Being one module, they share one copy of the tables."""
 
 from movegen.contract import MoveList
-from movegen.games.chess.board import KING, PAWN, Board, encode, occupied, piece_attacks
+from movegen.games.chess.board import IDENTITY, KING, PAWN, Board, encode, occupied, piece_attacks
 from movegen.games.chess.exchange import wins_exchange
-from movegen.games.chess.generate import (
-    NOISY_MOVES,
-    QUIET_MOVES,
+from movegen.games.chess.fen import has_shuffled_rights, read_fen, write_fen
+from movegen.games.chess.generate import NOISY_MOVES, QUIET_MOVES, can_reach
+from movegen.games.chess.legality import (
     count_moves,
     generate,
     generate_checks,
     is_legal,
 )
+from movegen.games.chess.letters import Text
 from movegen.games.chess.play import derive, guess_key, make_move, make_null_move
-from movegen.jit import U64, kernel
+from movegen.games.chess.san import match_san, write_san
+from movegen.jit import U64, Bytes, address_of, kernel
 from movegen.jit.intrinsics import lowest, popcount
 
 
@@ -90,3 +92,44 @@ def exchange(board: Board, move: int, threshold: int) -> bool:
 @kernel
 def outcome(board: Board) -> int:
     return -1 if board.checkers else 0
+
+
+@kernel
+def null_move(parent: Board, child: Board) -> None:
+    make_null_move(parent, child)
+
+
+@kernel
+def reaches(board: Board, origin: int, target: int) -> bool:
+    return can_reach(board, origin, target)
+
+
+@kernel
+def parse_fen(board: Board, text: Text, length: int, chess960: bool) -> int:
+    return read_fen(board, Bytes(address_of(text)), 0, length, chess960)
+
+
+@kernel
+def format_fen(board: Board, out: Text, shredder: bool) -> int:
+    return write_fen(board, Bytes(address_of(out)), 0, shredder)
+
+
+@kernel
+def castles_as_chess960(board: Board) -> bool:
+    return has_shuffled_rights(board)
+
+
+@kernel
+def parse_san(board: Board, text: Text, length: int, scratch: MoveList) -> int:
+    """As `match_san`, but the move has its circumstances, so it equals one of `legal_moves`."""
+    move = match_san(board, Bytes(address_of(text)), 0, length)
+    if move > 0:
+        for index in range(legal_moves(board, scratch)):
+            if scratch.moves[index] & IDENTITY == move:
+                return int(scratch.moves[index])
+    return move
+
+
+@kernel
+def format_san(board: Board, child: Board, move: int, out: Text) -> int:
+    return write_san(board, child, move, Bytes(address_of(out)), 0)

@@ -1,4 +1,8 @@
-"""Making moves, and keeping all that is derived from the pieces up to date."""
+"""Making moves, and keeping all that is derived from the pieces up to date.
+
+`move_pieces` is a move's effect on the board, and assumes nothing about kings. `settle` then adds
+what standard chess makes of the result: checks, pins, the right to take en passant, and draws.
+"""
 
 import hashlib
 
@@ -7,6 +11,7 @@ import numpy as np
 from movegen.games.chess.attacks import forward
 from movegen.games.chess.board import (
     BISHOP,
+    BOARD_BYTES,
     CASTLING,
     EMPTY,
     EN_PASSANT,
@@ -17,10 +22,6 @@ from movegen.games.chess.board import (
     ROOK,
     Board,
     castling_squares,
-    diagonal_sliders,
-    en_passant_capturers,
-    king_square,
-    occupied,
     origin_of,
     piece_of,
     pieces,
@@ -28,25 +29,19 @@ from movegen.games.chess.board import (
     straight_sliders,
     target_of,
 )
-from movegen.games.chess.generate import count_moves
 from movegen.games.chess.geometry import (
-    BETWEEN,
-    BISHOP_RAYS,
-    KNIGHT_ATTACKS,
     LIGHT_SQUARES,
     NOWHERE,
     PAWN_ATTACKS,
     RANKS,
-    ROOK_RAYS,
 )
+from movegen.games.chess.legality import count_moves, en_passant_capturers, find_checks_and_pins
 from movegen.jit import U64, address_of, inline, u64
 from movegen.jit.intrinsics import bit, copy_bytes, lowest, popcount, without_lowest
 
 FIFTY_MOVES = 100
 LONGEST_COUNT = 30000
 """The fifty-move count stops here, inside its 16 bits."""
-
-_BOARD_BYTES = Board.dtype.itemsize
 
 _RANDOM = np.frombuffer(hashlib.shake_128(b"Zermelo").digest(16 * 64 * 8), "<u8").reshape(16, 64)
 _PIECE_KEYS = np.vstack([_RANDOM[:EMPTY], np.zeros(64, np.uint64)])
@@ -66,13 +61,13 @@ def _toggle(board: Board, piece: int, square: int) -> None:
 
 
 @inline
-def _add(board: Board, piece: int, square: int) -> None:
+def add_piece(board: Board, piece: int, square: int) -> None:
     _toggle(board, piece, square)
     board.squares[square] = piece
 
 
 @inline
-def _remove(board: Board, piece: int, square: int) -> None:
+def remove_piece(board: Board, piece: int, square: int) -> None:
     _toggle(board, piece, square)
     board.squares[square] = EMPTY
 
@@ -84,28 +79,6 @@ def _castling_key(rooks: U64) -> U64:
         key ^= _CASTLING_KEYS[lowest(rooks)]
         rooks = without_lowest(rooks)
     return key
-
-
-@inline
-def _find_checks_and_pins(board: Board) -> None:
-    us = board.mover
-    king, enemies = king_square(board, us), board.sides[us ^ 1]
-    leapers = (
-        PAWN_ATTACKS[us, king] & board.kinds[PAWN] | KNIGHT_ATTACKS[king] & board.kinds[KNIGHT]
-    )
-    aligned = BISHOP_RAYS[king] & diagonal_sliders(board) | ROOK_RAYS[king] & straight_sliders(
-        board
-    )
-    checkers, pinned, snipers = leapers & enemies, NOWHERE, aligned & enemies
-    while snipers:
-        sniper = lowest(snipers)
-        shields = BETWEEN[king, sniper] & occupied(board)
-        checkers |= NOWHERE if shields else bit(sniper)
-        pinned |= NOWHERE if without_lowest(shields) else shields
-        snipers = without_lowest(snipers)
-    board.checkers = checkers
-    board.pinned = pinned & board.sides[us]
-    board.threatened = checkers != NOWHERE
 
 
 @inline
@@ -138,7 +111,7 @@ def _is_drawn(board: Board) -> bool:
 
 @inline
 def _hand_over(parent: Board, child: Board) -> None:
-    copy_bytes(address_of(child), address_of(parent), _BOARD_BYTES)
+    copy_bytes(address_of(child), address_of(parent), BOARD_BYTES)
     child.key = parent.key ^ _MOVER_KEY ^ _EN_PASSANT_KEYS[parent.en_passant]
     child.mover = parent.mover ^ 1
     child.en_passant = child.passed_square = 0
@@ -146,41 +119,52 @@ def _hand_over(parent: Board, child: Board) -> None:
 
 
 @inline
-def make_move(parent: Board, child: Board, move: int) -> None:
+def move_pieces(parent: Board, child: Board, move: int) -> int:
+    """Returns the square that a pawn's double step passed, or 0."""
     us = parent.mover
     origin, target, piece = origin_of(move), target_of(move), piece_of(move)
     victim, is_pawn = parent.squares[target], piece >> 1 == PAWN
     reversible_plies = 0 if is_pawn else min(parent.reversible_plies + 1, LONGEST_COUNT)
     _hand_over(parent, child)
-    _remove(child, piece, origin)
+    remove_piece(child, piece, origin)
     if move & CASTLING:
         king_end, rook_end = castling_squares(origin, target)
-        _remove(child, 2 * ROOK + us, target)
-        _add(child, 2 * ROOK + us, rook_end)
-        _add(child, piece, king_end)
+        remove_piece(child, 2 * ROOK + us, target)
+        add_piece(child, 2 * ROOK + us, rook_end)
+        add_piece(child, piece, king_end)
     else:
         if victim != EMPTY:
             _toggle(child, victim, target)
             reversible_plies = 0
         elif move & EN_PASSANT:
-            _remove(child, piece ^ 1, target - forward(us))
-        _add(child, 2 * promotion_of(move) + us if move & PROMOTION else piece, target)
+            remove_piece(child, piece ^ 1, target - forward(us))
+        add_piece(child, 2 * promotion_of(move) + us if move & PROMOTION else piece, target)
     child.reversible_plies = reversible_plies
 
     touched = bit(origin) | bit(target) | (RANKS[7 * us] if piece >> 1 == KING else NOWHERE)
     if lost := parent.castling_rooks & touched:
         child.castling_rooks ^= lost
         child.key ^= _castling_key(lost)
-    _find_checks_and_pins(child)
-    if is_pawn and origin ^ target == 16:
-        _offer_en_passant(child, origin + forward(us))
-    child.drawn = _is_drawn(child)
+    return origin + forward(us) if is_pawn and origin ^ target == 16 else 0
+
+
+@inline
+def settle(board: Board, passed_square: int) -> None:
+    find_checks_and_pins(board)
+    if passed_square:
+        _offer_en_passant(board, passed_square)
+    board.drawn = _is_drawn(board)
+
+
+@inline
+def make_move(parent: Board, child: Board, move: int) -> None:
+    settle(child, move_pieces(parent, child, move))
 
 
 @inline
 def make_null_move(parent: Board, child: Board) -> None:
     _hand_over(parent, child)
-    _find_checks_and_pins(child)
+    find_checks_and_pins(child)
 
 
 @inline
@@ -192,13 +176,16 @@ def guess_key(board: Board, move: int) -> U64:
 
 
 @inline
+def key_rights(board: Board) -> None:
+    """Add the mover and the castling rights to a key that has only the pieces."""
+    board.key ^= _castling_key(board.castling_rooks) ^ (_MOVER_KEY if board.mover else u64(0))
+
+
+@inline
 def derive(board: Board, en_passant: int) -> None:
     """Finish a new board that has only its squares, mover, rights and counts."""
     for square in range(64):
         if board.squares[square] != EMPTY:
             _toggle(board, board.squares[square], square)
-    board.key ^= _castling_key(board.castling_rooks) ^ (_MOVER_KEY if board.mover else u64(0))
-    _find_checks_and_pins(board)
-    if en_passant:
-        _offer_en_passant(board, en_passant)
-    board.drawn = _is_drawn(board)
+    key_rights(board)
+    settle(board, en_passant)

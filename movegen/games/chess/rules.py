@@ -1,30 +1,30 @@
-"""Chess as Python sees it: FEN, UCI moves, and the bridge to python-chess."""
+"""Chess as Python sees it: FEN, UCI moves and SAN."""
 
+import ctypes
+import re
 from collections.abc import Mapping
+from itertools import combinations
 from typing import TYPE_CHECKING
 
-import chess
-
 from movegen import diagram
+from movegen.contract import MoveList
+from movegen.errors import PositionError, quoted
 from movegen.games.chess import kernels
-from movegen.games.chess.board import (
-    CASTLING,
-    EMPTY,
-    ORIGIN_SHIFT,
-    PROMOTION,
-    PROMOTION_SHIFT,
-    Board,
-)
-from movegen.games.chess.fen import read_fen
+from movegen.games.chess.board import CASTLING, ORIGIN_SHIFT, PROMOTION, PROMOTION_SHIFT, Board
+from movegen.games.chess.fen import FAULTS, LONGEST_FEN
+from movegen.games.chess.geometry import SQUARE_NAMES
 from movegen.games.chess.play import FIFTY_MOVES
 from movegen.rules import Parameter, Rules
 
 if TYPE_CHECKING:
     from movegen.scene import Scene
 
-_NAMES = chess.SQUARE_NAMES
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
 _STANDARD_CASTLING = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}
-_CASTLES_SHORT = {"o-o": True, "0-0": True, "o-o-o": False, "0-0-0": False}
+_UCI_MOVE = re.compile(r"(?:[a-h][1-8]){2}[qrbn]?|0-0(?:-0)?")
+_TextBuffer = ctypes.c_char * LONGEST_FEN
+_MoveBuffer = ctypes.c_uint32 * (MoveList.dtype.itemsize // 4)
 
 
 class Chess(Rules[Board]):
@@ -69,6 +69,10 @@ class Chess(Rules[Board]):
     count_moves = kernels.count_legal_moves
     play = kernels.play
     outcome = kernels.outcome
+    parse_fen = kernels.parse_fen
+    format_fen = kernels.format_fen
+    parse_san = kernels.parse_san
+    format_san = kernels.format_san
 
     def __init__(self, settings: Mapping[str, str] | None = None) -> None:
         super().__init__(settings)
@@ -89,44 +93,57 @@ class Chess(Rules[Board]):
         return bool(self.settings["chess960"] == "true")
 
     def start(self) -> Board:
-        return from_python_chess(chess.Board())
+        return self.parse(START)
 
     def parse(self, text: str) -> Board:
-        return from_python_chess(read_fen(text, self.chess960))
+        board, letters = Board.new(), text.encode("ascii", "replace")
+        if fault := self.parse_fen(board, letters, len(letters), self.chess960):
+            raise PositionError(FAULTS[fault].format(quoted(text)))
+        return board
 
     def format(self, state: Board) -> str:
-        board = to_python_chess(state)
-        return board.fen(shredder=self.chess960 or board.has_chess960_castling_rights())
+        return self.fen(state, shredder=self.chess960 or kernels.castles_as_chess960(state))
+
+    def fen(self, state: Board, shredder: bool = False) -> str:
+        """X-FEN, which is plain FEN for standard castling rights; or else Shredder-FEN."""
+        out = _TextBuffer()
+        self.format_fen(state, out, shredder)
+        return out.value.decode()
+
+    def san(self, state: Board, move: int, child: Board) -> str:
+        """`child` is the position after the move."""
+        out = _TextBuffer()
+        self.format_san(state, child, move, out)
+        return out.value.decode()
+
+    def match(self, state: Board, text: str) -> int:
+        """The move that SAN or coordinates name, or else one of the refusals in `san.py`."""
+        letters = text.encode("ascii", "replace")
+        return int(self.parse_san(state, letters, len(letters), _MoveBuffer()))
 
     def move_text(self, state: Board, move: int) -> str:
-        text = _coordinates(move)
+        text = SQUARE_NAMES[move >> ORIGIN_SHIFT & 63] + SQUARE_NAMES[move & 63]
+        if move & PROMOTION:
+            return text + "pnbrqk"[move >> PROMOTION_SHIFT & 7]
         return _STANDARD_CASTLING.get(text, text) if move & CASTLING and not self.chess960 else text
 
     def parse_move(self, state: Board, text: str) -> int:
         """Castling is also read as the king taking its rook, and as `O-O`."""
-        word, castlings = text.lower(), []
-        for move in self.moves(state):
-            if _coordinates(move) == word:
-                return move
-            if move & CASTLING:
-                castlings.append(move)
-        for move in castlings:
-            is_short = move & 63 > move >> ORIGIN_SHIFT & 63
-            standard = _STANDARD_CASTLING.get(_coordinates(move))
-            if word == standard or _CASTLES_SHORT.get(word) == is_short:
-                return move
+        word = text.lower().replace("o", "0")
+        if _UCI_MOVE.fullmatch(word) and (move := self.match(state, word)) > 0:
+            return move
         return super().parse_move(state, text)
 
     def scene(self, state: Board) -> "Scene":
         from movegen.games.chess.scene import chess_scene
 
-        moves = [self.move_text(state, move) for move in self.moves(state)]
-        return chess_scene(to_python_chess(state), moves, self.chess960)
+        moves = {self.move_text(state, move): move for move in self.moves(state)}
+        return chess_scene(state, moves, self.chess960 or kernels.castles_as_chess960(state))
 
     def refusal(self, state: Board, origin: str | None, target: str) -> str:
         from movegen.games.chess.scene import chess_refusal
 
-        return chess_refusal(to_python_chess(state), origin, target)
+        return chess_refusal(state, origin, target)
 
     def arrange(self, scene: "Scene", mover: int) -> str:
         rights = "".join(sorted(right.name for right in scene.rights if right.held)) or "-"
@@ -140,35 +157,17 @@ class Chess(Rules[Board]):
         )
 
 
-def _coordinates(move: int) -> str:
-    text = _NAMES[move >> ORIGIN_SHIFT & 63] + _NAMES[move & 63]
-    return text + "pnbrq"[move >> PROMOTION_SHIFT & 7] if move & PROMOTION else text
-
-
-def from_python_chess(source: chess.Board) -> Board:
-    """`source` must be as sound as those that `read_fen` returns."""
-    board = Board.new()
-    squares = [EMPTY] * 64
-    for square, piece in source.piece_map().items():
-        squares[square] = 2 * (piece.piece_type - 1) + (not piece.color)
-    board.squares = squares
-    board.mover = int(not source.turn)
-    board.castling_rooks = source.castling_rights
-    board.reversible_plies = source.halfmove_clock
-    board.plies_played = source.ply()
-    kernels.finish_board(board, source.ep_square or 0)
-    return board
-
-
-def to_python_chess(board: Board) -> chess.Board:
-    """The result is in Chess960 mode, which can hold any castling rights."""
-    result = chess.Board(None, chess960=True)
-    for square, piece in enumerate(board.squares.tolist()):
-        if piece != EMPTY:
-            result.set_piece_at(square, chess.Piece(piece // 2 + 1, not piece % 2))
-    result.turn = not board.mover
-    result.castling_rights = board.castling_rooks
-    result.ep_square = board.passed_square or None
-    result.halfmove_clock = board.reversible_plies
-    result.fullmove_number = board.plies_played // 2 + 1
-    return result
+def shuffled_start(number: int) -> str:
+    """The Chess960 start of that number, from 0 to 959, in Scharnagl's order."""
+    number, light = divmod(number, 4)
+    number, dark = divmod(number, 4)
+    knights, queen = divmod(number, 6)
+    row = list("rkr")
+    for file in list(combinations(range(5), 2))[knights]:
+        row.insert(file, "n")
+    row.insert(queen, "q")
+    for file in sorted((2 * light + 1, 2 * dark)):
+        row.insert(file, "b")
+    rank = "".join(row)
+    rooks = "abcdefgh"[rank.rindex("r")] + "abcdefgh"[rank.index("r")]
+    return f"{rank}/pppppppp/8/8/8/8/PPPPPPPP/{rank.upper()} w {rooks.upper()}{rooks} - 0 1"

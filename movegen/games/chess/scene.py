@@ -1,23 +1,25 @@
 """What a chess position looks like, and why a move is refused."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 
-import chess
-import chess.svg
-
+from movegen.games.chess import kernels
+from movegen.games.chess.board import CASTLING, EMPTY, KING, LETTERS, PAWN, ROOK, Board
+from movegen.games.chess.geometry import PAWN_ATTACKS, SQUARE_NAMES
 from movegen.scene import BLACK, WHITE, Gesture, Piece, Right, Scene, Shape, coordinates, grid
 
-_HOW_IT_MOVES = {
-    chess.PAWN: "A pawn moves straight forward to an empty square, and captures slantwise.",
-    chess.KNIGHT: "A knight jumps in an L: two squares one way, then one to the side.",
-    chess.BISHOP: "A bishop moves slantwise, and cannot jump.",
-    chess.ROOK: "A rook moves in straight lines, and cannot jump.",
-    chess.QUEEN: "The queen moves in straight lines or slantwise, and cannot jump.",
-    chess.KING: "The king moves one square at a time.",
-}
+_NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
+_HOW_IT_MOVES = (
+    "A pawn moves straight forward to an empty square, and captures slantwise.",
+    "A knight jumps in an L: two squares one way, then one to the side.",
+    "A bishop moves slantwise, and cannot jump.",
+    "A rook moves in straight lines, and cannot jump.",
+    "The queen moves in straight lines or slantwise, and cannot jump.",
+    "The king moves one square at a time.",
+)
 
 # Both sides get the solid glyphs: the hollow ones are too faint on a coloured square.
-_GLYPHS = dict(zip("pnbrqk", "♟♞♝♜♛♚", strict=True))
+_GLYPHS = "♟♞♝♜♛♚"
 
 _SPRITES = """
     .......  ..#.#..  ...#...  .......  #..#..#  ...#...
@@ -38,105 +40,96 @@ _SPRITES = """
 """
 
 
-def _piece(letter: str) -> Piece:
-    column = "pnbrqk".index(letter.lower())
+@cache
+def _picture(letter: str) -> str:
+    import chess.svg
+
+    return str(chess.svg.piece(chess.Piece.from_symbol(letter)))
+
+
+def _piece(piece: int) -> Piece:
+    (kind, colour), letter = divmod(piece, 2), LETTERS[piece]
     sheets = (sheet.strip().splitlines() for sheet in _SPRITES.split("\n\n"))
-    sprites = tuple(tuple(row.split()[column] for row in sheet) for sheet in sheets)
-    piece = chess.Piece.from_symbol(letter)
-    name, picture = chess.piece_name(piece.piece_type), str(chess.svg.piece(piece))
-    return Piece(
-        int(letter.islower()), letter, _GLYPHS[letter.lower()], Shape.GLYPH, sprites, name, picture
-    )
+    sprites = tuple(tuple(row.split()[kind] for row in sheet) for sheet in sheets)
+    picture = partial(_picture, letter)
+    return Piece(colour, letter, _GLYPHS[kind], Shape.GLYPH, sprites, _NAMES[kind], picture)
 
 
-_PIECES = {letter: _piece(letter) for letter in "PNBRQKpnbrqk"}
+_PIECES = {piece: _piece(piece) for piece in (*range(0, EMPTY, 2), *range(1, EMPTY, 2))}
 
 
-def _castling_rooks(board: chess.Board, king: int, towards: int) -> list[int]:
-    """The mover's rook on that side of the king, if it has kept its right to castle."""
-    rooks = chess.SquareSet(board.castling_rights & board.occupied_co[board.turn])
-    return [rook for rook in rooks if (rook > king) == (towards > king)]
-
-
-def _gesture(board: chess.Board, text: str) -> Gesture:
+def _gesture(mover: int, text: str, move: int) -> Gesture:
     origin, target, promotion = text[:2], text[2:4], text[4:]
     if promotion:
-        piece = _PIECES[promotion.upper() if board.turn else promotion]
+        piece = _PIECES[LETTERS.index(promotion.upper()) + mover]
         return Gesture(target, origin, label=piece.name.title(), piece=piece)
-    start, end = chess.parse_square(origin), chess.parse_square(target)
-    if start != board.king(board.turn) or not board.is_castling(chess.Move(start, end)):
+    if not move & CASTLING:
         return Gesture(target, origin)
     # Castling is written as a move to the king's square or to the rook's, and either is taken.
-    (rook,) = _castling_rooks(board, start, end)
-    landing = chess.square(6 if end > start else 2, chess.square_rank(start))
-    others = {rook, landing} - {start, end}
+    king, rook = SQUARE_NAMES.index(origin), move & 63
+    landing = king & 56 | (6 if rook > king else 2)
     # A single step of the king is a move of its own.
-    ways = [at for at in others if at == rook or chess.square_distance(start, at) > 1]
-    return Gesture(target, origin, shortcuts=tuple((origin, chess.square_name(at)) for at in ways))
+    ways = {SQUARE_NAMES[at] for at in (rook, landing) if at == rook or abs(at - king) > 1}
+    return Gesture(target, origin, shortcuts=tuple((origin, at) for at in ways - {target}))
 
 
-def _rights(board: chess.Board, chess960: bool) -> Iterator[Right]:
+def _rights(board: Board, by_file: bool) -> Iterator[Right]:
     """Each is named by its letter in a FEN."""
-    by_file = chess960 or board.has_chess960_castling_rights()
-    for colour, rank in ((chess.WHITE, chess.BB_RANK_1), (chess.BLACK, chess.BB_RANK_8)):
-        king = board.king(colour)
-        homes = rank if by_file else rank & chess.BB_FILE_E
-        if king is None or not homes & chess.BB_SQUARES[king]:
+    for colour, side in enumerate(("White", "Black")):
+        row = board.squares[56 * colour :][:8].tolist()
+        king = row.index(2 * KING + colour) if 2 * KING + colour in row else None
+        if king is None or not (by_file or king == 4):
             continue
-        corners = rank if by_file else rank & chess.BB_CORNERS
-        for rook in chess.scan_reversed(board.pieces_mask(chess.ROOK, colour) & corners):
-            file = chess.FILE_NAMES[chess.square_file(rook)]
-            letter = file if by_file else "qk"[rook > king]
-            way = f"with the {file}-rook" if by_file else "kingside" if rook > king else "queenside"
-            yield Right(
-                letter.upper() if colour else letter,
-                f"{chess.COLOR_NAMES[colour].title()} may castle {way}",
-                bool(board.castling_rights & chess.BB_SQUARES[rook]),
-            )
+        for rook in reversed(range(8) if by_file else (0, 7)):
+            if row[rook] == 2 * ROOK + colour:
+                file, wing = "abcdefgh"[rook], "kingside" if rook > king else "queenside"
+                letter = file if by_file else wing[0]
+                yield Right(
+                    letter if colour else letter.upper(),
+                    f"{side} may castle {f'with the {file}-rook' if by_file else wing}",
+                    bool(board.castling_rooks >> 56 * colour + rook & 1),
+                )
 
 
-def chess_scene(board: chess.Board, moves: list[str], chess960: bool = False) -> Scene:
-    """The scene for a valid position, whose legal moves are given in UCI's notation."""
-    pieces = {square: _PIECES[piece.symbol()] for square, piece in board.piece_map().items()}
-    cells = grid(8, 8, lambda file, rank: pieces.get(8 * rank + file))
-    king = board.king(board.turn)
+def chess_scene(board: Board, moves: Mapping[str, int], rights_by_file: bool) -> Scene:
+    """`moves` are the legal ones, by their text in UCI."""
+    squares = board.squares.tolist()
     queen_first = sorted(moves, key=lambda move: "qrbn".index(move[4:]))
     return Scene(
-        cells,
-        {move: _gesture(board, move) for move in queen_first},
+        grid(8, 8, lambda file, rank: _PIECES.get(squares[8 * rank + file])),
+        {text: _gesture(board.mover, text, moves[text]) for text in queen_first},
         colours=(WHITE, BLACK),
-        alerts=[cells[king].name] if king is not None and board.is_check() else [],
+        alerts=[SQUARE_NAMES[squares.index(2 * KING + board.mover)]] if board.checkers else [],
         near_player=0,
         kit=tuple(_PIECES.values()),
-        rights=tuple(_rights(board, chess960)),
+        rights=tuple(_rights(board, rights_by_file)),
         **coordinates(8, 8),
     )
 
 
-def chess_refusal(board: chess.Board, origin: str | None, target: str) -> str:
-    end = chess.parse_square(target)
-    start = None if origin is None else chess.parse_square(origin)
-    kind = None if start is None else board.piece_type_at(start)
-    is_own = board.color_at(end) == board.turn
-    if start is not None and kind == chess.KING and _looks_like_castling(board, start, end):
-        if not _castling_rooks(board, start, end):
+def chess_refusal(board: Board, origin: str | None, target: str) -> str:
+    end, squares, us = SQUARE_NAMES.index(target), board.squares.tolist(), board.mover
+    start = end if origin is None else SQUARE_NAMES.index(origin)
+    kind, is_own = squares[start] >> 1, int(board.sides[us]) >> end & 1
+    is_along_home = kind == KING and start >> 3 == end >> 3 == 7 * us
+    if is_along_home and (squares[end] == 2 * ROOK + us or abs(end - start) == 2):
+        rooks = board.castling_rooks & int(board.sides[us])
+        if not (rooks >> start if end > start else rooks % (1 << start)):
             return "You cannot castle once the king or that rook has moved."
         return "To castle, the king's way must be clear and safe, and it may not be in check."
-    if is_own and board.is_check():
+    if is_own and board.checkers:
         return "Your king is in check, and that piece cannot get it out."
-    if is_own and board.is_pinned(board.turn, end):
+    if is_own and board.pinned >> end & 1:
         return "That piece is pinned: moving it would leave your king in check."
-    if is_own or start is None or kind is None:
+    if is_own or origin is None or squares[start] == EMPTY:
         return ""
-    if not any(board.generate_pseudo_legal_moves(chess.BB_SQUARES[start], chess.BB_SQUARES[end])):
+    is_en_passant = kind == PAWN and 0 < end == board.passed_square
+    moves_so = squares[start] & 1 == us and (
+        kernels.reaches(board, start, end)
+        or (is_en_passant and int(PAWN_ATTACKS[us, start]) >> end & 1)
+    )
+    if not moves_so:
         return _HOW_IT_MOVES[kind]
-    if kind == chess.KING:
+    if kind == KING:
         return "Your king would be in check there."
-    return "Your king is in check." if board.is_check() else "That would leave your king in check."
-
-
-def _looks_like_castling(board: chess.Board, start: int, end: int) -> bool:
-    home_rank = 0 if board.turn else 7
-    is_rook = board.piece_at(end) == chess.Piece(chess.ROOK, board.turn)
-    on_rank = chess.square_rank(start) == chess.square_rank(end) == home_rank
-    return on_rank and (is_rook or abs(end - start) == 2)
+    return "Your king is in check." if board.checkers else "That would leave your king in check."

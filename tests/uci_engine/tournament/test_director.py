@@ -230,7 +230,7 @@ def test_a_full_disk_is_named_with_the_way_on(files, room):
     ("name", "game", "opening", "moves"),
     [
         ("checkers", "checkers", Opening(None, ("11-15",)), "x 23-19"),
-        ("chess960", "chess", Opening(SHUFFLED_FEN, (), True), "g1f3 g8f6"),
+        ("chess960", "chess", Opening(SHUFFLED_FEN, (), "chess:chess960=true"), "g1f3 g8f6"),
     ],
 )
 def test_the_first_releases_matches_resume(tmp_path, name, game, opening, moves, kept):

@@ -172,7 +172,7 @@ def test_pondering_with_right_and_wrong_guesses():
 
 def test_chess960_is_refused_for_an_engine_without_it():
     with pytest.raises(TournamentError, match="A cannot play Chess960"):
-        first_game(mock("A"), mock("B"), openings=[Opening(chess960=True)])
+        first_game(mock("A"), mock("B"), openings=[Opening(game="chess:chess960=true")])
 
 
 def test_in_mancala_a_player_can_move_twice():

@@ -6,7 +6,6 @@ import zipfile
 import chess.pgn
 import pytest
 
-from movegen.games.chess.fen import read_fen
 from tests.mangling import TRIES, check_message, mangle, mangle_bytes
 from uci_engine.tournament import Opening, TournamentError, choose_openings
 from uci_engine.tournament.openings import read_openings
@@ -96,7 +95,7 @@ def test_mangled_files_give_playable_openings_or_an_error(read, text, packing):
             refused += 1
             continue
         for opening in openings:
-            board = read_fen(opening.start or chess.STARTING_FEN, opening.chess960)
+            board = chess.Board(opening.start or chess.STARTING_FEN, chess960=bool(opening.game))
             assert all(map(board.push_uci, opening.moves)) and not board.is_game_over()
     assert refused
 
@@ -194,11 +193,13 @@ def test_public_books(shared):
 )
 def test_chess960_castling_is_recognized_and_kept(read, fen):
     [opening] = read(fen)
-    assert opening.chess960 and len(opening.start.split()[2]) == 4
+    assert opening.game == "chess:chess960=true" and len(opening.start.split()[2]) == 4
 
 
 def test_chess960_starts_from_each_of_its_positions():
-    assert len({opening.start for opening in choose_openings(chess960=True)}) == 960
+    assert [
+        opening.start for opening in choose_openings(game="chess:chess960=true", shuffle=False)
+    ] == [chess.Board.from_chess960_pos(number).shredder_fen() for number in range(960)]
 
 
 def test_other_games_get_seeded_random_moves():

@@ -3,6 +3,7 @@
 import chess
 import pytest
 
+from tests.chess_games import position
 from tests.uci_engine.tournament.mocks import mock, play, tournament
 from uci_engine.formats.record import Outcome
 from uci_engine.games.chess.helpmates import can_mate
@@ -31,7 +32,7 @@ WALL = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1"
     ],
 )
 def test_who_could_mate_with_help(fen, white, black):
-    assert [can_mate(chess.Board(fen), colour) for colour in chess.COLORS] == [white, black]
+    assert [can_mate(position(fen), side) for side in (0, 1)] == [white, black]
 
 
 def test_running_out_of_time_behind_locked_pawns_is_a_draw():

@@ -179,8 +179,8 @@ def _ground(ground: Ground, width: int, height: int, home: str) -> str:
 
 @lru_cache(maxsize=256)
 def _piece(piece: Piece) -> str:
-    if piece.picture:  # As an image, so that nothing in a game's picture can run.
-        address = f"data:image/svg+xml;base64,{base64.b64encode(piece.picture.encode()).decode()}"
+    if piece.svg:  # As an image, so that nothing in a game's picture can run.
+        address = f"data:image/svg+xml;base64,{base64.b64encode(piece.svg.encode()).decode()}"
         return f'<image x="-48" y="-48" width="96" height="96" href="{address}"/>'
     if piece.shape is Shape.GLYPH:
         return _text(piece.glyph, 'class="glyph"')

@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import ClassVar
 
 import chess
-import chess.polyglot
 import chess.syzygy
 
 from movegen.errors import FileError, InputError
+from movegen.games.chess.rules import shuffled_start
+from movegen.position import Position
 from uci_engine.formats.board import Board
 from uci_engine.formats.record import Outcome
-from uci_engine.games.chess.book import open_book
+from uci_engine.games.chess.arbiter import ArbiterBoard
 from uci_engine.games.chess.epd import check_pawns
 from uci_engine.games.chess.notation import ChessBoard
+from uci_engine.games.chess.polyglot import open_book
 from uci_engine.tournament.conventions import Conventions
 from uci_engine.tournament.records import Opening
-from uci_engine.tournament.walks import random_walks
+from uci_engine.tournament.walks import opening_of, random_walks
 
 
 class ChessConventions(Conventions):
@@ -27,9 +29,11 @@ class ChessConventions(Conventions):
         for name in ("level", "unbalanced")
     }
 
+    def arbiter(self, start: str | None) -> Board:
+        return ArbiterBoard(self.notation, start)
+
     def shuffled_starts(self) -> list[Opening]:
-        boards = map(chess.Board.from_chess960_pos, range(960))
-        return [Opening(board.shredder_fen(), (), True) for board in boards]
+        return [opening_of(self.notation, shuffled_start(number)) for number in range(960)]
 
     def binary_book(self, path: Path, plies: int) -> list[Opening] | None:
         """Random walks through a Polyglot book, which may hold far too many lines to list."""
@@ -38,20 +42,14 @@ class ChessConventions(Conventions):
         known: dict[int, list[str]] = {}
 
         def book_moves(walker: Board) -> list[str]:
-            board = _inside(walker)
-            key = chess.polyglot.zobrist_hash(board)
-            if key not in known:
+            position = _position(walker)
+            if (key := position.state.key) not in known:
                 # A repertoire for one colour has no moves for the other, only answers to them.
-                moves = [entry.move for entry in book.find_all(board)] or [
-                    move for move in board.legal_moves if has_answer(board, move)
+                codes = book.weights(position) or [
+                    code for code in position.codes if book.weights(position.after(code))
                 ]
-                known[key] = [move.uci() for move in moves]
+                known[key] = list(map(position.move_text, codes))
             return known[key]
-
-        def has_answer(board: chess.Board, move: chess.Move) -> bool:
-            after = board.copy(stack=False)
-            after.push(move)
-            return book.get(after) is not None
 
         try:
             with open_book(path) as book:
@@ -61,13 +59,13 @@ class ChessConventions(Conventions):
         return [opening for opening in walks if opening.moves]
 
     def check_start(self, board: Board) -> None:
-        check_pawns(_inside(board))
+        check_pawns(_position(board))
 
     def check_tablebases(self, folders: str) -> None:
         _open_tablebases(folders)
 
     def look_up(self, board: Board, folders: str) -> Outcome | None:
-        position = _inside(board)
+        position = chess.Board(board.position(), chess960=True)
         tables, most_pieces = _open_tablebases(folders)
         if chess.popcount(position.occupied) > most_pieces:
             return None
@@ -85,9 +83,9 @@ class ChessConventions(Conventions):
         return Outcome.win_for(board.mover if wdl > 0 else 1 - board.mover)
 
 
-def _inside(board: Board) -> chess.Board:
+def _position(board: Board) -> Position:
     assert isinstance(board, ChessBoard)
-    return board.board
+    return board.now
 
 
 @functools.cache

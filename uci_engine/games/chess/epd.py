@@ -1,17 +1,22 @@
-"""FEN and EPD lines. `chess.Board.from_epd` refuses too much that real files contain."""
+"""FEN and EPD lines, as real files have them."""
 
 import re
-
-import chess
+from functools import cache
+from typing import Any
 
 from movegen.errors import PositionError, excerpt
-from movegen.games.chess.fen import read_fen
+from movegen.games.chess.board import PAWN
+from movegen.games.chess.kernels import castles_as_chess960
+from movegen.games.chess.rules import Chess, shuffled_start
+from movegen.position import Position
+from movegen.rules import Rules
 
 _POSITION = re.compile(r"((?:[^\s;]+\s+){3}[^\s;]+)((?:\s+\d+(?![^\s;,])){0,2})(.*)")
 # A `#` begins a comment, except in `Qh7#` and `bm #3`.
 _OPERAND = re.compile(r'"(?P<quoted>[^"]*)"?|(?P<comment>(?:#(?!-?\d)|//).*)|;|[^\s;,"]+')
 
 _MOST_PAWNS = 8
+_CHESS960 = Chess({"chess960": "true"})
 
 
 def is_epd(line: str) -> bool:
@@ -19,7 +24,7 @@ def is_epd(line: str) -> bool:
     return len(line.split()) >= 4
 
 
-def parse_epd(line: str, chess960: bool = False) -> tuple[chess.Board, dict[str, list[str]]]:
+def parse_epd(line: str, rules: Rules[Any]) -> tuple[Position, dict[str, list[str]]]:
     """A position, and the operands of each opcode after it. Raises `PositionError`."""
     if line.startswith('"') and line.endswith('"'):
         # A spreadsheet saved the line as one cell.
@@ -40,21 +45,27 @@ def parse_epd(line: str, chess960: bool = False) -> tuple[chess.Board, dict[str,
         (operations.get(opcode) or [default])[0]
         for opcode, default in (("hmvc", "0"), ("fmvn", "1"))
     ]
-    board = parse_fen(" ".join([*match[1].split(), *counters]), chess960)
-    return board, operations
+    return parse_fen(" ".join([*match[1].split(), *counters]), rules), operations
 
 
-def parse_fen(fen: str, chess960: bool = False) -> chess.Board:
-    """As `read_fen`, but a file's Chess960 is also recognized by its starting positions."""
-    board = read_fen(fen, chess960)
-    if not board.chess960 and chess.BaseBoard.chess960_pos(board) is not None:
-        shuffled = read_fen(fen, chess960=True)
-        if shuffled.has_chess960_castling_rights():
+def parse_fen(fen: str, rules: Rules[Any]) -> Position:
+    """The position has Chess960's rules if its castling rights call for them. In one of that game's
+    starting positions, `KQkq` does."""
+    position = Position.parse(rules, fen)
+    if castles_as_chess960(position.state) or fen.split()[0] in _shuffled_boards():
+        shuffled = Position.parse(_CHESS960, fen)
+        if castles_as_chess960(shuffled.state):
             return shuffled
-    return board
+    return position
 
 
-def check_pawns(board: chess.Board) -> None:
+@cache
+def _shuffled_boards() -> set[str]:
+    return {shuffled_start(number).split()[0] for number in range(960)}
+
+
+def check_pawns(position: Position) -> None:
     """Zermelo plays with extra pawns, but other engines need not."""
-    if any(chess.popcount(board.pawns & side) > _MOST_PAWNS for side in board.occupied_co):
+    board = position.state
+    if any(int(board.kinds[PAWN] & side).bit_count() > _MOST_PAWNS for side in board.sides):
         raise PositionError(f"impossible position: a side has more than {_MOST_PAWNS} pawns")

@@ -1,23 +1,22 @@
-"""SAN, FEN and PGN, by python-chess: it is independent of the engine, and compiles nothing."""
+"""Chess as people write it. What they type is tidied, and handed to the compiled SAN matcher."""
 
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
-
-import chess
+from typing import cast
 
 from movegen.errors import MoveError, quoted
-from movegen.games.chess.fen import read_fen
-from uci_engine.formats.board import Board, Ply
+from movegen.games.chess import kernels
+from movegen.games.chess.play import LONGEST_COUNT
+from movegen.games.chess.rules import Chess, shuffled_start
+from movegen.games.chess.san import AMBIGUOUS, ILLEGAL
+from movegen.position import Position
+from uci_engine.formats.board import Board, Ply, RulesBoard
 from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.formats.record import NULL_MOVE, Outcome
 from uci_engine.games.chess.epd import is_epd, parse_epd, parse_fen
 from uci_engine.games.chess.helpmates import can_mate
 from uci_engine.games.chess.languages import translations
-
-if TYPE_CHECKING:
-    from movegen.position import Position
 
 _CHESS960 = "chess:chess960=true"
 _CHESS960_NAMES = re.compile(r"(?i)(chess ?)?960|fischer ?r?andom( ?chess)?|frc|freestyle|wild/fr")
@@ -32,114 +31,97 @@ class _IllegalMove(MoveError):
     """Spelling out the legal moves costs more than reading a game, so a file's faults do not."""
 
 
-class ChessBoard(Board):
-    side_names = ("White", "Black")
-
-    def __init__(self, board: chess.Board) -> None:
-        self.board = board
-
-    @property
-    def mover(self) -> int:
-        return int(self.board.turn == chess.BLACK)
+class ChessBoard(RulesBoard):
+    side_names = Chess.players
 
     @property
     def number(self) -> int:
-        return self.board.fullmove_number
+        return self.ply // 2 + 1
 
     @property
     def ply(self) -> int:
-        return self.board.ply()
-
-    def position(self) -> str:
-        return self.board.fen(shredder=self.board.chess960)
-
-    def legal_moves(self) -> list[str]:
-        return [move.uci() for move in self.board.legal_moves]
+        return int(self.now.state.plies_played)
 
     def play(self, move: str) -> Ply:
+        before = self.now
         try:
-            parsed = self.board.parse_uci(move.lower())
-        except ValueError:
-            parsed = chess.Move.null()
-        if not parsed:
-            raise self.refusal(move)
-        return Ply(self.mover, parsed.uci(), self.board.san_and_push(parsed))
+            code = before.parse_move(move)
+        except MoveError:
+            raise _refusal(before, move) from None
+        self._go_to(before.after(code))
+        return Ply(before.mover, before.move_text(code), san(before, code, self.now))
 
     def enter(self, text: str) -> str:
-        move = self.parse(text)
-        self.board.push(move)
-        return move.uci()
+        before = self.now
+        code = read_move(before, text)
+        self._go_to(before.after(code))
+        return before.move_text(code)
 
     def jump(self, setup: str = "") -> Ply:
+        before = self.now
         if setup:
             raise MoveError("a game of chess is set up by its FEN tag")
-        if self.board.is_check():
+        if before.state.checkers:
             raise MoveError("a side that is in check cannot make a null move")
-        return Ply(self.mover, NULL_MOVE, self.board.san_and_push(chess.Move.null()))
+        state = before.state.new()
+        kernels.null_move(before.state, state)
+        state.reversible_plies = min(state.reversible_plies + 1, LONGEST_COUNT)
+        self._go_to(Position(before.rules, state))
+        return Ply(before.mover, NULL_MOVE, "--")
 
     @property
     def must_pass(self) -> bool:
         return False
 
-    def parse(self, text: str) -> chess.Move:
-        """SAN or coordinates, however people spell them."""
-        moves, is_notation = set(), False
-        for spelling in _spellings(text):
-            try:
-                move = self.board.parse_san(spelling)
-                if move and spelling == text:
-                    return move
-                moves.add(move)
-            except chess.AmbiguousMoveError:
-                cause = "more than one piece can make it; add the file or rank, as in Nbd2"
-                raise MoveError(f"{quoted(text)} is ambiguous: {cause}") from None
-            except ValueError as error:
-                is_notation |= isinstance(error, chess.IllegalMoveError)
-            # As in SAN itself, a small `b` is a pawn if it can be.
-            if moves and text[0] == "b":
-                break
-        moves.discard(chess.Move.null())
-        if len(moves) > 1:
-            choices = " or ".join(sorted(map(self.board.san, moves)))
-            raise MoveError(f"{quoted(text)} is ambiguous: write {choices}")
-        if moves:
-            return moves.pop()
-        if is_notation:
-            is_over = not any(self.board.generate_legal_moves())
-            raise _IllegalMove(f"illegal move {quoted(text)}{': the game is over' * is_over}")
-        raise MoveError(f"illegal move {quoted(text)}: it is not a move in English notation")
-
-    def undo(self) -> None:
-        self.board.pop()
-
     def ending(self) -> tuple[Outcome, str] | None:
-        # Board.outcome(claim_draw=True) would call these draws a ply before they happen.
-        board = self.board
-        if not any(board.generate_legal_moves()):
-            if not board.is_check():
-                return Outcome.DRAW, "Stalemate"
-            winner = 1 - self.mover
-            return Outcome.win_for(winner), f"{self.side_names[winner]} mates"
-        if board.is_insufficient_material():
-            return Outcome.DRAW, "Insufficient material"
-        if board.halfmove_clock >= 100:
-            return Outcome.DRAW, "Fifty-move rule"
-        # A position cannot stand for the third time in fewer than eight reversible plies.
-        if board.halfmove_clock >= 8 and board.is_repetition(3):
-            return Outcome.DRAW, "Threefold repetition"
-        return None
+        if not (result := self.now.result):
+            return None
+        if result.winner is None:
+            return Outcome.DRAW, result.reason.capitalize()
+        return Outcome.win_for(result.winner), f"{self.side_names[result.winner]} mates"
 
     @property
     def made_progress(self) -> bool:
-        return not self.board.halfmove_clock
+        return not self.now.state.reversible_plies
 
     def can_win(self, side: int) -> bool:
-        return can_mate(self.board, chess.BLACK if side else chess.WHITE)
+        return can_mate(self.now, side)
 
-    def refusal(self, text: str) -> MoveError:
-        legal = " ".join(sorted(map(self.board.san, self.board.legal_moves)))
-        why = f"; the legal moves are {legal}" if legal else ": the game is over"
-        return MoveError(f"illegal move {quoted(text)}{why}")
+
+def san(position: Position, code: int, after: Position | None = None) -> str:
+    rules = cast(Chess, position.rules)
+    return rules.san(position.state, code, (after or position.after(code)).state)
+
+
+def read_move(position: Position, text: str) -> int:
+    """SAN or coordinates, however people spell them."""
+    rules, moves, is_notation = cast(Chess, position.rules), set(), False
+    for spelling in _spellings(text):
+        move = rules.match(position.state, spelling)
+        if move > 0:
+            # As in SAN itself, a small `b` is a pawn if it can be.
+            if spelling == text or text[0] == "b":
+                return move
+            moves.add(move)
+        elif move == AMBIGUOUS:
+            cause = "more than one piece can make it; add the file or rank, as in Nbd2"
+            raise MoveError(f"{quoted(text)} is ambiguous: {cause}")
+        is_notation |= move == ILLEGAL
+    if len(moves) > 1:
+        choices = " or ".join(sorted(san(position, move) for move in moves))
+        raise MoveError(f"{quoted(text)} is ambiguous: write {choices}")
+    if moves:
+        return moves.pop()
+    if is_notation:
+        is_over = not position.codes
+        raise _IllegalMove(f"illegal move {quoted(text)}{': the game is over' * is_over}")
+    raise MoveError(f"illegal move {quoted(text)}: it is not a move in English notation")
+
+
+def _refusal(position: Position, text: str) -> MoveError:
+    legal = " ".join(sorted(san(position, code) for code in position.codes))
+    why = f"; the legal moves are {legal}" if legal else ": the game is over"
+    return MoveError(f"illegal move {quoted(text)}{why}")
 
 
 def _spellings(text: str) -> Iterator[str]:
@@ -173,24 +155,20 @@ class ChessNotation(Notation):
     def is_shuffled(self) -> bool:
         return bool(self.rules.settings["chess960"] == "true")
 
-    def shuffled(self) -> Notation:
-        return notation_of(_CHESS960)
+    def board(self, start: Position | str | None = None) -> ChessBoard:
+        return ChessBoard(self._position(start))
 
-    def board(self, start: "Position | str | None" = None) -> ChessBoard:
-        if start is None:
-            return ChessBoard(chess.Board(chess960=self.is_shuffled))
-        return ChessBoard(read_fen(str(start), self.is_shuffled))
+    def spell_move(self, before: Position, code: int, after: Position) -> str:
+        return san(before, code, after)
 
-    def read(self, position: "Position | str", text: str) -> str:
+    def read(self, position: Position | str, text: str) -> str:
         try:
             return super().read(position, text)
         except _IllegalMove:
-            raise self.board(position).refusal(text.strip()) from None
+            raise _refusal(self._position(position), text.strip()) from None
 
     def fresh_start(self) -> str | None:
-        if not self.is_shuffled:
-            return None
-        return chess.Board.from_chess960_pos(random.randrange(960)).shredder_fen()
+        return shuffled_start(random.randrange(960)) if self.is_shuffled else None
 
     def game_tags(self) -> dict[str, str]:
         # Of its many names, this is the one that both Cute Chess and python-chess read.
@@ -205,6 +183,6 @@ class ChessNotation(Notation):
         return translations(words, tags.get("FEN"))
 
     def read_start(self, text: str) -> tuple[Notation, Board]:
-        chess960 = self.is_shuffled
-        board = parse_epd(text, chess960)[0] if is_epd(text) else parse_fen(text, chess960)
-        return self.shuffled() if board.chess960 else self, ChessBoard(board)
+        position = parse_epd(text, self.rules)[0] if is_epd(text) else parse_fen(text, self.rules)
+        notation = self if position.rules is self.rules else notation_of(position.rules.spec)
+        return notation, ChessBoard(position)

@@ -3,7 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-import chess
+from movegen.games.chess.rules import Chess
+from movegen.position import Position
+from uci_engine.games.chess.notation import read_move
 
 
 def opening_at(fen: str) -> str | None:
@@ -23,10 +25,10 @@ def _names() -> dict[str, str]:
         if line and not line.startswith("#"):
             name, _, moves = line.partition("=")
             named, _, sequel = moves.partition("|")
-            board = chess.Board()
+            position = Position.start(Chess())
             for count, move in enumerate((named + sequel).split(), 1):
-                board.push_san(move)
-                names.setdefault(_key(board.epd()), "")
+                position = position.after(read_move(position, move))
+                names.setdefault(_key(str(position)), "")
                 if count == len(named.split()):
-                    names[_key(board.epd())] = name.strip()
+                    names[_key(str(position))] = name.strip()
     return names

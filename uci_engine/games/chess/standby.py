@@ -1,11 +1,13 @@
-"""A very small chess search in plain Python, so that a clock need not wait for the compiler."""
+"""A very small chess search in plain Python, so that a clock need not wait for the compiler.
+
+It is loaded only while the rules themselves are being compiled, and so plays by python-chess's.
+"""
 
 from collections.abc import Sequence
 
 import chess
 
-from movegen.errors import MoveError, quoted
-from movegen.games.chess.fen import read_fen
+from movegen.errors import MoveError, PositionError, quoted
 from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
 from search.report import Info
@@ -16,6 +18,12 @@ _VALUES = (0, 100, 310, 320, 500, 950, 0)
 _CENTRE = chess.BB_CENTER | chess.BB_C3 | chess.BB_F3 | chess.BB_C6 | chess.BB_F6
 _CENTRE_BONUS = 15
 _DEEPEST = 3
+_UNPLAYABLE = (
+    chess.STATUS_MISSING_KING
+    | chess.STATUS_TOO_MANY_KINGS
+    | chess.STATUS_PAWNS_ON_BACKRANK
+    | chess.STATUS_OPPOSITE_CHECK
+)
 
 
 class _OutOfTime(Exception):
@@ -23,11 +31,11 @@ class _OutOfTime(Exception):
 
 
 class Standby:
-    """A position, checked as strictly as the engine checks it, and a search of it."""
+    """A position, and a search of it."""
 
     def __init__(self, rules: Chess, fen: str | None, moves: Sequence[str]) -> None:
         check_game_length(moves)
-        self._board = read_fen(fen or chess.STARTING_FEN, rules.chess960)
+        self._board = _board(fen or chess.STARTING_FEN, rules.chess960)
         for text in moves:
             self._board.push(self.parse_move(text))
         self._nodes = 0
@@ -107,6 +115,22 @@ class Standby:
             moves = list(board.generate_legal_captures(to_mask=square)) if alpha < beta else []
         moves.sort(key=lambda move: -_VALUES[board.piece_type_at(move.to_square) or 0])
         return self._best(board, moves, depth, alpha, beta, ply)[0]
+
+
+def _board(fen: str, chess960: bool) -> chess.Board:
+    try:
+        board = chess.Board(
+            fen, chess960=chess960 or bool("".join(fen.split()[2:3]).strip("KQkq-"))
+        )
+    except ValueError as error:
+        raise PositionError(f"bad FEN {quoted(fen)}: {str(error).partition(':')[0]}") from None
+    if board.status() & _UNPLAYABLE:
+        raise PositionError(f"impossible position {quoted(fen)}")
+    if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+        board.ep_square = None
+    board.castling_rights = board.clean_castling_rights()
+    board.chess960 = chess960 or board.has_chess960_castling_rights()
+    return board
 
 
 def _evaluate(board: chess.Board) -> int:

@@ -17,7 +17,7 @@ from eval.games.chess.syzygy.parts import RESULTS, EndingTable, Part
 from eval.games.chess.syzygy.probe import NO_DISTANCE, PLY, distance_of, probe, result_of
 from eval.knowledge import NOT_IN_TABLES, TABLE_LOSS, TABLE_WIN
 from movegen.games.chess.board import Board
-from movegen.games.chess.rules import Chess, from_python_chess
+from movegen.games.chess.rules import Chess
 from movegen.jit import kernel
 from search.scores import WON
 from tests.mangling import TRIES
@@ -45,8 +45,12 @@ def prober_for(folder, notice=pytest.fail, **settings):
     return Tables(find_files(str(folder), notice), notice, **settings).prober(RULES)
 
 
+def state_of(board):
+    return RULES.parse(board.fen())
+
+
 def state(fen):
-    return from_python_chess(chess.Board(fen))
+    return RULES.parse(fen)
 
 
 def random_board(name, chance):
@@ -65,7 +69,7 @@ def random_board(name, chance):
 
 def answers(board, prober):
     """The result, and the distance as python-chess writes it."""
-    position = from_python_chess(board)
+    position = state_of(board)
     result = result_of(position, prober)
     if result in (0, NOT_IN_TABLES):
         return result, 0
@@ -142,7 +146,7 @@ def test_wins_that_the_fifty_move_rule_spoils_and_wide_distances(tmp_path):
     assert probe(white, prober_for(tmp_path, counts_moves=False), 1) == TABLE_WIN
     with chess.syzygy.open_tablebase(tmp_path) as oracle:
         for board in (chess.Board(QUEEN_MATES), chess.Board(QUEEN_MATES.replace("w", "b"))):
-            distance = distance_of(from_python_chess(board), prober, oracle.probe_wdl(board))
+            distance = distance_of(state_of(board), prober, oracle.probe_wdl(board))
             assert distance // PLY == abs(oracle.probe_dtz(board)) > 1100
 
     engine = Engine()
@@ -194,7 +198,7 @@ def test_positions_of_up_to_seven_pieces_have_python_chesss_indices(name, tmp_pa
         for _ in range(SAMPLES):
             board = random_board(name, chance)
             swap = not board.turn if first == second else chess.syzygy.calc_key(board) != name
-            index = index_in(ours.table, from_python_chess(board), swap)
+            index = index_in(ours.table, state_of(board), swap)
             assert index == theirs.probe_wdl_table(board) + 2, board.fen()
 
 
@@ -239,7 +243,7 @@ def damaged(data, chance):
 def test_a_damaged_table_gives_possible_answers_or_none_and_one_notice(folder, tmp_path, file):
     chance, refusals = random.Random(file), 0
     boards = [random_board(Path(file).stem, chance) for _ in range(30)]
-    states = list(map(from_python_chess, boards))
+    states = list(map(state_of, boards))
     for attempt in range(TRIES):
         path = tmp_path / str(attempt) / file
         path.parent.mkdir()
