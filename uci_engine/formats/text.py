@@ -1,11 +1,13 @@
 """Text files as people save them: in any usual encoding, with any line ends, perhaps packed."""
 
+import codecs
 import gzip
 import io
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias, cast
@@ -204,6 +206,7 @@ class _Reader:
         """A packed file that is cut short gives its whole lines, and fails only then."""
         with self:
             data, is_whole = self._read(stream)
+            data = _mend_last_character(data)
             cuts = chain([0], (cut.end() for cut in _BEFORE_GAME.finditer(data)), [len(data)])
             games = (self._decode(data[start:end]) for start, end in pairwise(cuts) if end)
             for number, line in enumerate(chain.from_iterable(map(_LINE.finditer, games)), 1):
@@ -235,6 +238,17 @@ class _Reader:
         except EOFError:
             return data.getvalue().rpartition(b"\n")[0], False
         return data.getvalue(), True
+
+
+def _mend_last_character(data: bytes) -> bytes:
+    """UTF-8 that is cut short in mid-character is still UTF-8. Only its earlier characters can
+    tell it from a code page's text that ends in an accented letter."""
+    if not data[-1:].isascii():
+        with suppress(UnicodeDecodeError):
+            text, length = codecs.utf_8_decode(data)
+            if length < len(data) and not text.isascii():
+                return data[:length] + "\N{REPLACEMENT CHARACTER}".encode()
+    return data
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:

@@ -9,7 +9,7 @@ import pytest
 from movegen.errors import FileError
 from movegen.files import replacing, spooling, write_file
 from uci_engine.formats.games import Skipped, read_games, scan_games
-from uci_engine.formats.text import read_text, uploaded
+from uci_engine.formats.text import read_text, text_files, uploaded
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
@@ -131,3 +131,21 @@ def test_a_write_keeps_a_link_and_the_files_mode(tmp_path):
     write_file(tmp_path / "link", "new")
     assert (tmp_path / "real").read_text() == "new"
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def read_with_doubts(data):
+    doubts = []
+    texts = [file.read() for file in text_files(uploaded("a.pgn", data), on_doubt=doubts.append)]
+    return *texts, len(doubts)
+
+
+@pytest.mark.parametrize(("letter", "kept"), [("é", 1), ("棋", 1), ("棋", 2), ("😀", 3)])
+@pytest.mark.parametrize("between", ["", "\n\n1. e4 *\n"])
+def test_utf_8_that_is_cut_in_its_last_character_raises_no_doubt(letter, kept, between):
+    text = f'[White "Müller"]{between}\n[Black "Jos'
+    assert read_with_doubts(text.encode() + letter.encode()[:kept]) == (text + "\ufffd", 0)
+
+
+@pytest.mark.parametrize("text", ["1. e4 ; Café", "1. e4 ; Müller's café"])
+def test_a_code_page_may_end_in_an_accented_letter(text):
+    assert read_with_doubts(text.encode("cp1252")) == (text, 1)
