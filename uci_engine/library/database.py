@@ -86,7 +86,8 @@ class Database:
             if salvage.is_damage(error):
                 self._is_damaged = True
                 raise FileError(f"{name} is damaged, and will be set aside; try again") from None
-            raise FileError(f"{name} cannot be used: {error}") from None
+            cause = getattr(error, "strerror", None) or error
+            raise FileError(f"{name} cannot be used: {cause}") from None
 
     def _reconnect(self, *, create: bool) -> None:
         # SQLite writes its log into a file as it closes it, unless the file has been moved first.

@@ -9,7 +9,7 @@ will be no more. A slow page misses states in between, and never falls behind.
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import wraps
+from functools import partial, wraps
 
 import msgspec
 from aiohttp import WSMsgType, web
@@ -25,9 +25,8 @@ _LARGEST_MESSAGE = 1 << 20
 
 
 class Channel:
-    def __init__(self, socket: web.WebSocketResponse) -> None:
-        self.secret = ""
-        """Somebody else's name, which an error that gives a path would otherwise reveal."""
+    def __init__(self, socket: web.WebSocketResponse, request: web.Request) -> None:
+        self._fit = partial(request.app[SITE].fit_for, request)
         self._socket, self._loop = socket, asyncio.get_running_loop()
         self._changed = asyncio.Event()
         self._sent: Json = {}
@@ -41,7 +40,7 @@ class Channel:
     async def say(self, **message: object) -> None:
         text = msgspec.json.encode(message).decode()
         with suppress(ConnectionError):
-            await self._socket.send_str(text.replace(self.secret, "") if self.secret else text)
+            await self._socket.send_str(self._fit(text))
 
     async def messages(self) -> AsyncIterator[str]:
         async for message in self._socket:
@@ -90,7 +89,7 @@ def converses(talk: Callable[[Call, Channel], Awaitable[None]]) -> Handler:
             heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LARGEST_MESSAGE, compress=False, timeout=1
         )
         await socket.prepare(request)
-        channel = Channel(socket)
+        channel = Channel(socket, request)
         site.sockets.add(socket)
         try:
             async with site.visit(request) as visitor, site.boards.held(visitor.name):

@@ -45,7 +45,8 @@ async def plain_refusals(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except InputError as error:
-        return web.Response(status=429 if isinstance(error, Busy) else 400, text=str(error))
+        text = request.app[SITE].fit_for(request, str(error))
+        return web.Response(status=429 if isinstance(error, Busy) else 400, text=text)
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, closing, nullcontext, suppress
 from dataclasses import dataclass
 from functools import wraps
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -20,6 +21,7 @@ from uci_engine.web.guests import Guests
 from uci_engine.web.identity import HOST, Recognition
 from uci_engine.web.invitations import Invitations
 from uci_engine.web.limits import Limits, Places
+from uci_engine.web.privacy import folders_in, without_folders
 from uci_engine.web.visitors import Visitor
 
 _LONGEST_CAUSE = 200
@@ -47,7 +49,7 @@ class Site:
         self.options, limits = options, options.limits
         self.recognition = Recognition(options.secret, shared=options.trusted)
         self.workers = Workers()
-        self.host = Profile(options.folder, self.workers)
+        self.host = Profile(options.folder.absolute(), self.workers)
         self.invitations = Invitations(self.host.library)
         self.guests = Guests(self.host, self.invitations, limits)
         self.visitors = self.guests.visitors
@@ -72,6 +74,13 @@ class Site:
         async with self.visitors.visit(identity) as visitor:
             visitor.pace.spend()
             yield visitor
+
+    def fit_for(self, request: web.Request, text: str) -> str:
+        """All that is sent passes through here, since any error may name a file of the host's."""
+        if self.options.trusted or self.recognition.is_owner(request):
+            return text
+        commands = self.host.settings.engines.values()
+        return without_folders(text, chain([self.host.folder], *map(folders_in, commands)))
 
     def _profile_of(self, library: str) -> AbstractContextManager[Profile]:
         return nullcontext(self.host) if library == HOST else closing(self.guests.open(library))
@@ -136,7 +145,8 @@ def answers(handle: Callable[[Call], Awaitable[object]]) -> Handler:
             answer = await handle(Call(request, site, visitor))
         if isinstance(answer, web.StreamResponse):
             return answer
-        response = web.Response(body=msgspec.json.encode(answer), content_type="application/json")
+        text = site.fit_for(request, msgspec.json.encode(answer).decode())
+        response = web.Response(text=text, content_type="application/json")
         response.enable_compression()
         return response
 

@@ -1,7 +1,14 @@
 """What the owner sees of the libraries, in Chromium."""
 
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
 from tests.uci_engine.web.serving import SECRET
 from tests.uci_engine.web.test_owner import PRIVATE
+from uci_engine.web.identity import COOKIE
 
 
 def test_the_owner_lists_takes_in_removes_and_restores_guests(visit, serve):
@@ -58,3 +65,33 @@ def test_an_invited_friend_is_not_sent_what_the_inviter_deleted(visit):
     host.until("table.deleted.length")
     friend.sees("Kind")
     assert friend.table["deleted"] == []
+
+
+@pytest.mark.parametrize(("news", "version"), [("damage", None), ("fault", 999)])
+def test_only_the_owner_is_told_where_a_library_is(visit, serve, tmp_path, news, version):
+    name, folder = "c0ffee00" * 4, tmp_path / "data"
+    for library in (folder / "library.sqlite", folder / "guests" / name / "library.sqlite"):
+        library.parent.mkdir(parents=True)
+        if version:
+            with closing(sqlite3.connect(library)) as db:
+                db.execute(f"PRAGMA user_version = {version}")
+        else:
+            library.write_text("precious " * 100)
+    (library.parent / "settings.json").write_text("An older release's, and unreadable")
+    server = serve()
+    guest, owner = visit(at=server), visit(at=server)
+    guest.context.add_cookies([{"name": COOKIE, "value": name, "url": server.address}])
+    session = guest.ask("GET", "session")
+    assert f"…{os.sep}library" in session[news] and "settings.json" in session["warnings"][0]
+    assert tmp_path.name not in str(session)
+    owner.context.request.get(f"/?owner={SECRET}")
+    assert str(folder / "library") in owner.ask("GET", "session")[news]
+
+
+def test_a_guest_is_not_told_where_the_hosts_engine_was(visit, serve, tmp_path):
+    server = serve()
+    server.site.host.change_settings(engines={"Gone": str(tmp_path / "my engines" / "gone")})
+    guest = visit(at=server)
+    guest.start("chess", seats=[{"kind": "engine", "name": "Gone"}, {}])
+    guest.until("table.trouble")
+    assert f"'…{os.sep}gone' was not found" in guest.table["trouble"]

@@ -9,11 +9,14 @@ from aiohttp import web
 
 from movegen.errors import InputError
 from movegen.scene import Scene
-from uci_engine.coach import plays_perfectly
+from uci_engine.coach.advice import plays_perfectly
 from uci_engine.library.merging import mirror
 from uci_engine.profile.profile import Profile
-from uci_engine.table import Command, Snapshot, Table, View
 from uci_engine.table import commands as c
+from uci_engine.table.commands import Command
+from uci_engine.table.snapshot import Snapshot
+from uci_engine.table.table import Table
+from uci_engine.table.view import View
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.invitations import Invitation
 from uci_engine.web.limits import Busy, Places
@@ -48,7 +51,6 @@ async def own_game(call: Call, channel: Channel) -> None:
 async def friends_game(call: Call, channel: Channel) -> None:
     site, visitor, token = call.site, call.visitor.identity, call.request.match_info["token"]
     invitation = await asyncio.to_thread(site.invitations.find, token)
-    channel.secret = invitation.inviter.library
     async with site.visitors.visit(invitation.inviter) as inviter:
         id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
         invitation = await asyncio.to_thread(site.invitations.accept, token, visitor)
