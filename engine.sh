@@ -2,7 +2,8 @@
 # Runs Zermelo from this checkout, setting up .venv first if it must.
 #
 #   ./engine.sh [ARGS]               zermelo ARGS
-#   ./engine.sh test [PYTEST ARGS]   install what the tests need, and run them
+#   ./engine.sh test [PYTEST ARGS]   install what the tests need, and run all but the slow ones
+#   ./engine.sh test -m ""           the slow ones too
 #   ./engine.sh bundle [--windows]   build the download, in dist/
 #   ./engine.sh setup [EXTRA ...]    only install and compile, with extras from pyproject.toml
 set -e
@@ -53,7 +54,8 @@ test)
     set_up test
     # Many tests mostly wait, so even two cores can use three workers. The files go in their own
     # order, since xdist's would leave the few long tests to the end.
-    exec "$python" -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder "$@"
+    exec "$python" -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder \
+        -m "not slow" "$@"
     ;;
 bundle)
     shift

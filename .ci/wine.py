@@ -72,7 +72,7 @@ def set_up(python: Python) -> Path:
     (python.packages / "sitecustomize.py").write_text(_COARSE_CLOCK)
     stamp, project = python.home / "installed", (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != project:
-        wanted = "--editable", ".[cluster]", "pytest"
+        wanted = "--editable", ".[cluster]", "pytest", "pytest-asyncio"
         python.run("-m", "pip", "install", "--quiet", "--no-compile", *wanted)
         stamp.write_bytes(project)
     python.launcher("python", python.venv / "Scripts" / "python.exe")

@@ -6,7 +6,6 @@ engines whose ratings are known.
 
 import argparse
 import dataclasses
-import os
 import sys
 import time
 from collections.abc import Sequence
@@ -33,12 +32,12 @@ from bench.support.cli import (
 from bench.support.progress import game_line
 from bench.support.rating import Ladder, Rating, fit_rating, samples_of
 from movegen.errors import InputError
+from search.cores import usable_cores
 from uci_engine.formats.text import Skipped
 from uci_engine.tournament import (
     Director,
     EngineClient,
     EngineSpec,
-    Event,
     Format,
     GameEnded,
     Limits,
@@ -49,6 +48,7 @@ from uci_engine.tournament import (
     TournamentStarted,
     choose_openings,
 )
+from uci_engine.tournament.events import Event
 from uci_engine.tournament.report import forfeit_counts, forfeit_lines
 from uci_engine.tournament.storage import check_json_output, write_json
 
@@ -207,10 +207,7 @@ def _cores(arguments: argparse.Namespace) -> int:
     if (arguments.level or "").lower() == "queen":
         # This level searches on every core.
         return 1
-    cores = psutil.cpu_count(logical=False) or 1
-    if hasattr(os, "sched_getaffinity"):
-        cores = min(cores, len(os.sched_getaffinity(0)))
-    return min(cores, _MOST_GAMES_AT_ONCE)
+    return min(psutil.cpu_count(logical=False) or 1, usable_cores(), _MOST_GAMES_AT_ONCE)
 
 
 class _Climb:

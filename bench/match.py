@@ -39,7 +39,6 @@ from uci_engine.tournament import (
     DrawRule,
     EngineSpec,
     Format,
-    Opening,
     Outputs,
     ResignRule,
     Sprt,
@@ -50,6 +49,7 @@ from uci_engine.tournament.balance import balanced_openings
 from uci_engine.tournament.local import LineLogger
 from uci_engine.tournament.openings import BOOK_PLIES, RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot, save_plot
+from uci_engine.tournament.records import Opening
 
 _DEFAULT_PAIRS = 50
 _DEFAULT_SPRT_PAIRS = 100_000

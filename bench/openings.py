@@ -26,8 +26,10 @@ from bench.support.cli import (
 )
 from movegen.errors import InputError
 from movegen.files import write_file
+from search.report import Report
+from uci_engine.client import Termination
 from uci_engine.formats.positions import BOOK_HEADER
-from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Info, Limits, Termination
+from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Limits
 from uci_engine.tournament.storage import check_writable
 
 _CANDIDATES = 8
@@ -146,7 +148,7 @@ class _Author(EngineClient):
     def _judgement(self, board: chess.Board) -> int:
         return self._analyse(board, _JUDGING, 1)[-1].value or 0
 
-    def _analyse(self, board: chess.Board, limits: Limits, lines: int) -> list[Info]:
+    def _analyse(self, board: chess.Board, limits: Limits, lines: int) -> list[Report]:
         self._reports.clear()
         self.set_option("MultiPV", str(lines))
         self.go(board.fen(), limits=limits)
@@ -154,7 +156,7 @@ class _Author(EngineClient):
             raise EngineFailure(Termination.HANG, "did not finish a search")
         if not self._reports:
             raise InputError(f"{self.spec.name} reports no scored lines")
-        return [Info.parse(report) for report in self._reports]
+        return [Report.parse(report) for report in self._reports]
 
     def _note_report(self, line: str, sent: bool) -> None:
         if not sent and " score " in line and " pv " in line and "bound " not in line:

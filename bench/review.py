@@ -27,10 +27,13 @@ from bench.support.players import Player, play
 from bench.support.shares import Share
 from movegen.errors import InputError
 from movegen.files import write_file
+from search.cores import usable_cores
 from search.solver import is_small
 from uci_engine import Position, game_names, load_game
-from uci_engine.coach import DEFAULT_NODES, GRADES, MoveReview, Reviewer
+from uci_engine.coach import MoveReview, Reviewer
 from uci_engine.coach.analyst import Analyst
+from uci_engine.coach.results import GRADES
+from uci_engine.coach.reviewer import DEFAULT_NODES
 from uci_engine.formats.games import write_games
 from uci_engine.formats.record import Record, line_of
 
@@ -204,7 +207,7 @@ def _speed(arguments: argparse.Namespace) -> int:
     _run([Record("chess", moves=line_of(["f2f3", "e7e5", "g2g4", "d8h4"]))], None)  # Compiles.
     cost = _run([record], arguments.nodes)
     print(f"40 moves of weak play, with every output: {cost.work:.1f} s of processor time")
-    print(f"  {cost.seconds:.1f} s on {psutil.cpu_count()} cores (at most {_MOST_SECONDS:g})")
+    print(f"  {cost.seconds:.1f} s on {usable_cores()} cores (at most {_MOST_SECONDS:g})")
     return 0 if cost.seconds <= _MOST_SECONDS else 1
 
 

@@ -22,7 +22,8 @@ from bench.support.cli import (
     run_command,
 )
 from uci_engine.catalogue.registry import game_names
-from uci_engine.tournament import Director, Event, GameEnded, Outputs, Tournament, choose_openings
+from uci_engine.tournament import Director, GameEnded, Outputs, Tournament, choose_openings
+from uci_engine.tournament.events import Event
 from uci_engine.tournament.report import forfeit_lines
 
 _CHESS_GAMES, _OTHER_GAMES = 2000, 200

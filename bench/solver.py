@@ -16,7 +16,8 @@ from pathlib import Path
 from bench.support.cli import at_least, new_parser, run_command
 from movegen.errors import InputError
 from movegen.position import Position
-from search.solver import DEFAULT_MEGABYTES, Solution, Solver, kernels
+from search.solver import DEFAULT_MEGABYTES, Solution, Solver
+from search.solver.solver import kernels
 from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.text import read_text
 from uci_engine.tournament.extras import install_command

@@ -31,7 +31,8 @@ from bench.support.cli import (
 )
 from bench.support.problems import CHESS960, Problem, read_problems
 from movegen.errors import InputError
-from uci_engine.tournament import Adjudication, EngineClient, EngineFailure, EngineSpec, Termination
+from uci_engine.client import Termination
+from uci_engine.tournament import Adjudication, EngineClient, EngineFailure, EngineSpec
 from uci_engine.tournament.local import LocalRunner
 from uci_engine.tournament.storage import check_json_output, write_json
 

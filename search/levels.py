@@ -1,11 +1,11 @@
 """Playing below full strength, in any game: the named levels and the scale of ratings."""
 
-import os
 import random
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from search.cores import usable_cores
 from search.limits import Limits
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Level:
 
     def threads(self, chosen: int) -> int:
         if self.uses_all_cores:
-            return max(chosen, os.cpu_count() or 1)
+            return max(chosen, usable_cores())
         return chosen if self.is_serious else 1
 
     def restrict(self, limits: Limits, position: "Position", seed: int) -> Limits:

@@ -1,8 +1,8 @@
 """What a search tells its caller, and the interface that every searcher offers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from search.limits import Control, Limits
@@ -19,7 +19,7 @@ _NUMBERS = {"depth": "depth", "nodes": "nodes", "nps": "nps", "cp": "score", "ma
 _AFTER_PV = {*_NUMBERS, "score", "time", "seldepth", "hashfull", "tbhits", "multipv", "string"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Report:
     """What any engine says of a line of play, for the player to move. What it left out is None."""
 
@@ -71,28 +71,6 @@ class Report:
         if self.mate is not None:
             return f"{'+' if self.mate > 0 else '-'}M{abs(self.mate)}"
         return "" if self.score is None else f"{self.score / 100:+.2f}"
-
-    # As `uci_engine.tournament.Info` it is promised to serve as a named tuple of these fields.
-    _fields = ("depth", "score", "mate", "nodes", "nps", "pv")
-    _replace = replace
-
-    def _asdict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._fields}
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._asdict().values())
-
-    def __getitem__(self, index: int | slice) -> Any:
-        return tuple(self)[index]
-
-    def __len__(self) -> int:
-        return len(self._fields)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Report | tuple) and tuple(self) == tuple(other)
-
-    def __hash__(self) -> int:
-        return hash(tuple(self))
 
 
 @dataclass(frozen=True, kw_only=True)

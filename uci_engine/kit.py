@@ -10,8 +10,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from eval.hints.contract import WIN, Hints, Method, Node, bound, settles
-    from eval.knowledge import Knowledge
+    from eval.hints.contract import ESTIMATE_UNIT, WIN, Hints, Method, Node, bound, settles
+    from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW, TABLE_LOSS, TABLE_WIN, Knowledge
     from eval.margins import Margins
     from eval.nnue.features import (
         CELL_FEATURES,
@@ -23,8 +23,21 @@ if TYPE_CHECKING:
     )
     from movegen.contract import NOISY, Header, MoveList
     from movegen.diagram import EMPTY, SIDES, mover_by_count, read_grid, split_mover, write_grid
-    from movegen.errors import GameError, MoveError, PositionError, quoted
-    from movegen.jit import U64, Array, Record, address_of, constant, inline, kernel, routine, u64
+    from movegen.errors import FileError, GameError, MoveError, PositionError, quoted
+    from movegen.jit import (
+        U64,
+        Array,
+        Bytes,
+        Ints,
+        Record,
+        Words,
+        address_of,
+        constant,
+        inline,
+        kernel,
+        routine,
+        u64,
+    )
     from movegen.jit.intrinsics import (
         bit,
         copy_bytes,
@@ -49,36 +62,50 @@ if TYPE_CHECKING:
         coordinates,
         grid,
     )
+    from search.limits import Control, Limits
     from search.report import Info
+    from search.scores import WON
     from uci_engine.catalogue.manifest import Manifest, WithOptions
     from uci_engine.catalogue.registry import Game
-    from uci_engine.engine.oracles import Query, Rank, Ranking
+    from uci_engine.coach.coaching import Coaching, Reason, TallyCoaching, positions_along
+    from uci_engine.coach.results import Phase
+    from uci_engine.engine.oracles import Oracle, Query, Rank, Ranking
     from uci_engine.formats.board import Ply, RulesBoard
     from uci_engine.formats.notation import Notation
+    from uci_engine.formats.record import Outcome
     from uci_engine.options import Option
+    from uci_engine.tournament.conventions import Conventions
 
 _OFFERED = {
-    "eval.hints.contract": "WIN Hints Method Node bound settles",
-    "eval.knowledge": "Knowledge",
+    "eval.hints.contract": "ESTIMATE_UNIT WIN Hints Method Node bound settles",
+    "eval.knowledge": "NOT_IN_TABLES TABLE_DRAW TABLE_LOSS TABLE_WIN Knowledge",
     "eval.margins": "Margins",
     "eval.nnue.features": "CELL_FEATURES Features Sight Symmetry cell_symmetry see_cells",
     "movegen.contract": "NOISY Header MoveList",
     "movegen.diagram": "EMPTY SIDES mover_by_count read_grid split_mover write_grid",
-    "movegen.errors": "GameError MoveError PositionError quoted",
-    "movegen.jit": "U64 Array Record address_of constant inline kernel routine u64",
+    "movegen.errors": "FileError GameError MoveError PositionError quoted",
+    "movegen.jit": (
+        "U64 Array Bytes Ints Record Words address_of constant inline kernel routine u64"
+    ),
     "movegen.jit.intrinsics": (
         "bit copy_bytes divide highest lowest popcount scramble without_lowest"
     ),
     "movegen.position": "Position",
     "movegen.rules": "Parameter Rules",
     "movegen.scene": "DISCS Cell Gesture Ground Piece Scene Shape cell_name coordinates grid",
+    "search.limits": "Control Limits",
     "search.report": "Info",
+    "search.scores": "WON",
+    "uci_engine.catalogue.manifest": "Manifest WithOptions",
+    "uci_engine.catalogue.registry": "Game",
+    "uci_engine.coach.coaching": "Coaching Reason TallyCoaching positions_along",
+    "uci_engine.coach.results": "Phase",
+    "uci_engine.engine.oracles": "Oracle Query Rank Ranking",
     "uci_engine.formats.board": "Ply RulesBoard",
     "uci_engine.formats.notation": "Notation",
-    "uci_engine.catalogue.manifest": "Manifest WithOptions",
+    "uci_engine.formats.record": "Outcome",
     "uci_engine.options": "Option",
-    "uci_engine.engine.oracles": "Query Rank Ranking",
-    "uci_engine.catalogue.registry": "Game",
+    "uci_engine.tournament.conventions": "Conventions",
 }
 _HOMES = {name: module for module, names in _OFFERED.items() for name in names.split()}
 

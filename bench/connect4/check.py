@@ -19,7 +19,7 @@ from movegen.errors import InputError
 from movegen.games.connect4 import HEIGHT, STRIDE, WIDTH
 from movegen.position import Position
 from search.limits import Limits
-from search.solver import kernels
+from search.solver.solver import kernels
 from uci_engine.engine.engine import Engine
 from uci_engine.games.connect4.table import BUILT_IN_TABLE, BookMove, read_table
 from uci_engine.tournament.extras import install_command

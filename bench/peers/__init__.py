@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from movegen.errors import InputError
-from uci_engine.tournament import EngineSpec, Limits, find_program
+from uci_engine.client import find_program
+from uci_engine.tournament import EngineSpec, Limits
 
 
 @dataclass(frozen=True)

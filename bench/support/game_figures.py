@@ -17,11 +17,12 @@ from bench.support.cli import OUR_ENGINE
 from movegen.errors import InputError
 from movegen.position import Position, Result
 from uci_engine import Engine, Limits
+from uci_engine.catalogue.compiling import kernels
 from uci_engine.catalogue.registry import load_game
-from uci_engine.catalogue.warmup import kernels
 from uci_engine.client import Allowance
-from uci_engine.tournament import Director, EngineSpec, Opening, Tournament
+from uci_engine.tournament import Director, EngineSpec, Tournament
 from uci_engine.tournament.balance import random_line
+from uci_engine.tournament.records import Opening
 
 GAMES = (
     *("chess", "checkers", "reversi", "connect4", "mancala"),
@@ -44,7 +45,7 @@ _MOST_TIMED_GAMES = 5
 _COMPILE = """
 import sys, time
 from uci_engine.catalogue.registry import load_game
-from uci_engine.catalogue.warmup import kernels
+from uci_engine.catalogue.compiling import kernels
 for kernel in kernels(load_game(sys.argv[1])):
     if not kernel.module.startswith(("search.", "movegen.perft")):
         kernel.address

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from movegen.errors import InputError, MoveError, excerpt
 from movegen.position import Position
+from uci_engine.client import Reply
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.positions import LONGEST_ENTRY
 from uci_engine.formats.text import BadEntry, Skipped, text_files
 from uci_engine.games.chess.epd import check_pawns, parse_epd
 from uci_engine.games.chess.notation import read_move, san
-from uci_engine.tournament import Reply
 
 CHESS960 = "chess:chess960=true"
 

@@ -9,15 +9,9 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
-from uci_engine.tournament import (
-    Event,
-    GameEnded,
-    GameRecord,
-    Standings,
-    Tournament,
-    TournamentStarted,
-    render,
-)
+from uci_engine.tournament import GameEnded, Standings, Tournament, TournamentStarted, render
+from uci_engine.tournament.events import Event
+from uci_engine.tournament.records import GameRecord
 
 _SECONDS_BETWEEN_TABLES = 20
 

@@ -32,10 +32,11 @@ from bench.tune.results import final_text, progress_line, save_plot
 from bench.tune.runs import Match, Request, Run, Switching, Tuning, load, save
 from movegen.errors import InputError
 from uci_engine.catalogue.registry import DEFAULT_GAME, portable_spec
-from uci_engine.tournament import DrawRule, Opening, ResignRule, Sprt, TimeControl, choose_openings
+from uci_engine.tournament import DrawRule, ResignRule, Sprt, TimeControl, choose_openings
 from uci_engine.tournament.balance import balanced_openings
 from uci_engine.tournament.openings import RANDOM_PLIES
 from uci_engine.tournament.plot import check_plot
+from uci_engine.tournament.records import Opening
 from uci_engine.tournament.storage import check_writable
 
 _DEFAULT_NODES = 10_000

@@ -16,7 +16,8 @@ from search.limits import Control, Limits
 from search.report import Info, Settings
 from uci_engine import Engine, Game
 from uci_engine.client import Allowance, Clock, TimeControl
-from uci_engine.tournament import DrawRule, Opening, ResignRule
+from uci_engine.tournament import DrawRule, ResignRule
+from uci_engine.tournament.records import Opening
 
 Values = Mapping[str, int]
 """Margins by name."""

@@ -11,8 +11,8 @@ from typing import Any
 from bench.tune.games import play_pair
 from bench.tune.runs import Run
 from movegen.errors import InputError
-from uci_engine.tournament import Opening
 from uci_engine.tournament.cluster import connect
+from uci_engine.tournament.records import Opening
 
 _POLL_SECONDS = 1.0
 """Windows does not deliver Ctrl-C during an endless wait."""

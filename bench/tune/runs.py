@@ -13,7 +13,8 @@ from bench.tune.parameters import Parameter
 from movegen.errors import FileError
 from movegen.files import write_file
 from uci_engine.formats.text import read_text
-from uci_engine.tournament import Sprt, Tally
+from uci_engine.tournament import Sprt
+from uci_engine.tournament.standings import Tally
 
 VERSION = 1
 

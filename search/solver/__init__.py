@@ -1,12 +1,12 @@
 """Exact values: alpha-beta that prunes nothing on a guess, and retrograde analysis.
 
->>> from uci_engine.catalogue.registry import load_game
+>>> from uci_engine import load_game
 >>> Solver().solve(load_game("wolves").position()).summary
 'loss in 44 plies'
 """
 
 from search.solver.solution import Census, MoveValue, Progress, Solution
-from search.solver.solver import DEFAULT_MEGABYTES, METHODS, Solver, is_small, kernels
+from search.solver.solver import DEFAULT_MEGABYTES, METHODS, Solver, is_small
 
 __all__ = [
     "DEFAULT_MEGABYTES",
@@ -17,5 +17,4 @@ __all__ = [
     "Solution",
     "Solver",
     "is_small",
-    "kernels",
 ]

@@ -10,9 +10,9 @@ from bench.bundle.pythons import Python
 from movegen.errors import InputError
 from movegen.jit import cache, shipped
 from tests.uci_engine.protocols.talking import Client
+from uci_engine.catalogue.compiling import kernels
 from uci_engine.catalogue.precompile import all_kernels
 from uci_engine.catalogue.registry import all_games
-from uci_engine.catalogue.warmup import kernels
 from uci_engine.profile.profile import default_folder
 
 HASWELL = "cx16 sahf popcnt sse3 ssse3 sse4.1 sse4.2 avx avx2 bmi bmi2 f16c fma lzcnt movbe xsave"

@@ -8,7 +8,9 @@ from bench.peers import Peer
 from bench.support.cli import plain_console
 from bench.support.rating import Ladder, Sample, fit_rating, samples_of
 from tests.uci_engine.tournament.mocks import mock, mock_words, tournament
-from uci_engine.tournament import GameRecord, Opening, Result, Standings, Verdict
+from uci_engine.formats.record import Outcome
+from uci_engine.tournament import Standings
+from uci_engine.tournament.records import GameRecord, Opening, Verdict
 from uci_engine.tournament.statistics import expected_score
 
 LADDER = Ladder(dict(enumerate(range(1350, 2851, 50), 1)), {32: 2800, 33: 3391}, 2100)
@@ -21,7 +23,7 @@ def climb(strength, dice, pairs=30):
         opponent = LADDER.next_opponent(standings)
         for side, players in enumerate([(0, opponent), (opponent, 0)]):
             won = dice.random() < expected_score(strength - ratings[opponent])
-            verdict = Verdict(Result.win_for(side if won else 1 - side), "")
+            verdict = Verdict(Outcome.win_for(side if won else 1 - side), "")
             standings.add(GameRecord(2 * pair + side + 1, players, Opening(), (), verdict, ""))
     return standings
 

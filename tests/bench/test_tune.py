@@ -13,7 +13,8 @@ from bench.tune.parameters import Parameter
 from bench.tune.runs import Request, Switching, Tuning, load
 from eval.margins import Margins
 from uci_engine import load_game
-from uci_engine.tournament import DrawRule, Opening, ResignRule, TimeControl
+from uci_engine.tournament import DrawRule, ResignRule, TimeControl
+from uci_engine.tournament.records import Opening
 from uci_engine.tournament.statistics import expected_score
 
 QUICK = ["--game", "connect4", "--nodes", "400", "--hash", "1", "--plies", "2"]

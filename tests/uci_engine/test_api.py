@@ -1,12 +1,23 @@
 import doctest
+import re
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 import uci_engine
 from tests.conftest import ROOT
 from uci_engine import Engine, InputError, Limits, load_game
+
+OUR_PACKAGES = ("movegen", "eval", "search", "uci_engine")
+PUBLIC_MODULES = [
+    "uci_engine",
+    "uci_engine.coach",
+    "uci_engine.kit",
+    "uci_engine.tournament",
+    "search.solver",
+]
 
 
 def test_the_examples_run():
@@ -15,8 +26,18 @@ def test_the_examples_run():
     assert outcome.attempted and not outcome.failed
 
 
-def test_every_public_name_is_there():
-    assert all(getattr(uci_engine, name).__name__ == name for name in uci_engine.__all__)
+@pytest.mark.parametrize("name", PUBLIC_MODULES)
+def test_a_public_module_exports_just_what_the_manual_lists(name):
+    manual = (ROOT / "docs/python-api.md").read_text("utf-8").partition("## What is public")[2]
+    rows = [re.findall(r"`([\w.]+)`", row) for row in manual.splitlines() if row.startswith("|")]
+    listed = {row[0]: row[1:] for row in rows if row}
+    assert set(listed) == set(PUBLIC_MODULES)
+    module = import_module(name)
+    assert sorted(module.__all__) == sorted(listed[name])
+    assert all(hasattr(module, each) for each in listed[name])
+    unlisted = {key: value for key, value in vars(module).items() if key not in listed[name]}
+    homes = [getattr(value, "__module__", "") for key, value in unlisted.items() if key[0] != "_"]
+    assert not [home for home in homes if home.startswith(OUR_PACKAGES)]
 
 
 def test_the_greeting_needs_no_heavy_import():

@@ -19,9 +19,9 @@ from typing import TypeAlias
 
 from movegen.jit import Kernel, cache, shipped, target
 from movegen.jit.functions import Routine
+from uci_engine.catalogue.compiling import kernels
 from uci_engine.catalogue.discovery import built_in
 from uci_engine.catalogue.registry import DEFAULT_GAME, load_game
-from uci_engine.catalogue.warmup import kernels
 
 _PACKAGES = ("movegen", "eval", "search")
 """Those that hold the kernels of play. The tools in `bench` compile their own when they are run."""

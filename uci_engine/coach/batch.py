@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from search.cores import usable_cores
 from uci_engine.catalogue.registry import Game, load_game
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.coaching import known
@@ -101,7 +102,7 @@ def review_file(
     nobody, or several people. `on_progress` hears how many moves of the game in hand are done, and
     of how many. Once `stop` is set there are no more games.
     """
-    threads = threads or _cores()
+    threads = threads or usable_cores()
     path = source if isinstance(source, Upload) else Path(source)
     if isinstance(player, str):
         player = select(scan_games(path, game, encoding), player)
@@ -202,7 +203,3 @@ def _finish(
         steps,
         left_out,
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

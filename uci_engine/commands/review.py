@@ -183,7 +183,7 @@ def _source(file: str) -> Source:
 
 def _compile(game: Game) -> None:
     """Here Ctrl-C can break in, as it could not on a worker's thread."""
-    if missing := [kernel for kernel in kernels(game) if not kernel.is_compiled]:
+    if missing := [kernel for kernel in kernels(game, coached=True) if not kernel.is_compiled]:
         complain(f"Compiling the engine for {game.rules.title}. This is needed only once.")
     for kernel in missing:
         _ = kernel.address

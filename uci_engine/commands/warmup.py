@@ -1,14 +1,14 @@
 """Compile ahead, so that no game has to wait for the compiler."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
 from movegen.jit import cache, shipped, target
+from search.cores import usable_cores
+from uci_engine.catalogue.compiling import kernels
 from uci_engine.catalogue.registry import Game, all_games, load_game
-from uci_engine.catalogue.warmup import kernels
 from uci_engine.system.detached import start_detached
 
 
@@ -30,7 +30,7 @@ def main(argv: list[str]) -> int:
     console = Console(stderr=True, markup=False, highlight=False)
     columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}"
     if missing and cache.is_writable():
-        helper = nullcontext() if arguments.games or os.cpu_count() == 1 else _helper(games)
+        helper = nullcontext() if arguments.games or usable_cores() == 1 else _helper(games)
         with helper, Progress(*columns, console=console) as progress:
             task = progress.add_task("", total=len(missing))
             for module, kernel in missing.items():

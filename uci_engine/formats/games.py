@@ -171,3 +171,10 @@ def _saved_entry(file: TextFile, recognizer: Recognizer) -> GameEntry:
     tags = record.tags | {"Variant": record.game} | ({"FEN": record.start} if record.start else {})
     words = [Token("word", move, 1) for move in record.main_line]
     return GameEntry(file.name, GameText(1, tags, words), recognizer, record)
+
+
+def check_name(path: Path) -> Path:
+    """Of a file that games are to be written to. A `.json` would be read back as a saved game."""
+    if path.suffix.lower() == ".json":
+        raise FileError("games are not saved as JSON; choose another ending, such as .pgn")
+    return path

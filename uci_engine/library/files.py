@@ -12,7 +12,7 @@ import msgspec
 
 from movegen.errors import FileError, excerpt
 from uci_engine.coach.coaching import counted
-from uci_engine.formats.games import GameEntry, format_game, scan_games
+from uci_engine.formats.games import GameEntry, scan_games
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.saved import SavedGame, SavedSeat, read_saved
@@ -135,26 +135,6 @@ def sheet_of_saved(saved: SavedGame) -> Scoresheet:
     return sheet
 
 
-def export(sheet: Scoresheet, suffix: str | None = None) -> tuple[str, str]:
-    notation = notation_of(sheet.game, files=False)
-    if (suffix or "").lower() != ".json":
-        return notation.rules.name + notation.suffix, format_game(sheet.record())
-    line = sheet.onward(START)
-    conceded = sheet.nodes[sheet.last].concession
-    first, second = map(_saved_seat, sheet.seats)
-    saved = {
-        "version": 1,
-        "game": sheet.game,
-        "seats": (first, second),
-        "start": sheet.start,
-        "moves": [sheet.nodes[node].move for node in line],
-        "undone": len(sheet.onward(sheet.head)) if sheet.head in (START, *line) else 0,
-        "concession": conceded and (conceded.winner, conceded.reason),
-        "finished": sheet.outcome is not None,
-    }
-    return f"{notation.rules.name}.json", msgspec.json.encode(saved).decode() + "\n"
-
-
 def _sheet_of(record: Record) -> Scoresheet:
     tags = notation_of(record.game, files=False).player_tags
     names = (excerpt(record.tags.get(tag, "").strip("?"), _LONGEST_NAME) for tag in tags)
@@ -202,13 +182,6 @@ def _records(
 
 def _fingerprint(game: Record | SavedGame) -> bytes:
     return hashlib.blake2b(msgspec.json.encode(game), digest_size=16).digest()
-
-
-def _saved_seat(seat: Seat) -> SavedSeat:
-    """The format knows no ratings, so they go by their titles."""
-    if seat.kind == "rating" or seat.kind == "adaptive":
-        return "engine", seat.title
-    return seat.kind, seat.name
 
 
 def _seat(saved: SavedSeat) -> Seat:

@@ -15,6 +15,8 @@ from movegen.position import Position
 from search.levels import LEVELS, RATINGS
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, game_names, load_game
 from uci_engine.client import Allowance, EngineSpec, TimeControl
+from uci_engine.formats.games import format_game
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import pasted, uploaded
 from uci_engine.library import files, merging
@@ -148,9 +150,11 @@ class Profile:
     def record(self, id: int) -> Record:
         return self.library.sheet(id).record()
 
-    def export(self, id: int, suffix: str | None = None) -> tuple[str, str]:
-        """A name for the file, and its text: JSON for `.json`, and else the game's own format."""
-        return files.export(self.library.sheet(id), suffix)
+    def export(self, id: int) -> tuple[str, str]:
+        """A name for the file, and its text in the game's own format."""
+        record = self.record(id)
+        notation = notation_of(record.game, files=False)
+        return notation.rules.name + notation.suffix, format_game(record)
 
     def import_games(
         self,

@@ -28,7 +28,6 @@ from uci_engine.table.opponents import LineListener
 from uci_engine.table.snapshot import Line
 from uci_engine.tournament import (
     Director,
-    Event,
     GameEnded,
     GameStarted,
     MovePlayed,
@@ -37,6 +36,7 @@ from uci_engine.tournament import (
     choose_openings,
     render,
 )
+from uci_engine.tournament.events import Event
 from uci_engine.tournament.pgn import record_of
 from uci_engine.tournament.records import GameRecord, Verdict
 from uci_engine.tournament.report import elo_text

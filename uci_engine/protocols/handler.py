@@ -3,16 +3,17 @@
 import math
 import threading
 from dataclasses import replace
+from typing import Protocol
 
 from movegen.errors import InputError, MoveError, quoted
 from movegen.perft import MAX_DEPTH
 from movegen.position import Position
 from search.clock import Budget
-from search.limits import Limits
+from search.limits import Control, Limits
+from search.report import Info
 from search.solver import is_small
 from uci_engine.catalogue.manifest import resolve
 from uci_engine.catalogue.registry import DEFAULT_GAME
-from uci_engine.catalogue.warmup import Standby
 from uci_engine.engine.benchmark import run_benchmark
 from uci_engine.engine.engine import Engine
 from uci_engine.protocols.loading import POLL_SECONDS, LoadingEngine
@@ -46,6 +47,18 @@ Zermelo speaks UCI and UGI. Some things to type:
   setoption name Game value nim   `uci` lists the options, and `zermelo games` the games
   quit
 To play on a board, run `zermelo play`."""
+
+
+class Standby(Protocol):
+    """A position in plain Python, and a search of it, for a clock that cannot wait."""
+
+    @property
+    def mover(self) -> int: ...
+
+    def parse_move(self, text: str) -> object:
+        """Raises `MoveError` unless the move is legal."""
+
+    def search(self, limits: Limits, seconds: float, control: Control) -> Info: ...
 
 
 class Handler:

@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 
 from search.limits import Control, Limits
-from uci_engine.catalogue.warmup import Loader
+from uci_engine.catalogue.compiling import Loader
 from uci_engine.engine.engine import Engine
 from uci_engine.options import Value
 from uci_engine.protocols.session import Session

@@ -7,7 +7,6 @@ can therefore hold up neither a grade nor a reply, and a slow opponent cannot ho
 import heapq
 import itertools
 import logging
-import os
 import threading
 import time
 from collections import Counter
@@ -16,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from search.cores import usable_cores
 from search.limits import Control
 
 Lane: TypeAlias = Literal["quick", "long", "outside", "hints", "grades", "study"]
@@ -100,7 +100,7 @@ class Workers:
     turn to come round."""
 
     def __init__(self, threads: int | None = None, most_processes: int = 8) -> None:
-        threads = threads or os.cpu_count() or 1
+        threads = threads or usable_cores()
         few = max(1, threads // 2)
         widths: dict[Lane, int] = {"quick": threads, "long": threads, "outside": most_processes}
         widths |= {"hints": few, "grades": few, "study": few}

@@ -4,8 +4,8 @@ import msgspec
 
 from movegen.errors import excerpt
 from movegen.scene import Gesture, Scene
-from uci_engine.coach import coaching_of, summarise
-from uci_engine.coach.summary import left_out_of
+from uci_engine.coach.coaching import coaching_of
+from uci_engine.coach.summary import left_out_of, summarise
 from uci_engine.formats.colours import by_colour
 from uci_engine.formats.movetext import unread_in
 from uci_engine.library.scoresheet import START, Ending

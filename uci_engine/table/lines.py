@@ -3,7 +3,8 @@
 from movegen.position import Position
 from search.report import Report
 from uci_engine.catalogue.registry import Game
-from uci_engine.coach import Coaching, MoveReview, coaching_of
+from uci_engine.coach import MoveReview
+from uci_engine.coach.coaching import Coaching, coaching_of
 from uci_engine.table.snapshot import Line, Mark, Outlook
 
 _MOVES_SHOWN = 12

@@ -9,6 +9,7 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
 
@@ -310,8 +311,9 @@ def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
 
 def _encode(record: GameRecord) -> dict[str, Any]:
     # Principal variations would be most of the file, and nothing is rebuilt from them.
+    figures = attrgetter("depth", "score", "mate", "nodes", "nps")
     moves = [
-        (move.side, move.move, move.notation, move.info and move.info[:-1], move.seconds)
+        (move.side, move.move, move.notation, move.info and figures(move.info), move.seconds)
         for move in record.moves
     ]
     return vars(record) | {"opening": record.opening.stored, "moves": moves}

@@ -124,7 +124,7 @@ class Arena(Page):
         self.app.push_screen(Notice("Results", self.shown.report))
 
     def action_save_games(self) -> None:
-        self.run_worker(save_as(self.app, "tournament.pgn", lambda _: self.live.export()))
+        self.run_worker(save_as(self.app, "tournament.pgn", self.live.export))
 
     def action_flip(self) -> None:
         self.board.flipped = not self.board.flipped

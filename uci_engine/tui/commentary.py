@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from movegen.errors import excerpt
-from uci_engine.table import Move, Outlook, Snapshot
 from uci_engine.table.lines import outlook_at_end
+from uci_engine.table.snapshot import Move, Outlook, Snapshot
 from uci_engine.tui import palette
 from uci_engine.tui.panels import outlook_of
 

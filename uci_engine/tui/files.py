@@ -10,7 +10,7 @@ from pathlib import Path
 from movegen.errors import FileError, InputError, quoted
 from movegen.files import write_file
 from uci_engine.coach.coaching import counted
-from uci_engine.formats.games import scan_games
+from uci_engine.formats.games import check_name, scan_games
 from uci_engine.formats.text import CODE_PAGES, USUAL_CODE_PAGE, BadEntry, Source, Upload
 from uci_engine.library.files import Imported
 from uci_engine.tui.dialogs import Ask, Cancelled, Choose, Confirm, Notice
@@ -31,6 +31,10 @@ def _existing_file(text: str) -> Path:
     if not os.path.isfile(path := typed_path(text)):
         raise FileError(f"there is no file {quoted(str(path))}")
     return path
+
+
+def _new_file(text: str) -> Path:
+    return check_name(typed_path(text))
 
 
 async def open_file(app: Shell, spec: str) -> list[int]:
@@ -118,16 +122,15 @@ async def _report(app: Shell, imported: Imported) -> None:
         app.tell(imported.text)
 
 
-async def save_as(app: Shell, suggestion: str, text_for: Callable[[str], str]) -> None:
-    """`text_for` gives what to write, for the ending of a file's name."""
+async def save_as(app: Shell, suggestion: str, export: Callable[[], str]) -> None:
     question = f"The name of the file, in {Path.cwd()} or with its folder:"
-    while path := await app.push_screen_wait(Ask("Save", question, suggestion, typed_path)):
+    while path := await app.push_screen_wait(Ask("Save", question, suggestion, _new_file)):
         suggestion = str(path)
         overwrite = Confirm("Save", f"{path} exists. Replace it?", "Replace")
         if os.path.exists(path) and not await app.push_screen_wait(overwrite):
             continue
         try:
-            await app.wait_for("Saving", str, partial(_write, path, text_for))
+            await app.wait_for("Saving", str, partial(_write, path, export))
         except Cancelled:
             return
         except InputError as error:
@@ -137,7 +140,7 @@ async def save_as(app: Shell, suggestion: str, text_for: Callable[[str], str]) -
             return
 
 
-def _write(path: Path, text_for: Callable[[str], str], stop: threading.Event) -> None:
-    text = text_for(path.suffix)
+def _write(path: Path, export: Callable[[], str], stop: threading.Event) -> None:
+    text = export()
     if not stop.is_set():
         write_file(path, text)

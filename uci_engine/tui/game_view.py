@@ -10,7 +10,10 @@ from textual.widgets import Static
 
 from movegen.errors import InputError, excerpt
 from uci_engine.formats.notation import notation_of
-from uci_engine.table import Command, ShowGrades, Snapshot, Table, View
+from uci_engine.table.commands import Command, ShowGrades
+from uci_engine.table.snapshot import Snapshot
+from uci_engine.table.table import Table
+from uci_engine.table.view import View
 from uci_engine.tui import commentary
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import Confirm, Notice

@@ -144,7 +144,7 @@ class LibraryDialog(Dialog[OpenGame | OpenTournament]):
     def _save(self) -> None:
         profile, page = self.app.profile, self._pager()
 
-        def text(_: str) -> str:
+        def text() -> str:
             starts = range(0, page(0, 1).total, LONGEST_PAGE)
             ids = [each.id for start in starts for each in page(start, LONGEST_PAGE).entries]
             return "".join(format_game(profile.record(id)) for id in reversed(ids))

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from contextlib import suppress
 from typing import Any
 
 from rich.text import Text
@@ -16,11 +15,11 @@ from textual.widgets.option_list import Option
 from movegen.errors import InputError
 from movegen.rules import Parameter, Rules
 from movegen.scene import Scene
-from uci_engine.catalogue.compiling import run_python
+from uci_engine.catalogue.compiling import can_be_listed, prepare_listing
 from uci_engine.catalogue.registry import Game, all_games, load_game
-from uci_engine.coach import plays_perfectly
+from uci_engine.coach.advice import plays_perfectly
 from uci_engine.library.seats import Seat
-from uci_engine.tui import palette, survey
+from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.dialogs import aside, entry, picker, row
 from uci_engine.tui.help import rule_sheet
@@ -57,8 +56,7 @@ class Lobby(Page):
         """The settings as the form last gave them."""
         self._broken_games: list[str] = []
         self._games = all_games(self._broken_games.append)
-        every = (game.rules for game in self._games)
-        self._unsurveyed = {rules.name for rules in every if not rules.legal_moves.is_compiled}
+        self._unsurveyed = {game.rules.name for game in self._games if not can_be_listed(game)}
 
     def compose(self) -> ComposeResult:
         yield MenuBar()
@@ -139,15 +137,14 @@ class Lobby(Page):
         return None
 
     async def _survey(self) -> None:
-        stop, arguments = threading.Event(), ("-P", "-m", survey.__name__, *self._unsurveyed)
+        stop = threading.Event()
         try:
-            with suppress(InputError):
-                await asyncio.to_thread(run_python, *arguments, stop=stop)
-                self._unsurveyed.clear()
-                self._list_games()
-                self._changed()
+            await asyncio.to_thread(prepare_listing, self._games, stop)
         finally:
             stop.set()
+        self._unsurveyed -= {game.rules.name for game in self._games if can_be_listed(game)}
+        self._list_games()
+        self._changed()
 
     def _is_perfect(self, game: Game) -> bool | None:
         """None while finding out would mean compiling."""

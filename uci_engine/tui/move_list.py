@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from uci_engine.table import Mark, Move, Snapshot
+from uci_engine.table.snapshot import Mark, Move, Snapshot
 from uci_engine.tui import palette
 
 _NUMBER_WIDTH = 4

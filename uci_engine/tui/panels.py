@@ -14,7 +14,7 @@ from textual.widgets import RichLog
 
 from movegen.errors import excerpt
 from movegen.scene import Scene
-from uci_engine.table import Line, Outlook
+from uci_engine.table.snapshot import Line, Outlook
 from uci_engine.tui import palette
 from uci_engine.tui.board import BoardView
 

@@ -9,7 +9,7 @@ from movegen.errors import InputError
 from uci_engine.coach.coaching import counted
 from uci_engine.engine.engine import LONGEST_GAME
 from uci_engine.library.seats import Seats
-from uci_engine.table import (
+from uci_engine.table.commands import (
     Hint,
     OfferDraw,
     Pause,
@@ -236,4 +236,4 @@ class PlayScreen(StudyView):
 
     def action_save(self) -> None:
         profile, name = self.app.profile, self.rules.name + self.notation.suffix
-        self.run_worker(save_as(self.app, name, lambda end: profile.export(self.table.id, end)[1]))
+        self.run_worker(save_as(self.app, name, lambda: profile.export(self.table.id)[1]))

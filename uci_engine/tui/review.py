@@ -10,9 +10,9 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from movegen.errors import excerpt
-from uci_engine.coach import MARKS, PHASES, GameReview
-from uci_engine.coach.results import ERRORS
-from uci_engine.table import Move, Snapshot
+from uci_engine.coach import GameReview
+from uci_engine.coach.results import ERRORS, MARKS, PHASES
+from uci_engine.table.snapshot import Move, Snapshot
 from uci_engine.tui import palette
 from uci_engine.tui.move_list import MoveChosen, sign_of
 from uci_engine.tui.panels import visible

@@ -6,11 +6,10 @@ from textual import on
 
 from uci_engine.coach import annotated
 from uci_engine.formats.games import format_game
-from uci_engine.table import (
+from uci_engine.table.commands import (
     Analyse,
     Comment,
     GoTo,
-    Move,
     NextMistake,
     Promote,
     Prune,
@@ -18,8 +17,9 @@ from uci_engine.table import (
     Review,
     ShowValues,
     Step,
-    Table,
 )
+from uci_engine.table.snapshot import Move
+from uci_engine.table.table import Table
 from uci_engine.tui.commentary import earlier_moves
 from uci_engine.tui.dialogs import Ask, Choose, Confirm
 from uci_engine.tui.files import save_as
@@ -160,7 +160,7 @@ class StudyView(GameView):
             with self.app.complaining():
                 text = format_game(annotated(self.app.profile.record(self.table.id), summary))
                 name = f"{self.rules.name}-review{self.notation.suffix}"
-                self.run_worker(save_as(self.app, name, lambda _: text))
+                self.run_worker(save_as(self.app, name, lambda: text))
 
     def action_analyse(self) -> None:
         self.is_analysing = not self.is_analysing

@@ -9,9 +9,9 @@ from typing import Any
 from movegen.errors import InputError
 from movegen.position import Position
 from movegen.rules import Parameter
-from uci_engine.catalogue.compiling import is_ready, prepare, run_python
+from uci_engine.catalogue.compiling import is_ready, prepare, prepare_listing
 from uci_engine.catalogue.registry import Game, all_games
-from uci_engine.coach import plays_perfectly
+from uci_engine.coach.advice import plays_perfectly
 from uci_engine.formats.notation import notation_of
 from uci_engine.table.opponents import takes_outside_engines
 from uci_engine.web.scenes import Json, gesture_json, picture_of
@@ -52,11 +52,7 @@ class Catalogue:
 
     def _describe_all(self) -> list[Json]:
         games = all_games(_log.warning)
-        if not all(game.rules.legal_moves.is_compiled for game in games):
-            # A game that fails there fails again below, and is reported.
-            with suppress(InputError):
-                code = f"import {__name__} as it; it.describe_games(it.all_games())"
-                run_python("-P", "-c", code, stop=self._stop)
+        prepare_listing(games, self._stop)
         return [] if self._stop.is_set() else describe_games(games)
 
 

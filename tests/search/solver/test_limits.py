@@ -9,8 +9,9 @@ import pytest
 
 from eval.hints import hints_for
 from movegen.errors import InputError, MoveError
-from search.solver import Solver, is_small, kernels
+from search.solver import Solver, is_small
 from search.solver.retrograde import list_positions
+from search.solver.solver import kernels
 from search.solver.watch import Meter
 from tests.playouts import NAMES, SPECS, game, random_games, sample
 from tests.search.solver.positions import start, worths
@@ -156,7 +157,7 @@ def test_chess_is_never_small():
 
 def test_asking_what_is_small_loads_none_of_the_solver():
     script = (
-        "from search.solver import is_small, kernels\n"
+        "from search.solver.solver import is_small, kernels\n"
         "from uci_engine.catalogue.registry import game_names, load_game\n"
         "for game in map(load_game, game_names()):\n"
         "    is_small(game.position())\n"

@@ -4,16 +4,16 @@ import threading
 
 import pytest
 
+from search.report import Report
 from tests.uci_engine.tournament.mocks import mock
 from uci_engine.client.programs import resolve_command, split_command
+from uci_engine.options import Option
 from uci_engine.tournament import (
     Clock,
     EngineClient,
     EngineSpec,
-    Info,
     Interrupted,
     Limits,
-    Option,
     TimeControl,
     TournamentError,
 )
@@ -29,18 +29,27 @@ def lines_sent(spec, action, game="chess"):
 @pytest.mark.parametrize(
     ("line", "info"),
     [
-        ("info depth 7 seldepth 9 score cp -31 lowerbound nps 5", Info(7, -31, nps=5)),
-        ("info pv e2e4 e7e5 score mate -2 nodes 9", Info(mate=-2, nodes=9, pv=("e2e4", "e7e5"))),
-        ("info depth 2 score cp 5 pv 3 6 string depth 9", Info(2, 5, pv=("3", "6"))),
-        ("info depth x score cp", Info()),
+        (
+            "info depth 7 seldepth 9 score cp -31 lowerbound nps 5",
+            Report(7, -31, nps=5, bound="lower"),
+        ),
+        ("info pv e2e4 e7e5 score mate -2 nodes 9", Report(mate=-2, nodes=9, pv=("e2e4", "e7e5"))),
+        ("info depth 2 score cp 5 pv 3 6 string depth 9", Report(2, 5, pv=("3", "6"))),
+        ("info depth x score cp", Report()),
     ],
 )
 def test_info_lines(line, info):
-    assert Info.parse(line) == info
+    assert Report.parse(line) == info
 
 
 def test_mates_outrank_every_other_score():
-    ordered = [Info(mate=0), Info(mate=-3), Info(score=-30000), Info(mate=9), Info(mate=1)]
+    ordered = [
+        Report(mate=0),
+        Report(mate=-3),
+        Report(score=-30000),
+        Report(mate=9),
+        Report(mate=1),
+    ]
     assert sorted(ordered, key=lambda info: info.value) == ordered
 
 

@@ -11,7 +11,7 @@ from bench.peers import RHINO
 from bench.support.cli import OUR_ENGINE
 from uci_engine import Engine
 from uci_engine import Limits as SearchLimits
-from uci_engine.client import Clock
+from uci_engine.client import Clock, Termination
 from uci_engine.formats import ggf
 from uci_engine.tournament import (
     Director,
@@ -19,13 +19,12 @@ from uci_engine.tournament import (
     EngineSpec,
     GameEnded,
     Limits,
-    Opening,
-    Termination,
     TimeControl,
     Tournament,
     TournamentError,
 )
 from uci_engine.tournament.balance import balanced_openings, random_line
+from uci_engine.tournament.records import Opening
 
 QUICK = Limits(move_time=0.01, margin=600)
 BEFORE_A_PASS = "d3 c3 b3 b2 f5 a3 a1"

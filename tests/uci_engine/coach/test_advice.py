@@ -11,7 +11,8 @@ from movegen.errors import InputError, MoveError
 from search.solver import Solver
 from tests.playouts import NAMES, game, sample
 from tests.search.solver.positions import start
-from uci_engine.coach import Coach, plays_perfectly
+from uci_engine.coach import Coach
+from uci_engine.coach.advice import plays_perfectly
 
 AMPLE = 60.0
 """Seconds that a small proof never needs."""

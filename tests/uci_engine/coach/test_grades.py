@@ -9,17 +9,12 @@ import pytest
 
 from tests.playouts import NAMES, game, random_game
 from uci_engine import InputError
-from uci_engine.coach import (
-    Coach,
-    GameReview,
-    Reviewer,
-    Stopped,
-    summarise,
-)
+from uci_engine.coach import Coach, GameReview, Reviewer, Stopped
 from uci_engine.coach.analyst import Worth
 from uci_engine.coach.coaching import coaching_of, positions_along
 from uci_engine.coach.grades import grade_of
 from uci_engine.coach.reasons import score_in_words
+from uci_engine.coach.summary import summarise
 
 NODES = 10_000
 CORNER = "-XO-----" + "--O-----" + "--O-----" + "---OX---" + "---XO---" + "-" * 24 + " X"

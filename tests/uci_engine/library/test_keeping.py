@@ -16,7 +16,7 @@ from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.seats import HUMAN
 from uci_engine.library.tournaments import Standing, TournamentEntry
 from uci_engine.profile.profile import Profile
-from uci_engine.table import Play, Restore
+from uci_engine.table.commands import Play, Restore
 
 VERSION_1 = Path(__file__).with_name("version1")
 """Written by the last release whose library had version 1."""

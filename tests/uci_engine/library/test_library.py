@@ -1,6 +1,7 @@
 """What is stored, and what becomes of it with two processes, a crash or a newer release."""
 
 import gzip
+import json
 import random
 import shutil
 import sqlite3
@@ -18,14 +19,14 @@ from uci_engine.catalogue.registry import game_names
 from uci_engine.library.seats import HUMAN, Seat
 from uci_engine.library.settings import Settings
 from uci_engine.profile.profile import Profile
-from uci_engine.table import Comment, Play, Resign, TakeBack
+from uci_engine.table.commands import Comment, Play, Resign, TakeBack
 
 RELEASED = Path(__file__).with_name("released")
 """Written by release 0.1, as its interface was played."""
 PLAYER = """
 import pathlib, sys
 from uci_engine.profile.profile import Profile
-from uci_engine.table import Play
+from uci_engine.table.commands import Play
 from uci_engine.system.workers import Workers
 profile = Profile(pathlib.Path(sys.argv[1]), Workers())
 while True:
@@ -39,8 +40,8 @@ RACER = """
 import contextlib, pathlib, random, sys
 from movegen.errors import InputError
 from uci_engine.profile.profile import Profile
-from uci_engine.table import Play
-from uci_engine.table import Step
+from uci_engine.table.commands import Play
+from uci_engine.table.commands import Step
 from uci_engine.system.workers import Workers
 view = Profile(pathlib.Path(sys.argv[1]), Workers()).table(1).join(lambda: None, grades=False)
 dice = random.Random(sys.argv[2])
@@ -139,22 +140,21 @@ def test_the_solution_that_is_entered_for_a_study_is_saved(profile):
     assert profile.export(id)[1].endswith("1. Qf8# 1-0\n\n")
 
 
-@pytest.mark.parametrize("suffix", [".json", None])
 @pytest.mark.parametrize("name", game_names())
-def test_a_saved_game_comes_back_the_same(profile, name, suffix):
+def test_a_saved_game_comes_back_the_same(profile, name):
     view = sit(profile, name, (Seat(name="Anna “Rook” \\"), HUMAN))
     for _ in range(3):
         play(view, view.position().moves[-1])
-    file, text = profile.export(view.snapshot().id, suffix)
+    file, text = profile.export(view.snapshot().id)
     again = join(profile, *profile.import_games(text.encode(), file).ids).snapshot()
     assert (on_board(again), again.seats) == (on_board(view.snapshot()), view.snapshot().seats)
 
 
 def test_json_keeps_the_opponent_and_the_moves_that_were_taken_back(profile):
     seats = HUMAN, Seat("rating", "1200")
-    view = sit(profile, "connect4", seats, moves=["4", "4"])
-    view.send(TakeBack())
-    again = join(profile, *profile.import_games(profile.export(view.snapshot().id, ".json")[1]).ids)
+    saved = {"version": 1, "game": "connect4", "moves": ["4", "4"], "undone": 2}
+    saved["seats"] = ["human", ""], ["engine", seats[1].title]
+    again = join(profile, *profile.import_games(json.dumps(saved)).ids)
     assert (again.snapshot().seats, again.snapshot().head, again.snapshot().line) == (
         seats,
         0,

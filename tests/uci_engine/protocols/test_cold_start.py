@@ -44,11 +44,11 @@ def test_an_engine_that_quits_at_once_still_starts_its_compiler(tmp_path, monkey
     monkeypatch.setenv("ZERMELO_CACHE_DIR", str(tmp_path))
     slow_start = """
 import os, time
-from uci_engine.catalogue import warmup
+from uci_engine.catalogue import compiling
 def start(module, command, spec):
     time.sleep(1)
     os.mkdir(os.path.join(os.environ["ZERMELO_CACHE_DIR"], spec))
-warmup.start_detached = start
+compiling.start_detached = start
 """
     with Client(command=patched(slow_start)) as engine:
         engine.send("isready")
@@ -59,7 +59,7 @@ def test_warming_up_every_game_takes_one_helper_and_ends_it(monkeypatch):
     start = MagicMock()
     monkeypatch.setattr(warmup, "start_detached", start)
     monkeypatch.setattr(warmup, "kernels", lambda game, optional: [Mock(is_compiled=False)])
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(warmup, "usable_cores", lambda: 2)
     assert warmup.main([]) == 0
     _, _, *specs = start.call_args.args
     assert specs == [game.rules.spec for game in all_games()][::-1]
@@ -70,9 +70,10 @@ def test_warming_up_every_game_takes_one_helper_and_ends_it(monkeypatch):
 
 def test_warming_up_leaves_nothing_for_a_search_to_compile():
     code = """
-from uci_engine import Engine, Limits, warmup
+from uci_engine import Engine, Limits
+from uci_engine.catalogue import compiling
 engine = Engine()
-print(*{kernel.module for kernel in warmup.kernels(engine.game)})
+print(*{kernel.module for kernel in compiling.kernels(engine.game)})
 engine.search(Limits(depth=8))
 families = [vars(module).get("__kernels__", {}) for module in list(sys.modules.values())]
 print(*{k.module for family in families for k in family.values() if k._address})

@@ -88,9 +88,9 @@ def test_an_engine_that_cannot_load_still_answers():
 def test_isready_waits_for_the_compiler_once():
     # Were each to wait, the last would be answered after an hour.
     endless_compile = """
-from uci_engine.catalogue import warmup
+from uci_engine.catalogue import compiling
 from uci_engine.protocols import handler
-warmup.Loader.is_alive = lambda self: True
+compiling.Loader.is_alive = lambda self: True
 handler._READY_PATIENCE = 1.0
 """
     with Client(command=patched(endless_compile)) as client:
@@ -103,12 +103,12 @@ handler._READY_PATIENCE = 1.0
 def test_loading_is_not_counted_in_the_first_report():
     day_long_load = """
 import time
-from uci_engine.catalogue import warmup
-clock, load = time.perf_counter, warmup.Loader._load
+from uci_engine.catalogue import compiling
+clock, load = time.perf_counter, compiling.Loader._load
 def slow_load(self):
     load(self)
     time.perf_counter = lambda: clock() + 86400
-warmup.Loader._load = slow_load
+compiling.Loader._load = slow_load
 """
     with Client(command=patched(day_long_load)) as client:
         report = client.ask("go depth 1", "bestmove")[-2].split()

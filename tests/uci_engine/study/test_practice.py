@@ -5,7 +5,7 @@ import pytest
 from movegen.errors import InputError
 from uci_engine.library.seats import HUMAN, Seat
 from uci_engine.study.practice import INTERVALS
-from uci_engine.table import GoTo, Play
+from uci_engine.table.commands import GoTo, Play
 
 # X fails to block at a3, and loses.
 LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]

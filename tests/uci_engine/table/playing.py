@@ -9,7 +9,7 @@ import psutil
 
 from uci_engine.client.programs import join_command
 from uci_engine.library.seats import HUMAN, Seat
-from uci_engine.table import Play
+from uci_engine.table.commands import Play
 
 # Seconds. With an empty cache, a wait may include compiling a game.
 PATIENCE = 300

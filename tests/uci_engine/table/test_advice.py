@@ -11,7 +11,8 @@ from uci_engine.coach import Reviewer
 from uci_engine.engine.engine import Engine, Limits
 from uci_engine.library.seats import HUMAN
 from uci_engine.system.workers import Pool
-from uci_engine.table import (
+from uci_engine.table import adviser
+from uci_engine.table.commands import (
     Analyse,
     GoTo,
     Hint,
@@ -21,7 +22,6 @@ from uci_engine.table import (
     ShowGrades,
     ShowValues,
     Try,
-    adviser,
 )
 from uci_engine.table.lines import line_of, outlook_of
 

@@ -5,7 +5,8 @@ import pytest
 from movegen.errors import InputError
 from tests.uci_engine.table.playing import BISHOP, join, play, sit, when
 from uci_engine.library.seats import HUMAN
-from uci_engine.table import Pause, Play, TakeBack, state
+from uci_engine.table import state
+from uci_engine.table.commands import Pause, Play, TakeBack
 
 
 @pytest.fixture

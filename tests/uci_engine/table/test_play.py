@@ -20,7 +20,8 @@ from tests.uci_engine.table.playing import (
 from uci_engine import Engine, Limits
 from uci_engine.library.scoresheet import Offer
 from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat
-from uci_engine.table import (
+from uci_engine.table import state
+from uci_engine.table.commands import (
     Command,
     Comment,
     Decline,
@@ -40,7 +41,6 @@ from uci_engine.table import (
     Step,
     TakeBack,
     Try,
-    state,
 )
 
 ANNOTATED = """[Event "Paris Opera"]

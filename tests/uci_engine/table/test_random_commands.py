@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from movegen.errors import InputError
 from tests.uci_engine.table.playing import BISHOP, join, when
-from uci_engine import table as t
 from uci_engine.formats.games import read_games
 from uci_engine.formats.text import pasted
 from uci_engine.library.seats import ADAPTIVE, HUMAN
+from uci_engine.table import commands as t
 from uci_engine.table.commands import name_of
 
 GAMES = ["tictactoe", "mancala:pits=3,stones=2", "nim:piles=3-4", "dots:rows=1,cols=2"]

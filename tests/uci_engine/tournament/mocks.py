@@ -12,10 +12,10 @@ from uci_engine.tournament import (
     EngineSpec,
     GameEnded,
     Limits,
-    Opening,
     ResignRule,
     Tournament,
 )
+from uci_engine.tournament.records import Opening
 
 ROOT = Path(__file__).resolve().parents[3]
 MOCK_ARGUMENTS = ("-S", "-E", str(Path(__file__).with_name("mock_engine.py")))

@@ -19,7 +19,6 @@ from uci_engine.tournament import (
     EngineSpec,
     Format,
     Limits,
-    Opening,
     Outputs,
     Sprt,
     Standings,
@@ -27,6 +26,7 @@ from uci_engine.tournament import (
     TournamentError,
     summary,
 )
+from uci_engine.tournament.records import Opening
 from uci_engine.tournament.storage import LONGEST_RECORD, Archive
 
 SHUFFLED_FEN = "nrbkqbnr/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBNR w HBhb - 0 1"

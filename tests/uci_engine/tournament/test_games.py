@@ -13,7 +13,9 @@ from tests.uci_engine.tournament.mocks import (
     tournament,
     wait_until,
 )
+from uci_engine.client import Termination
 from uci_engine.formats.notation import notation_of
+from uci_engine.formats.record import Outcome
 from uci_engine.tournament import (
     Adjudication,
     Director,
@@ -22,15 +24,13 @@ from uci_engine.tournament import (
     GameStarted,
     Limits,
     MovePlayed,
-    Opening,
     ResignRule,
-    Result,
-    Termination,
     TimeControl,
     TournamentError,
     TournamentStarted,
 )
 from uci_engine.tournament.pgn import game_to_pgn
+from uci_engine.tournament.records import Opening
 
 
 def first_game(*engines, **settings):
@@ -75,7 +75,7 @@ def test_a_faulty_engine_forfeits_one_game_and_is_replaced(tmp_path, fault, term
     identity, limits = uuid.uuid4().hex, Limits(depth=1, timeout=1 if fault == "hang" else 60)
     faulty = mock("A", limits, identity, Fault=fault, Marker=tmp_path / "failed")
     standings, (lost, drawn) = play(tournament(faulty, mock("B", identity=identity)))
-    assert (lost.verdict.result, lost.verdict.termination) == (Result.SECOND_WINS, termination)
+    assert (lost.verdict.result, lost.verdict.termination) == (Outcome.SECOND_WINS, termination)
     assert lost.verdict.reason.startswith(f"White {cause}") and lost.verdict.reason.isprintable()
     assert drawn.verdict.reason == "Threefold repetition"
     assert standings.forfeits == {(0, termination): 1}
@@ -84,7 +84,7 @@ def test_a_faulty_engine_forfeits_one_game_and_is_replaced(tmp_path, fault, term
 
 @pytest.mark.parametrize(
     ("start", "result"),
-    [(None, Result.SECOND_WINS), ("7k/8/8/8/8/8/P7/K5N1 w - - 0 1", Result.DRAW)],
+    [(None, Outcome.SECOND_WINS), ("7k/8/8/8/8/8/P7/K5N1 w - - 0 1", Outcome.DRAW)],
 )
 def test_a_flag_fall_loses_unless_the_opponent_cannot_win(tmp_path, start, result):
     slow = mock("A", Limits(TimeControl(0.1)), Fault="slow", Marker=tmp_path / "failed")
@@ -187,7 +187,7 @@ def test_in_mancala_a_player_can_move_twice():
 def test_another_games_rules_name_the_winner():
     script = {"Moves": "1:1 2:3"}
     game = first_game(mock("A", **script), mock("B", **script), game="nim:piles=1-3")
-    assert game.verdict[::2] == (Result.SECOND_WINS, Termination.NORMAL)
+    assert game.verdict[::2] == (Outcome.SECOND_WINS, Termination.NORMAL)
 
 
 def test_a_listener_follows_each_game():
@@ -211,7 +211,7 @@ def test_a_game_can_be_decided_by_hand_and_the_next_stopped():
 
     def interfere(event):
         if isinstance(event, GameStarted) and event.number == 1:
-            accepted.extend(director.adjudicate(number, Result.FIRST_WINS) for number in (1, 5))
+            accepted.extend(director.adjudicate(number, Outcome.FIRST_WINS) for number in (1, 5))
         elif isinstance(event, GameStarted):
             threading.Timer(0.05, director.stop).start()
 

@@ -7,8 +7,9 @@ import chess.pgn
 import pytest
 
 from tests.mangling import TRIES, check_message, mangle, mangle_bytes
-from uci_engine.tournament import Opening, TournamentError, choose_openings
+from uci_engine.tournament import TournamentError, choose_openings
 from uci_engine.tournament.openings import read_openings
+from uci_engine.tournament.records import Opening
 
 AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -"
 EPD = f'# Réti\n{AFTER_E4} 0 1\n\n{AFTER_E4} bm e5; c0 "café; two moves on"; hmvc 3; fmvn 9;\n'

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from uci_engine.tournament import Sprt, Tally, TournamentError, estimate
+from uci_engine.tournament import Sprt, TournamentError, estimate
 from uci_engine.tournament.report import elo_text, who_is_stronger
+from uci_engine.tournament.standings import Tally
 from uci_engine.tournament.statistics import interval
 
 

@@ -7,7 +7,8 @@ from tests.chess_games import position
 from tests.uci_engine.tournament.mocks import mock, play, tournament
 from uci_engine.formats.record import Outcome
 from uci_engine.games.chess.helpmates import can_mate
-from uci_engine.tournament import Limits, Opening
+from uci_engine.tournament import Limits
+from uci_engine.tournament.records import Opening
 
 WALL = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1"
 

@@ -1,7 +1,5 @@
 """Opening, saving, copying and pasting."""
 
-import json
-
 from textual import events
 
 from tests.uci_engine.tui.driving import click_text, moves, reach, running, shows, type_moves, until
@@ -32,19 +30,21 @@ async def test_saving_and_opening(profile, tmp_path, monkeypatch):
         await pilot.press("enter")
         await reach(pilot, Confirm)
         await pilot.press("escape")
-        await name_file(pilot, "nowhere/g.json")
+        await name_file(pilot, "g.JSON")
+        await shows(pilot, "not saved as JSON")
+        await name_file(pilot, "nowhere/g.pgn")
         await shows(pilot, "cannot write")
-        await name_file(pilot, "g.json")
-        await until((tmp_path / "g.json").exists)
+        await name_file(pilot, "g.pgn")
+        await until((tmp_path / "g.pgn").exists)
         await reach(pilot, PlayScreen)
         await type_moves(pilot, "1")
         await pilot.press("ctrl+o")
-        await name_file(pilot, "h.json")
-        await shows(pilot, "there is no file 'h.json'")
-        await name_file(pilot, '"g.json"')
+        await name_file(pilot, "h.pgn")
+        await shows(pilot, "there is no file 'h.pgn'")
+        await name_file(pilot, '"g.pgn"')
         assert moves(await reach(pilot, PlayScreen, screen)) == ["4", "3"]
     assert (tmp_path / "connect4.pgn").read_text() == "precious"
-    assert json.loads((tmp_path / "g.json").read_text())["moves"] == ["4", "3"]
+    assert "1. 4 3" in (tmp_path / "g.pgn").read_text()
 
 
 async def test_one_game_of_a_file_is_chosen_or_all_are_added(profile, tmp_path, monkeypatch):

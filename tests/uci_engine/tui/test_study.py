@@ -19,7 +19,7 @@ from uci_engine.formats.games import read_games
 from uci_engine.formats.text import pasted
 from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.seats import HUMAN
-from uci_engine.table import Play, Step
+from uci_engine.table.commands import Play, Step
 from uci_engine.tui.dialogs import Ask, Confirm
 from uci_engine.tui.play import PlayScreen
 from uci_engine.tui.review import Graph

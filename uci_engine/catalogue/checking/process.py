@@ -12,8 +12,8 @@ from pathlib import Path
 
 from movegen.errors import GameError
 from movegen.jit import target
-from search import solver
 from search.alphabeta.root import search_root
+from search.solver import solver
 from search.solver.solver import SHARED_KERNELS
 from uci_engine.catalogue.checking import REQUIREMENTS
 from uci_engine.catalogue.checking.trial import Breach, Trial, with_extremes

@@ -12,6 +12,7 @@ from aiohttp import web
 from movegen.errors import FileError, InputError
 from movegen.files import write_file
 from uci_engine.catalogue.registry import load_game
+from uci_engine.formats.games import check_name
 from uci_engine.formats.text import CODE_PAGES
 from uci_engine.library.files import Bounds
 from uci_engine.web.site import Call, answers, download
@@ -86,9 +87,9 @@ async def open_host_file(call: Call) -> object:
 async def save_host_file(call: Call) -> object:
     call.need_trust()
     path = (await call.body(_HostFile)).found
-    if path.exists():
+    if check_name(path).exists():
         raise FileError(f"{path} exists already")
-    _, text = await asyncio.to_thread(call.profile.export, call.id, path.suffix)
+    _, text = await asyncio.to_thread(call.profile.export, call.id)
     await asyncio.to_thread(write_file, path, text)
     return {}
 
