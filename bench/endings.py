@@ -9,6 +9,7 @@ import chess
 from bench.peers import STOCKFISH
 from bench.support.cli import OUR_ENGINE, at_least, new_parser, run_command
 from movegen.errors import InputError
+from uci_engine.commands.arguments import positive_seconds
 from uci_engine.tournament import EngineClient, EngineSpec, Limits
 
 _ENDINGS = ("KQ", "KR", "KBB", "KBN")
@@ -62,7 +63,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = new_parser("bench.endings", __doc__, "")
     parser.add_argument("--ending", choices=_ENDINGS, action="append", help="all by default")
     parser.add_argument("--games", type=at_least(1), default=10, help="of each ending (10)")
-    parser.add_argument("--seconds", type=float, default=0.1, help="for each move (0.1)")
+    parser.add_argument("--seconds", type=positive_seconds, default=0.1, help="for each move (0.1)")
     parser.add_argument("--seed", type=at_least(0), default=1)
     arguments = parser.parse_args(argv)
     return run_command(parser.prog, lambda: _run(arguments))

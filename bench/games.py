@@ -10,15 +10,14 @@ import json
 import random
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from bench.speed import ethereal_speed
-from bench.support.cli import at_least, new_parser, parse_number, run_command
+from bench.support.cli import at_least, new_parser, run_command
 from bench.support.game_figures import FIGURES, GAMES, Match, Measurement, figures_of, share_of
 from movegen.errors import InputError
-from uci_engine.catalogue.registry import load_game
+from uci_engine.commands.arguments import known_game, positive_seconds
 from uci_engine.tournament.extras import install_command
 from uci_engine.tournament.storage import check_writable, write_json
 
@@ -172,20 +171,6 @@ def _run(item: Match | Measurement, ledger: Ledger, options: argparse.Namespace)
         return False
 
 
-def _game(spec: str) -> str:
-    try:
-        return load_game(spec).rules.spec
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _move_time(text: str) -> float:
-    with suppress(InputError):
-        if (seconds := parse_number("--seconds", text)) > 0:
-            return seconds
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-
-
 def _even(text: str) -> int:
     games = at_least(2)(text)
     if games % 2:
@@ -196,15 +181,16 @@ def _even(text: str) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = new_parser("bench.games", __doc__, _EPILOG)
     add = parser.add_argument
-    add("specs", nargs="*", type=_game, metavar="GAME", help=f"({' '.join(GAMES)})")
+    add("specs", nargs="*", type=known_game, metavar="GAME", help=f"({' '.join(GAMES)})")
     add("--figure", action="append", choices=FIGURES, help="only this one; may be repeated")
     add("--games", type=_even, help="in each match (100; 20 against gtp-rhino)")
-    add("--seconds", type=_move_time, help="for each move (0.1; 1 against gtp-rhino)")
+    add("--seconds", type=positive_seconds, help="for each move (0.1; 1 against gtp-rhino)")
     add("--seed", type=at_least(0), default=0)
     add("--json", type=Path, metavar="FILE", help="keep the results here")
     add("--resume", action="store_true", help="carry on from the games in that file, if any")
     options = parser.parse_args(argv)
-    figures, specs = dict.fromkeys(options.figure or FIGURES), dict.fromkeys(options.specs or GAMES)
+    figures = dict.fromkeys(options.figure or FIGURES)
+    specs = dict.fromkeys([game.rules.spec for game in options.specs] or GAMES)
     items = [item for figure in figures for spec in specs for item in figures_of(figure, spec)]
     if not items:
         parser.error(f"{', '.join(figures)} does not apply to {', '.join(specs)}")

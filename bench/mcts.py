@@ -6,7 +6,6 @@ Each has one thread, one random rollout a leaf, and its solver on. It needs the 
 import argparse
 import importlib.util
 import json
-import math
 import random
 import sys
 import time
@@ -17,12 +16,12 @@ from itertools import count, product
 
 from bench.peers.openspiel import MctsOpponent, Mirror, has_game
 from bench.support.cli import at_least, new_parser, run_command
-from movegen.errors import InputError
 from movegen.position import Position
 from search.limits import Control, Limits
 from search.mcts import LEAVES, MonteCarlo
 from search.report import Info, Settings
 from uci_engine.catalogue.registry import Game, load_game
+from uci_engine.commands.arguments import known_game, positive_seconds
 from uci_engine.tournament.extras import install_command
 
 _GAMES = ("connect4", "reversi")
@@ -119,21 +118,8 @@ def _rate(run: Callable[[int], int]) -> int:
         asked *= 2
 
 
-def _seconds(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-
-
 def _shared_game(spec: str) -> Game:
-    try:
-        game = load_game(spec)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-    if not has_game(game.rules):
+    if not has_game((game := known_game(spec)).rules):
         raise argparse.ArgumentTypeError(f"OpenSpiel has no game like {spec}; try connect4")
     return game
 
@@ -143,7 +129,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add = parser.add_argument
     add("games", nargs="*", type=_shared_game, metavar="GAME", help=f"({' '.join(_GAMES)})")
     add("--pairs", type=at_least(1), default=50, help="openings, each played from both sides (50)")
-    add("--seconds", type=_seconds, default=0.1, help="for each move (0.1)")
+    add("--seconds", type=positive_seconds, default=0.1, help="for each move (0.1)")
     add("--leaves", choices=LEAVES, default="rollouts", help="how ours judges a leaf (rollouts)")
     add("--seed", type=at_least(0), default=0)
     add("--json", action="store_true", help="print one JSON object for each game")

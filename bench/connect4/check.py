@@ -19,7 +19,7 @@ from movegen.errors import InputError
 from movegen.games.connect4 import HEIGHT, STRIDE, WIDTH
 from movegen.position import Position
 from search.limits import Limits
-from search.solver.solver import kernels
+from uci_engine.catalogue.compiling import prepare
 from uci_engine.engine.engine import Engine
 from uci_engine.games.connect4.table import BUILT_IN_TABLE, BookMove, read_table
 from uci_engine.tournament.extras import install_command
@@ -76,9 +76,8 @@ def _check(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.table)
     faults = [text for text in table if not judge.agrees(engine.game.position(text), table[text])]
     print(f"{len(table) - len(faults)} of the table's {len(table)} lines agree", flush=True)
+    prepare(engine.game)
     engine.search(Limits(depth=1))
-    for kernel in kernels(engine.game.rules):
-        _ = kernel.address
     for colour, name in enumerate(_COLOURS):
         tallies = {style: Counter[int | None]() for style in _STYLES}
         for number in range(arguments.games):

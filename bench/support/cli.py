@@ -4,7 +4,6 @@ import argparse
 import dataclasses
 import difflib
 import math
-import re
 import shlex
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -14,6 +13,7 @@ from typing import TypeVar
 from rich.console import Console
 
 from movegen.errors import InputError
+from uci_engine.commands.arguments import at_least as at_least
 from uci_engine.formats.text import Skipped
 from uci_engine.system.streams import INTERRUPTED_STATUS as INTERRUPTED_STATUS
 from uci_engine.system.streams import run_command as run_command
@@ -86,17 +86,6 @@ def note_skipped(console: Console, skipped: Sequence[Skipped]) -> None:
         console.print(f"Note: skipped {each}", style="yellow", soft_wrap=True)
     if (more := len(skipped) - _MOST_SKIPS_SHOWN) > 0:
         console.print(f"Note: skipped {more} more.", style="yellow")
-
-
-def at_least(minimum: int) -> Callable[[str], int]:
-    """An argparse type for whole numbers from `minimum` up."""
-
-    def whole_number(text: str) -> int:
-        if not re.fullmatch(r"\d+", text) or int(text) < minimum:
-            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {minimum} up")
-        return int(text)
-
-    return whole_number
 
 
 def parse_engine(words: Sequence[str]) -> EngineSpec:

@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import islice, pairwise
 
 from bench.peers import RHINO, mobility
@@ -17,7 +17,7 @@ from bench.support.cli import OUR_ENGINE
 from movegen.errors import InputError
 from movegen.position import Position, Result
 from uci_engine import Engine, Limits
-from uci_engine.catalogue.compiling import kernels
+from uci_engine.catalogue.compiling import prepare
 from uci_engine.catalogue.registry import load_game
 from uci_engine.client import Allowance
 from uci_engine.tournament import Director, EngineSpec, Tournament
@@ -146,17 +146,10 @@ def _player(spec: str, seconds: float, seed: int, level: str = "Max") -> Player:
 @lru_cache(maxsize=2)
 def _engine(spec: str, level: str) -> Engine:
     """Kept through a match, since fresh tables cost more than a weak level's whole game."""
-    _warm_up(spec)
+    prepare(load_game(spec))  # Before any clock runs.
     engine = Engine(spec)
     engine.set_option("Level", level)
     return engine
-
-
-@cache
-def _warm_up(spec: str) -> None:
-    """Compile before any clock runs."""
-    for kernel in kernels(load_game(spec)):
-        _ = kernel.address
 
 
 def _opening(spec: str, seed: int) -> Position:
@@ -230,7 +223,7 @@ def _levels(spec: str) -> Iterator[Match]:
 
 def _timed_searches(spec: str) -> Iterator[tuple[int, float]]:
     """The nodes and processor time of each search in self-play, until a result is in sight."""
-    _warm_up(spec)
+    prepare(load_game(spec))
     for seed in range(_MOST_TIMED_GAMES):
         engine = Engine(spec)
         engine.position = _opening(spec, seed)

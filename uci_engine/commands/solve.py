@@ -5,7 +5,6 @@ Values are for the player to move. Ctrl-C stops the work and prints what has bee
 
 import argparse
 import json
-import math
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -18,9 +17,10 @@ from typing import Any
 from movegen.position import Position
 from search.solver import DEFAULT_MEGABYTES, METHODS, Progress, Solution, Solver
 from uci_engine.catalogue.registry import load_game
+from uci_engine.commands.arguments import seconds
+from uci_engine.system.streams import INTERRUPTED_STATUS
 
 _JSON_VERSION = 1
-_INTERRUPTED_STATUS = 130
 _POLL_SECONDS = 0.1
 _LOG_SECONDS = 5.0
 """Between lines of progress, where they cannot overwrite one another."""
@@ -57,7 +57,7 @@ def main(argv: list[str]) -> int:
         print(json.dumps(_as_json(position, solution), indent=2))
     else:
         print("\n".join(_as_lines(position, solution)))
-    return _INTERRUPTED_STATUS if stop.is_set() else 0
+    return INTERRUPTED_STATUS if stop.is_set() else 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--moves", nargs="*", default=[], metavar="M", help="play these first")
     add(
         "--seconds",
-        type=_seconds,
+        type=seconds,
         metavar="S",
         help="then give what is proved; no limit by default",
     )
@@ -82,15 +82,6 @@ def _parser() -> argparse.ArgumentParser:
     add("--value-only", action="store_true", help="leave out distances and margins")
     add("--json", action="store_true", help="print one JSON object")
     return parser
-
-
-def _seconds(text: str) -> float:
-    try:
-        if 0 <= float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds, such as 10 or 0.5")
 
 
 @contextmanager

@@ -153,6 +153,16 @@ def answers(handle: Callable[[Call], Awaitable[object]]) -> Handler:
     return handler
 
 
+def performs(act: Callable[[Call], object]) -> Handler:
+    """Makes a handler of work that may block, and has nothing to say unless it fails."""
+
+    async def handle(call: Call) -> object:
+        await asyncio.to_thread(act, call)
+        return {}
+
+    return answers(handle)
+
+
 def decode(data: bytes | str, kind: type[_Body]) -> _Body:
     try:
         return msgspec.json.decode(data, type=kind)

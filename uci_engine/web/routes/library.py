@@ -15,7 +15,7 @@ from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.games import check_name
 from uci_engine.formats.text import CODE_PAGES
 from uci_engine.library.files import Bounds
-from uci_engine.web.site import Call, answers, download
+from uci_engine.web.site import Call, answers, download, performs
 
 _PAGE = 25
 _FAULTS_SHOWN = 20
@@ -25,6 +25,10 @@ _PATIENCE = 3.0
 """For an import that has been abandoned to give up its place."""
 
 routes = web.RouteTableDef()
+routes.delete("/api/games/{id}")(performs(lambda call: call.profile.delete(call.id)))
+routes.post("/api/games/{id}/restore")(performs(lambda call: call.profile.library.restore(call.id)))
+routes.post("/api/games/{id}/erase")(performs(lambda call: call.profile.library.erase(call.id)))
+routes.post("/api/library/erase")(performs(lambda call: call.profile.library.erase_deleted()))
 
 
 class _Query(msgspec.Struct, frozen=True):
@@ -107,40 +111,9 @@ async def friends_download(call: Call) -> object:
     invitation = await asyncio.to_thread(site.invitations.find, token)
     if not invitation.is_player(call.visitor.identity):
         raise web.HTTPForbidden(text="Only its players can download this game.")
-    try:
-        async with site.visitors.visit(invitation.inviter) as inviter:
-            id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
-            return download(*await asyncio.to_thread(inviter.profile.export, id))
-    except FileError:  # Its message would give the path, and so the inviter's name.
-        raise InputError("Your friend's library cannot be read.") from None
-
-
-@routes.delete("/api/games/{id}")
-@answers
-async def delete(call: Call) -> object:
-    await asyncio.to_thread(call.profile.delete, call.id)
-    return {}
-
-
-@routes.post("/api/games/{id}/restore")
-@answers
-async def restore(call: Call) -> object:
-    await asyncio.to_thread(call.profile.library.restore, call.id)
-    return {}
-
-
-@routes.post("/api/games/{id}/erase")
-@answers
-async def erase(call: Call) -> object:
-    await asyncio.to_thread(call.profile.library.erase, call.id)
-    return {}
-
-
-@routes.post("/api/library/erase")
-@answers
-async def erase_deleted(call: Call) -> object:
-    await asyncio.to_thread(call.profile.library.erase_deleted)
-    return {}
+    async with site.visitors.visit(invitation.inviter) as inviter:
+        id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
+        return download(*await asyncio.to_thread(inviter.profile.export, id))
 
 
 async def _import(call: Call, source: bytes | Path, name: str) -> object:

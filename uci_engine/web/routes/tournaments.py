@@ -16,11 +16,23 @@ from uci_engine.library.seats import Seat
 from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.scenes import Json, gesture_json, scene_json
-from uci_engine.web.site import Call, answers, download
+from uci_engine.web.site import Call, answers, download, performs
 
 _REST_SECONDS = 0.15
 
 routes = web.RouteTableDef()
+routes.delete("/api/tournaments/{id}")(
+    performs(lambda call: call.profile.delete_tournament(call.id))
+)
+routes.post("/api/tournaments/{id}/restore")(
+    performs(lambda call: call.profile.library.restore_tournament(call.id))
+)
+routes.post("/api/tournaments/{id}/erase")(
+    performs(lambda call: call.profile.library.erase_tournament(call.id))
+)
+routes.post("/api/tournaments/{id}/stop")(
+    performs(lambda call: call.profile.tournament(call.id).stop(wait=True))
+)
 
 
 class _Query(msgspec.Struct, frozen=True):
@@ -66,34 +78,6 @@ async def resume(call: Call) -> object:
     if entry.id not in call.profile.running_tournaments():
         async with _starting(call, entry.game, entry.total, entry.clock):
             await asyncio.to_thread(call.profile.resume_tournament, entry.id)
-    return {}
-
-
-@routes.delete("/api/tournaments/{id}")
-@answers
-async def delete(call: Call) -> object:
-    await asyncio.to_thread(call.profile.delete_tournament, call.id)
-    return {}
-
-
-@routes.post("/api/tournaments/{id}/restore")
-@answers
-async def restore(call: Call) -> object:
-    await asyncio.to_thread(call.profile.library.restore_tournament, call.id)
-    return {}
-
-
-@routes.post("/api/tournaments/{id}/erase")
-@answers
-async def erase(call: Call) -> object:
-    await asyncio.to_thread(call.profile.library.erase_tournament, call.id)
-    return {}
-
-
-@routes.post("/api/tournaments/{id}/stop")
-@answers
-async def stop(call: Call) -> object:
-    await asyncio.to_thread(lambda: call.profile.tournament(call.id).stop(wait=True))
     return {}
 
 
