@@ -1,3 +1,5 @@
+import pytest
+
 from bench import ballots
 from tests.playouts import game
 from uci_engine.tournament.openings import choose_openings, read_openings
@@ -14,10 +16,12 @@ def test_the_three_move_book_is_legal_and_leaves_out_the_gift_of_a_man():
     assert START.play("9-14", "21-17", "14x21") not in positions
 
 
+@pytest.mark.slow
 def test_checkers_still_opens_at_random_unless_the_book_is_named():
     assert {len(opening.moves) for opening in choose_openings(game="checkers", plies=5)} == {5}
 
 
+@pytest.mark.slow
 def test_only_the_drawn_openings_of_tic_tac_toe_are_written(tmp_path):
     path = tmp_path / "book.txt"
     words = [str(path), "--game", "tictactoe", "--plies", "2", "--nodes", "20000"]

@@ -103,6 +103,7 @@ def test_every_game_that_openspiel_has_gets_its_target():
     }
 
 
+@pytest.mark.slow
 def test_real_levels_play_a_match(tmp_path):
     path = tmp_path / "figures.json"
     games.main(["domineering:size=5", "--figure", "levels", "--games", "4", "--json", str(path)])

@@ -5,6 +5,7 @@ import pytest
 from bench import mcts
 
 
+@pytest.mark.slow
 def test_two_solvers_split_their_games_of_tic_tac_toe(capsys, monkeypatch):
     pytest.importorskip("pyspiel")
     monkeypatch.setattr(mcts, "_SAMPLE_SECONDS", 0.0)

@@ -5,6 +5,7 @@ import pytest
 from bench import soak
 
 
+@pytest.mark.slow
 def test_chess_is_soaked_three_ways_and_resumes(tmp_path, capsys):
     arguments = ["chess", "--games", "20", "--each", "nodes=50", "--out", str(tmp_path)]
     assert soak.main(arguments) == 0
@@ -26,6 +27,7 @@ def test_a_forfeit_fails_the_soak(capsys):
     assert "2 forfeited" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_tenth_of_the_games_have_tables(shared, tmp_path, capsys):
     arguments = ["chess", "--games", "20", "--each", "nodes=50", "--tables"]
     assert soak.main([*arguments, str(shared / "data/syzygy")]) == 0

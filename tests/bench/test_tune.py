@@ -165,6 +165,7 @@ def test_switching_finds_each_terms_worth_within_its_margin():
         assert elo == pytest.approx(worth, abs=margin)
 
 
+@pytest.mark.slow
 def test_switching_ranks_a_ruinous_term_last_and_resumes(tmp_path, capsys):
     words = "--switch", BLIND, "history_bonus=210", "--checkpoint", tmp_path / "run.json"
     words += "--game", "chess", "--resign"

@@ -1,8 +1,11 @@
+import pytest
+
 from bench import web_soak
 
 BRIEFLY = ["tictactoe", "--minutes", "0.01", "--kills", "1", "--visitors", "1", "--every", "0"]
 
 
+@pytest.mark.slow
 def test_only_a_move_that_was_never_made_is_missing_after_a_kill(capsys, monkeypatch):
     look = web_soak._Visitor.look_through_every_game
 

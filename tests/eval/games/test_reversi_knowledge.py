@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import pytest
 
 from eval.games.reversi.endings import Ending, probe
 from eval.games.reversi.knowledge import DISC
@@ -83,6 +84,7 @@ def test_the_search_is_told_who_wins_the_last_squares():
     assert probe(REVERSI.position().state, Ending.new(), 60) == NOT_IN_TABLES
 
 
+@pytest.mark.slow
 def test_more_time_brings_an_exact_ending_sooner():
     engine = Engine("reversi")
     engine.position = random_game(REVERSI.position(), random.Random(4), 39)[-1]

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import ROOT
 from tests.uci_engine.protocols.talking import pipe
 
@@ -18,12 +20,14 @@ CHECKED_TESTS = (
 )
 
 
+@pytest.mark.slow
 def test_bench_counts_the_same_nodes_on_a_generic_processor():
     native, generic = (pipe("", "bench", "8", NUMBA_CPU_NAME=name)[-1] for name in ("", "generic"))
     assert native.split()[1::2] == ["nodes", "nps"]
     assert native.split()[0] == generic.split()[0]
 
 
+@pytest.mark.slow
 def test_the_kernels_stay_in_bounds():
     command = [sys.executable, "-m", "pytest", "-q", "-s", "-p", "no:cacheprovider", *CHECKED_TESTS]
     environment = {**os.environ, "NUMBA_BOUNDSCHECK": "1"}

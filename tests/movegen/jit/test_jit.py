@@ -52,6 +52,7 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
+@pytest.mark.slow
 def test_the_cache_serves_recursion_and_notices_edits_and_damage(project):
     assert project.run() == "4 True"
     assert project.run() == "4 False"
@@ -85,6 +86,7 @@ def test_shipped_code_is_used_and_the_cache_is_left_alone(project):
     assert not project.cache.exists()
 
 
+@pytest.mark.slow
 def test_like_named_kernels_compiled_apart_load_together(project):
     for name, value in (("one", 1), ("two", 2)):
         source = (

@@ -152,6 +152,7 @@ def test_a_game_that_cycles():
     assert (solution.value, solution.census) == ("draw", Census(won=208, drawn=844, lost=128))
 
 
+@pytest.mark.slow
 def test_connect4_agrees_with_bitbully():
     pytest.importorskip("bitbully")
     peer, solver, chance = BitBully(), Solver(), random.Random(4)

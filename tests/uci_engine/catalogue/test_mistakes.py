@@ -92,6 +92,7 @@ def test_a_breach_is_found(spoiled, right, wrong, check, breach):
         requirement.check(Trial(load_game(spoiled(right, wrong))))
 
 
+@pytest.mark.slow
 def test_the_command_passes_the_example(example_game, capsys):
     assert main(["check-game", f"{example_game}:rows=6"]) == 0
     *kept, verdict = capsys.readouterr().out.splitlines()
@@ -101,6 +102,7 @@ def test_the_command_passes_the_example(example_game, capsys):
     )
 
 
+@pytest.mark.slow
 def test_the_command_outlives_an_index_out_of_bounds(spoiled, capsys):
     assert main(["check-game", spoiled(", 100, 115]", "]")]) == 1
     broken, game, position, fault = capsys.readouterr().out.splitlines()[-4:]
@@ -109,6 +111,7 @@ def test_the_command_outlives_an_index_out_of_bounds(spoiled, capsys):
     assert fault.endswith("an index is out of bounds in worth")
 
 
+@pytest.mark.slow
 def test_the_command_outlives_an_endless_loop(spoiled, capsys):
     file = spoiled(
         "    def ending(self, state: Board) -> str:\n",

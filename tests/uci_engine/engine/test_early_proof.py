@@ -96,6 +96,7 @@ def test_a_damaged_table_costs_one_notice(tmp_path, monkeypatch, data):
     assert len(notices) == 1 and "without the opening table" in notices[0]
 
 
+@pytest.mark.slow
 def test_a_table_is_built_and_resumed_from_a_checkpoint_that_was_cut_short(tmp_path, judge):
     checkpoint, out, line = tmp_path / "checkpoint", tmp_path / "table.gz", "44444433"
     words = [str(checkpoint), "--out", str(out), "--megabytes", "8", "--moves", *line, "--nodes"]

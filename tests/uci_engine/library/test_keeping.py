@@ -66,6 +66,7 @@ def test_a_library_of_version_1_opens_whole(upgraded):
     assert profile.import_games("1. e4 e5 2. Bc4 Nc6 3. Qh5 *").ids == [9]
 
 
+@pytest.mark.slow
 def test_a_stopped_tournament_is_resumed_deleted_and_brought_back(upgraded):
     profile, library = upgraded, upgraded.library
     assert (library.tournament(1).games, library.tournament(1).state) == (3, "stopped")

@@ -303,6 +303,7 @@ def test_files_from_a_newer_release_keep_their_names_and_what_can_be_used(tmp_pa
     assert open_profile().warnings == [] and contents(folder) == before
 
 
+@pytest.mark.slow
 def test_a_tournament_goes_on_unwatched_and_is_found_again(profile, open_profile):
     seats = [Seat("level", "Pawn"), Seat("rating", "1500")]
     id = profile.start_tournament("tictactoe", seats, 2, "60+1")

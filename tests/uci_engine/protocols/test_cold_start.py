@@ -15,6 +15,7 @@ from uci_engine.commands import warmup
 from uci_engine.games.chess.standby import Standby
 
 
+@pytest.mark.slow
 def test_a_low_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_path):
     cache = {"ZERMELO_CACHE_DIR": str(tmp_path)}
     script = "uci\nposition startpos moves e2e5\nposition startpos moves e2e4 d7d5\n"

@@ -118,6 +118,7 @@ def test_go_numbers_are_clamped(text, mover, expected):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_mangled_commands_get_an_answer_or_an_error(seed):
     chance = random.Random(seed)
     samples = [

@@ -4,6 +4,8 @@ import logging
 import random
 from contextlib import suppress
 
+import pytest
+
 from movegen.errors import InputError
 from tests.uci_engine.table.playing import BISHOP, join, when
 from uci_engine.formats.games import read_games
@@ -89,6 +91,7 @@ def try_a_game(seed, windows):
     return taken
 
 
+@pytest.mark.slow
 def test_random_commands_never_stall_the_table_or_lose_a_move(profile, open_profile, caplog):
     windows = [profile, open_profile()]
     taken = set().union(*(try_a_game(seed, windows) for seed in range(GAMES_TRIED)))

@@ -179,6 +179,7 @@ def test_public_games_agree_with_python_chess(shared):
         assert [opening.moves for opening in read_openings(path, plies=9)] == expected
 
 
+@pytest.mark.slow
 def test_public_books(shared):
     books = shared / "data" / "books"
     assert len(set(read_openings(books / "8moves_v3.pgn.zip", plies=1))) > 5

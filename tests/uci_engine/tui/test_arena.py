@@ -1,3 +1,5 @@
+import pytest
+
 from tests.uci_engine.table.playing import engines_running, scripted_engine
 from tests.uci_engine.tui.driving import (
     choose_from_menu,
@@ -30,6 +32,7 @@ async def find_tournament(pilot, text):
     await click_text(pilot, text, times=2)
 
 
+@pytest.mark.slow
 async def test_a_match_is_played_saved_and_found_again(
     profile, open_profile, tmp_path, monkeypatch
 ):
@@ -60,6 +63,7 @@ async def test_a_match_is_played_saved_and_found_again(
     assert (tmp_path / "tournament.pgn").read_text().count("[Event ") == 4
 
 
+@pytest.mark.slow
 async def test_adjudicating_leaving_coming_back_and_stopping(profile):
     engines = dict.fromkeys(["[i]One", "Two"], scripted_engine("waits"))
     profile.change_settings(engines=engines, entrants=list(engines), time_control="9000")

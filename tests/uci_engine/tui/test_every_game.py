@@ -83,6 +83,7 @@ async def play_by_pointing(pilot, point, move):
 
 
 @pytest.mark.parametrize("name", game_names())
+@pytest.mark.slow
 async def test_played_to_the_end_by_mouse_and_by_keyboard(profile, name, monkeypatch):
     spec = SMALLER.get(name, name)
     moves = short_game(spec)

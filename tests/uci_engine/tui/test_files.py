@@ -1,5 +1,6 @@
 """Opening, saving, copying and pasting."""
 
+import pytest
 from textual import events
 
 from tests.uci_engine.tui.driving import click_text, moves, reach, running, shows, type_moves, until
@@ -19,6 +20,7 @@ async def name_file(pilot, name):
     await pilot.press("enter")
 
 
+@pytest.mark.slow
 async def test_saving_and_opening(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "connect4.pgn").write_text("precious")
@@ -47,6 +49,7 @@ async def test_saving_and_opening(profile, tmp_path, monkeypatch):
     assert "1. 4 3" in (tmp_path / "g.pgn").read_text()
 
 
+@pytest.mark.slow
 async def test_one_game_of_a_file_is_chosen_or_all_are_added(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "club.pgn").write_text(CLUB_NIGHT, encoding="utf-16", newline="\r\n")
@@ -74,6 +77,7 @@ async def test_one_game_of_a_file_is_chosen_or_all_are_added(profile, tmp_path, 
     assert (tmp_path / "all.pgn").read_text(encoding="utf-8").count("[White ") == 2
 
 
+@pytest.mark.slow
 async def test_copying_and_pasting(profile):
     async with running(profile, "chess") as pilot:
         app, first = pilot.app, pilot.app.screen

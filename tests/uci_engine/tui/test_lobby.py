@@ -34,6 +34,7 @@ async def test_every_game_is_listed_in_its_group(profile):
         assert "Nim" in solved and "Chess" in unsolved
 
 
+@pytest.mark.slow
 async def test_choices_change_the_badge_and_are_remembered(profile, open_profile):
     profile.change_settings(game="tictactoe")
     async with running(profile) as pilot:
@@ -66,6 +67,7 @@ def test_a_clock_is_typed_in_minutes(typed, clock, shown):
             read_minutes(bad)
 
 
+@pytest.mark.slow
 async def test_the_opponent_at_your_level_follows_the_result(profile):
     profile.change_settings(game="connect4", mode="one")
     first = profile.rating("connect4")
@@ -137,6 +139,7 @@ async def test_engines_are_checked_added_and_removed(profile, open_profile):
         assert open_profile().settings.engines == {}
 
 
+@pytest.mark.slow
 async def test_preferences_are_checked_and_help_opens(profile, open_profile):
     async with running(profile) as pilot:
         await pilot.press("f9", "space")

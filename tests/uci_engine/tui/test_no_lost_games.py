@@ -44,6 +44,7 @@ ANNOTATED = """[Event "Paris Opera"]
 
 
 @pytest.mark.parametrize("way", ["toolbar", "menu", "key"])
+@pytest.mark.slow
 async def test_games_leads_to_the_lobby_and_leaves_no_process(profile, way):
     profile.change_settings(engines={"Script": scripted_engine("waits")}, move_time=600)
     async with running(profile) as pilot:
@@ -92,6 +93,7 @@ async def test_a_resumed_game_has_its_grades_and_the_coach_is_not_waited_for(pro
         assert "Looking at" not in visible_text(pilot.app)
 
 
+@pytest.mark.slow
 async def test_play_new_and_a_paste_keep_the_unfinished_game_and_say_so(profile):
     profile.change_settings(game="chess")
     async with running(profile, "chess") as pilot:
@@ -150,6 +152,7 @@ async def test_a_click_in_a_loaded_game_is_a_variation_and_saving_keeps_it_all(p
     assert str(saved) == str(original)
 
 
+@pytest.mark.slow
 async def test_a_finished_game_is_found_again_and_can_be_deleted(profile):
     async with running(profile) as pilot:
         seats = Seat(name="[b]Ann"), Seat(name="Bo")

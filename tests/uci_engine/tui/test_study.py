@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.uci_engine.table.playing import sit
 from tests.uci_engine.tui.driving import (
     begin,
@@ -37,6 +39,7 @@ def move_list(app):
     return [widget.render_line(y).text.rstrip() for y in range(widget.virtual_size.height)]
 
 
+@pytest.mark.slow
 async def test_variations_are_listed_entered_promoted_and_deleted(profile):
     async with running(profile) as pilot:
         (record,) = read_games(pasted(BRANCHING))

@@ -37,6 +37,7 @@ def playing(profile):
             os.close(ours)
 
 
+@pytest.mark.slow
 def test_a_move_that_was_drawn_outlives_a_kill_and_quitting_is_clean(profile):
     with playing(profile) as (_, converse):
         converse(b"", b"X to move.")

@@ -25,6 +25,7 @@ LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]
 
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
+@pytest.mark.slow
 def test_every_view(visit, serve, device, scheme):
     if not AXE.exists():
         pytest.skip("axe-core is absent: run npm install")

@@ -26,6 +26,7 @@ def play_to_the_end(person, spec, seed, last_moves=LAST_MOVES):
     assert width == person.page.viewport_size["width"]
 
 
+@pytest.mark.slow
 def test_every_game_is_played_to_its_end(visit, device):
     person = visit(device)
     for name in game_names():
@@ -74,6 +75,7 @@ def test_a_jump_is_made_landing_by_landing(visit):
     person.shows(load_game("checkers").position(start).play("2x9x18x25"))
 
 
+@pytest.mark.slow
 def test_lines_dominoes_passes_and_stones(visit):
     person = visit(PHONE, reduced_motion="no-preference")
     person.start("dots")
@@ -154,6 +156,7 @@ def test_a_quick_recapture_is_no_double_tap(visit, device):
     assert person.table["position"].startswith("rnb1kbnr/ppp1pppp/8/3q4/")
 
 
+@pytest.mark.slow
 def test_a_swipe_scrolls_and_only_a_finger_that_is_held_slides_a_stone(visit):
     person = visit(PHONE)
     person.page.set_viewport_size({"width": 390, "height": 600})

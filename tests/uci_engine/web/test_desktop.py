@@ -47,6 +47,7 @@ def double_click(tmp_path):
         yield start
 
 
+@pytest.mark.slow
 def test_a_second_start_finds_the_first_and_the_page_quits(double_click, browser, tmp_path):
     first, _, address = double_click()
     second, said, again = double_click()
@@ -68,6 +69,7 @@ def test_a_second_start_finds_the_first_and_the_page_quits(double_click, browser
     assert not (tmp_path / "data" / "guests").exists()
 
 
+@pytest.mark.slow
 def test_a_copy_that_was_killed_is_not_taken_for_a_running_one(double_click):
     first, _, _ = double_click()
     first.kill()

@@ -11,6 +11,7 @@ from tests.uci_engine.web.test_owner import PRIVATE
 from uci_engine.web.identity import COOKIE
 
 
+@pytest.mark.slow
 def test_the_owner_lists_takes_in_removes_and_restores_guests(visit, serve):
     server = serve()
     gus, person = visit(at=server), visit(at=server)
@@ -54,6 +55,7 @@ def test_damage_is_told_until_it_is_dismissed(visit, serve, tmp_path):
     assert not person.ask("GET", "session")["damage"]
 
 
+@pytest.mark.slow
 def test_an_invited_friend_is_not_sent_what_the_inviter_deleted(visit):
     host, friend = visit(), visit()
     host.start("tictactoe", invite=1)

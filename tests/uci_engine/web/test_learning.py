@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.uci_engine.web.driving import PHONE
 from uci_engine.catalogue.registry import all_games, load_game
 
@@ -23,6 +25,7 @@ GIVE = """([how, text]) => {
 }"""  # noqa: E501
 
 
+@pytest.mark.slow
 def test_games_are_imported_found_downloaded_and_deleted(visit, device):
     person = visit(device)
     page = person.page
@@ -61,6 +64,7 @@ def test_games_are_imported_found_downloaded_and_deleted(visit, device):
     person.sees("the limit is 50 MB")
 
 
+@pytest.mark.slow
 def test_a_review_lets_a_mistake_be_tried_again(visit):
     person = visit(PHONE)
     page = person.page
@@ -87,6 +91,7 @@ def test_a_review_lets_a_mistake_be_tried_again(visit):
     person.sees("A win for White: checkmate")
 
 
+@pytest.mark.slow
 def test_a_puzzle_comes_from_ones_own_game(visit):
     person = visit(PHONE)
     person.start("tictactoe", moves=["a1", "b2", "b1", "c1", "a2", "a3"])
@@ -103,6 +108,7 @@ def test_a_puzzle_comes_from_ones_own_game(visit):
     person.sees("1 puzzle will come back")
 
 
+@pytest.mark.slow
 def test_analysis_editing_and_playing_on(visit, device):
     person = visit(device)
     page = person.page
@@ -133,6 +139,7 @@ def test_analysis_editing_and_playing_on(visit, device):
     assert person.table["position"].startswith(fen)
 
 
+@pytest.mark.slow
 def test_the_editor_gives_back_every_games_picture(visit):
     person = visit()
     for game in all_games():
@@ -151,6 +158,7 @@ def test_the_editor_gives_back_every_games_picture(visit):
     person.until("table.position.startsWith('5,3')")
 
 
+@pytest.mark.slow
 def test_a_tournament_goes_on_without_its_page_and_its_results_stay(visit, serve):
     server = serve()
     person = visit(at=server)
@@ -223,6 +231,7 @@ def test_a_persons_own_side_is_at_the_bottom_and_gives_the_mistakes(visit):
     assert not page.get_by_role("button", name="Try the mistakes again").count()
 
 
+@pytest.mark.slow
 def test_misread_names_are_read_again_and_a_review_says_what_it_left_out(visit, device):
     text = '[White "Иванов"]\n\n1. e4 e5 (1... c5) 2. Nf3 -- 3. Bc4 *'
     person = visit(device)

@@ -4,6 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.uci_engine.web.driving import PHONE
 from uci_engine.catalogue.registry import load_game
 
@@ -11,6 +13,7 @@ RELEASED = Path(__file__).parent.parent / "library" / "released"
 GUEST = "0123456789abcdef0123456789abcdef"
 
 
+@pytest.mark.slow
 def test_a_game_from_the_home_page_to_its_rematch(visit, device):
     person = visit(device)
     page, requests = person.page, []
@@ -51,6 +54,7 @@ def test_a_game_from_the_home_page_to_its_rematch(visit, device):
     assert {url.split("/")[2] for url in requests} == {page.url.split("/")[2]}
 
 
+@pytest.mark.slow
 def test_every_choice_of_a_new_game(visit):
     person = visit(PHONE)
     page = person.page
@@ -87,6 +91,7 @@ def test_a_solved_game_has_values_and_grades(visit):
     person.sees("b1?? is a blunder (proved)")
 
 
+@pytest.mark.slow
 def test_nothing_is_lost_to_a_reload_a_second_tab_or_a_restart(visit, serve):
     server = serve()
     person, start = visit(at=server), load_game("reversi").position()
@@ -108,6 +113,7 @@ def test_nothing_is_lost_to_a_reload_a_second_tab_or_a_restart(visit, serve):
     person.shows(start.play("f5", "d6", "c3"))
 
 
+@pytest.mark.slow
 def test_an_earlier_guest_finds_their_game(visit, server):
     shutil.copytree(RELEASED / "guests" / GUEST, server.folder / "guests" / GUEST)
     person = visit()
@@ -121,6 +127,7 @@ def test_an_earlier_guest_finds_their_game(visit, server):
     stranger.until("table.cursor == 0 && table.playable")
 
 
+@pytest.mark.slow
 def test_an_invitation_gives_one_seat(visit):
     host, friend, latecomer = visit(), visit(PHONE), visit()
     host.page.goto("/new/connect4")
@@ -157,6 +164,7 @@ def test_an_invitation_gives_one_seat(visit):
     host.until("table.side == 1 && table.playable")
 
 
+@pytest.mark.slow
 def test_a_card_shows_the_game_that_it_starts(visit):
     person = visit()
     page = person.page
@@ -186,6 +194,7 @@ def test_a_card_shows_the_game_that_it_starts(visit):
     person.sees("There is no page at this address")
 
 
+@pytest.mark.slow
 def test_a_move_in_an_earlier_position_is_asked_about_and_can_be_undone(visit, device):
     person = visit(device)
     person.start("chess", moves=["e2e4", "e7e5", "g1f3", "b8c6"])
@@ -220,6 +229,7 @@ def test_a_move_in_an_earlier_position_is_asked_about_and_can_be_undone(visit, d
     person.until("table.cursor == 5")
 
 
+@pytest.mark.slow
 def test_a_comment_outlasts_the_server_and_a_second_tab(visit, serve):
     server = serve()
     person = visit(at=server)

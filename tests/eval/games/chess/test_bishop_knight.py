@@ -25,6 +25,7 @@ def boards(count):
         yield board.mirror() if number % 2 else board
 
 
+@pytest.mark.slow
 def test_distances_are_syzygys(ending, shared):
     with chess.syzygy.open_tablebase(shared / "data/syzygy") as tables:
         for board in boards(200):
