@@ -1,6 +1,6 @@
 """A very small chess search in plain Python, so that a clock need not wait for the compiler.
 
-It is loaded only while the rules themselves are being compiled, and so plays by python-chess's.
+Our own rules may not be compiled yet, so it plays by python-chess's. A warm engine never loads it.
 """
 
 from collections.abc import Sequence
