@@ -6,7 +6,7 @@ import chess
 import psutil
 import pytest
 
-from movegen.errors import MoveError
+from movegen.errors import MoveError, PositionError
 from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
 from tests.uci_engine.protocols.talking import Client, patched, pipe, starting
@@ -101,3 +101,5 @@ def test_the_standby_reads_moves_as_the_engine_does():
     assert Standby(Chess(), "r3k3/8/8/8/8/8/8/4K2R w Kq - 0 1", ["O-O", "E8C8"]).mover == 0
     with pytest.raises(MoveError):
         Standby(Chess(), None, ["0000"])
+    with pytest.raises(PositionError, match="a side has no king"):
+        Standby(Chess(), "8/8/8/8/8/8/8/K7 w", [])

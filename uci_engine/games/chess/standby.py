@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import chess
 
 from movegen.errors import MoveError, PositionError, quoted
+from movegen.games.chess import legality
+from movegen.games.chess.fen import FAULTS
 from movegen.games.chess.rules import Chess
 from search.limits import Control, Limits
 from search.report import Info
@@ -18,12 +20,12 @@ _VALUES = (0, 100, 310, 320, 500, 950, 0)
 _CENTRE = chess.BB_CENTER | chess.BB_C3 | chess.BB_F3 | chess.BB_C6 | chess.BB_F6
 _CENTRE_BONUS = 15
 _DEEPEST = 3
-_UNPLAYABLE = (
-    chess.STATUS_MISSING_KING
-    | chess.STATUS_TOO_MANY_KINGS
-    | chess.STATUS_PAWNS_ON_BACKRANK
-    | chess.STATUS_OPPOSITE_CHECK
-)
+_UNPLAYABLE = {
+    chess.STATUS_MISSING_KING: legality.NO_KING,
+    chess.STATUS_TOO_MANY_KINGS: legality.EXTRA_KING,
+    chess.STATUS_PAWNS_ON_BACKRANK: legality.PAWN_ON_LAST_RANK,
+    chess.STATUS_OPPOSITE_CHECK: legality.KING_EXPOSED,
+}
 
 
 class _OutOfTime(Exception):
@@ -124,8 +126,9 @@ def _board(fen: str, chess960: bool) -> chess.Board:
         )
     except ValueError as error:
         raise PositionError(f"bad FEN {quoted(fen)}: {str(error).partition(':')[0]}") from None
-    if board.status() & _UNPLAYABLE:
-        raise PositionError(f"impossible position {quoted(fen)}")
+    for status, fault in _UNPLAYABLE.items():
+        if board.status() & status:
+            raise PositionError(FAULTS[fault].format(quoted(fen)))
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
     board.castling_rights = board.clean_castling_rights()
