@@ -27,7 +27,6 @@ _UNUSED = (
 
 
 def main(work: Path) -> None:
-    import chess.polyglot
     import PyInstaller.__main__
 
     precompile(work / "compiled", download_plan())
@@ -40,7 +39,6 @@ def main(work: Path) -> None:
         f"--recursive-copy-metadata={_PROJECT}",
         *(f"--collect-submodules={name}" for name in _LAZY_IMPORTERS),
         *(f"--exclude-module={name}" for name in _UNUSED),
-        f"--add-data={chess.polyglot.__file__}:chess",  # The books' keys are read from its text.
         *_contents(work / "compiled"),
     ]
     if sys.platform == "win32":

@@ -9,7 +9,7 @@ from typing import Any
 from movegen.position import Position
 from search.report import Info
 from uci_engine.engine.oracles import Query
-from uci_engine.games.chess.polyglot import open_book
+from uci_engine.games.chess.polyglot import open_book, random_numbers
 
 BUILT_IN_BOOK = Path(__file__).with_name("book.bin")
 
@@ -20,6 +20,8 @@ class Book:
     def __init__(self, options: Mapping[str, Any], notice: Callable[[str], None]) -> None:
         self._notice, self._is_on = notice, options["OwnBook"]
         self._path: Path | None = BUILT_IN_BOOK
+        if self._is_on:
+            random_numbers()  # Now, so that no timed move waits for them.
         if options["BookFile"]:
             self._path = Path(expanduser(options["BookFile"]))
             self._weights(None)

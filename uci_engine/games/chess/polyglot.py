@@ -1,13 +1,10 @@
 """Polyglot's format for opening books."""
 
 import mmap
-import re
 import struct
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from movegen.errors import MoveError
@@ -21,18 +18,16 @@ _SAMPLED_ENTRIES = 64
 _CASTLING, _EN_PASSANT, _WHITE_TO_MOVE = 768, 772, 780
 
 
-@cache
-def _randoms() -> list[int]:
-    """The 781 numbers that the format prescribes, which follow from no formula. They are read from
-    python-chess's copy as text, since importing it would delay a timed move."""
-    spec = find_spec("chess")
-    assert spec and spec.origin
-    source = Path(spec.origin).with_name("polyglot.py").read_text(encoding="utf-8")
-    return [int(number, 16) for number in re.findall(r"0x[0-9A-F]{16}", source)]
+def random_numbers() -> list[int]:
+    """The 781 that the format prescribes, which follow from no formula. Only those who use a book
+    pay for loading python-chess, which has them."""
+    from chess.polyglot import POLYGLOT_RANDOM_ARRAY
+
+    return POLYGLOT_RANDOM_ARRAY
 
 
 def key_of(board: Board) -> int:
-    randoms, squares = _randoms(), board.squares.tolist()
+    randoms, squares = random_numbers(), board.squares.tolist()
     key = 0 if board.mover else randoms[_WHITE_TO_MOVE]
     for square, piece in enumerate(squares):
         if piece != EMPTY:

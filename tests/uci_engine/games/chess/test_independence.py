@@ -16,8 +16,6 @@ from uci_engine import Engine, Limits
 engine = Engine()
 engine.set_option("SyzygyPath", ".")
 assert engine.search(Limits(depth=4)).nodes
-engine.set_option("OwnBook", True)
-assert not engine.search(Limits(movetime=1)).nodes
 """,
     "import": """
 from pathlib import Path
