@@ -24,9 +24,11 @@ from bench.support.cli import (
     parse_engine,
     run_command,
 )
+from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError
 from movegen.files import write_file
 from search.report import Report
+from uci_engine.catalogue.registry import load_game
 from uci_engine.client import Termination
 from uci_engine.formats.positions import BOOK_HEADER
 from uci_engine.tournament import EngineClient, EngineFailure, EngineSpec, Limits
@@ -36,7 +38,7 @@ _CANDIDATES = 8
 _CHOOSING = Limits(depth=4)
 _SCREENING = Limits(depth=3)
 _JUDGING = Limits(nodes=6000)
-# In centipawns: the most that a move may give away, and the most that either side may end ahead.
+# In the search's centipawns: the most that a move may give away, and that a side may end ahead.
 _LARGEST_CONCESSION = 50
 _LARGEST_LEAD = 70
 _UNBALANCED_LEADS = range(80, 131)
@@ -86,6 +88,7 @@ class _Author(EngineClient):
 
     def __init__(self, spec: EngineSpec) -> None:
         super().__init__(spec, on_line=self._note_report)
+        self._chess = load_game("chess")
         self._reports: list[str] = []
         self._good_moves: dict[str, list[str]] = {}
 
@@ -141,12 +144,17 @@ class _Author(EngineClient):
             self._good_moves[key] = sorted(move for move in scores if scores[move] >= worst)
         return self._good_moves[key]
 
-    def _scores(self, board: chess.Board, limits: Limits, lines: int) -> dict[str, int]:
+    def _scores(self, board: chess.Board, limits: Limits, lines: int) -> dict[str, SearchScore]:
         reports = self._analyse(board, limits, lines)
-        return {each.pv[0]: each.value or 0 for each in reports if each.depth == reports[-1].depth}
+        deepest = (each for each in reports if each.depth == reports[-1].depth)
+        return {each.pv[0]: self._centipawns(board, each) for each in deepest}
 
-    def _judgement(self, board: chess.Board) -> int:
-        return self._analyse(board, _JUDGING, 1)[-1].value or 0
+    def _judgement(self, board: chess.Board) -> SearchScore:
+        return self._centipawns(board, self._analyse(board, _JUDGING, 1)[-1])
+
+    def _centipawns(self, board: chess.Board, report: Report[ReportedScore]) -> SearchScore:
+        position = self._chess.position(board.fen())
+        return self._chess.knowledge.from_reported(position, ReportedScore(report.value or 0))
 
     def _analyse(self, board: chess.Board, limits: Limits, lines: int) -> list[Report]:
         self._reports.clear()

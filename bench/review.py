@@ -25,6 +25,7 @@ from bench.peers.stockfish import add_stockfish_option, open_stockfish
 from bench.support.cli import at_least, new_parser, run_command
 from bench.support.players import Player, play
 from bench.support.shares import Share
+from eval.scales import SearchScore
 from movegen.errors import InputError
 from movegen.files import write_file
 from search.cores import usable_cores
@@ -32,6 +33,7 @@ from search.solver import is_small
 from uci_engine import Position, game_names, load_game
 from uci_engine.coach import MoveReview, Reviewer
 from uci_engine.coach.analyst import Analyst
+from uci_engine.coach.coaching import positions_along
 from uci_engine.coach.results import GRADES
 from uci_engine.coach.reviewer import DEFAULT_NODES
 from uci_engine.formats.games import write_games
@@ -101,23 +103,25 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _agreement(arguments: argparse.Namespace) -> int:
     game = load_game("chess")
     reviewer = Reviewer(game, arguments.nodes or DEFAULT_NODES)
-    graded: list[tuple[float, int, MoveReview]] = []
+    graded: list[tuple[float, MoveReview]] = []
+    pairs: list[tuple[SearchScore, int]] = []
     for labelled in _labelled_games(arguments, lambda games: _plies(games) >= arguments.moves):
-        reviews = reviewer.review_game(game.position(), labelled.moves).moves
-        graded += [
-            (labelled.loss(at), -labelled.scores[at + 1], it) for at, it in enumerate(reviews)
-        ]
+        positions = positions_along(game.position(), labelled.moves)
+        for at, review in enumerate(reviewer.review_game(positions[0], labelled.moves).moves):
+            graded.append((labelled.loss(at), review))
+            if review.score is not None:
+                ours = game.knowledge.from_reported(positions[at], review.score)
+                pairs.append((ours, -labelled.scores[at + 1]))
     print(f"{'Points lost':12}" + "".join(f"{name:>11}" for name in ("moves", *GRADES)))
     blamed = []
     for low, high in pairwise(_LOSS_BANDS):
-        grades = Counter(review.grade for loss, _, review in graded if low <= loss < high)
+        grades = Counter(review.grade for loss, review in graded if low <= loss < high)
         band = f"{100 * low:g} to {100 * high:g}" if high < 1 else f"{100 * low:g} or more"
         print(f"{band:12}{grades.total():11}" + "".join(f"{grades[it]:11}" for it in GRADES))
         blamed.append(Share(grades["mistake"] + grades["blunder"], grades.total()))
     print(f"Of {len(graded)} moves, called a mistake or a blunder:")
     print(f"  losing 20 points (at least {_LEAST_CAUGHT:.0%}): {blamed[-1]}")
     print(f"  losing under 2 (at most {_MOST_ACCUSED:.0%}): {blamed[0]}")
-    pairs = [(review.score, theirs) for _, theirs, review in graded if review.score is not None]
     fitted = min(range(50, 1000, 5), key=partial(_misfit, pairs))
     print(f"odds_score is {reviewer.coaching.odds_score:g}; {fitted} would fit Stockfish's best")
     return 0 if blamed[-1].value >= _LEAST_CAUGHT and blamed[0].value <= _MOST_ACCUSED else 1
@@ -127,7 +131,7 @@ def _expected(score: int, odds_score: float = _STOCKFISH_ODDS_SCORE) -> float:
     return (1 + math.tanh(score / (2 * odds_score))) / 2
 
 
-def _misfit(pairs: list[tuple[int, int]], odds_score: int) -> float:
+def _misfit(pairs: list[tuple[SearchScore, int]], odds_score: int) -> float:
     return fmean(abs(_expected(ours, odds_score) - _expected(theirs)) for ours, theirs in pairs)
 
 

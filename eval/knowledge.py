@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from eval.margins import Margins
+from eval.scales import ReportedScore, SearchScore
 from movegen.contract import Header, MoveList
 from movegen.jit import Kernel, Record, address_of, inline, kept_property
 from movegen.jit.intrinsics import call
@@ -93,17 +94,17 @@ class Knowledge:
         """What the lower levels play with: a weaker evaluation, if the game has two."""
         return self
 
-    def chances(self, position: Position, score: int) -> tuple[int, int, int] | None:
+    def chances(self, position: Position, score: SearchScore) -> tuple[int, int, int] | None:
         """The mover's chances of a win, a draw and a loss in thousandths, if the game knows."""
         return None
 
-    def reported(self, position: Position, score: int) -> int:
+    def reported(self, position: Position, score: SearchScore) -> ReportedScore:
         """A search's score, on the scale that the game's players know. Proved ones stay."""
-        return score
+        return ReportedScore(score)
 
-    def from_reported(self, position: Position, score: int) -> int:
+    def from_reported(self, position: Position, score: ReportedScore) -> SearchScore:
         """The reverse of `reported`."""
-        return score
+        return SearchScore(score)
 
     def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:
         """The best move and the plies to a win, in an ending that the game can work out exactly."""
@@ -113,11 +114,11 @@ class Knowledge:
         """In a solitaire: the moves of a short way to the end, if the game can find one."""
         return None
 
-    def score(self, position: Position) -> int:
+    def score(self, position: Position) -> SearchScore:
         """The static evaluation, for the mover."""
         arguments = position.state, self.workspace(), 0
         value = self.evaluate(*arguments[: len(self.evaluate.parameters)])
-        return int(max(-MAX_EVALUATION, min(MAX_EVALUATION, value)))
+        return SearchScore(int(max(-MAX_EVALUATION, min(MAX_EVALUATION, value))))
 
     def kernels(self) -> dict[str, Kernel]:
         named = {name: getattr(self, name) for name in KnowledgeTable.dtype.names or ()}

@@ -10,9 +10,10 @@ says what things are, and the interface chooses how large to draw them. Most gam
 To fit an 80x24 terminal, keep within 24 columns and 16 rows. A larger board scrolls.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from itertools import accumulate
 from string import ascii_lowercase
 from typing import Any
@@ -128,10 +129,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Gesture:
-    """How one move is made: by pointing at `origin`, if it has one, and then at `target`.
-
-    The interface skips the origin when only one move reaches the target.
-    """
+    """How one move is made: by pointing at `origin`, if it has one, and then at `target`."""
 
     target: str | None = None
     """None for a move that has no place on the board, such as a pass."""
@@ -155,6 +153,25 @@ class Right:
     name: str
     label: str = ""
     held: bool = True
+
+
+Effect = tuple[str, ...] | int
+"""The moves that are meant, of which the player must choose one; or the next step's index."""
+
+
+@dataclass
+class Step:
+    """What pointing at each cell does, at one moment in making a move. A cell that is not named
+    puts the piece down, and may pick up another by the first step's `taps`."""
+
+    targets: dict[str, Effect] = field(default_factory=dict)
+    """For a tap, or for a piece that is dropped there."""
+    taps: dict[str, Effect] = field(default_factory=dict)
+    """For a tap alone, which looks here first."""
+    marked: tuple[str, ...] = ()
+    """The cells to show as possible."""
+    stop: str | None = None
+    """The move that ends where the piece is, if it could also hop on."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +214,12 @@ class Scene:
     hops: Mapping[str, Collection[str]] = field(default_factory=dict)
     """If a piece may stop after any hop of a chain: where one hop leads from each cell. Pointing at
     a landing from which it can hop on does not end the move; pointing there again does."""
+
+    @cached_property
+    def steps(self) -> Sequence[Step]:
+        """The rule that turns pointing into moves, worked out from `gestures` and `hops`. Every
+        interface follows it. The first step is the one at which nothing has been picked up."""
+        return _Steps(self).steps
 
     @property
     def width(self) -> int:
@@ -263,6 +286,74 @@ class Scene:
         if cell.piece:
             return cell.piece.letter
         return " " if cell.ground is Ground.BARE else "."
+
+
+class _Steps:
+    def __init__(self, scene: Scene) -> None:
+        self.steps: list[Step] = []
+        self._scene = scene
+        self._hop_steps: dict[tuple[str, str, str], int] = {}
+        ways = [(move, way) for move, it in scene.gestures.items() for way in self._ways(it)]
+        self._single = {move: way[0] for move, way in ways if len(way) == 1}
+        self._add((), ways)
+
+    def _ways(self, gesture: Gesture) -> Iterator[tuple[str, ...]]:
+        """The cells to point at, in order. In a chain of hops the player chooses the landings."""
+        origin, target = gesture.origin, gesture.target
+        if target:
+            landings = () if self._scene.hops else gesture.route
+            yield (origin, *landings, target) if origin else (target,)
+            yield from gesture.shortcuts
+            if origin and gesture.either_way:
+                yield target, origin
+
+    def _add(self, path: tuple[str, ...], ways: list[tuple[str, tuple[str, ...]]]) -> int:
+        """The step after `path`, from what is left of each way that began with it."""
+        index, step = len(self.steps), Step()
+        self.steps.append(step)
+        onward: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+        for move, way in ways:
+            onward.setdefault(way[0], []).append((move, way[1:]))
+        for name, rests in onward.items():
+            if ending := tuple(dict.fromkeys(move for move, rest in rests if not rest)):
+                step.targets[name] = ending
+            else:
+                (step.targets if path else step.taps)[name] = self._add((*path, name), rests)
+        if not path:
+            step.marked = self._telling(step.targets)
+            return index
+        # Landings may be left out.
+        for end in dict.fromkeys(way[-1] for _, way in ways if way[-1] not in onward):
+            step.targets[end] = tuple(dict.fromkeys(move for move, way in ways if way[-1] == end))
+        step.marked = tuple(step.targets)
+        # With one dot in hand, a tap on a line draws it only if it starts at that dot.
+        step.taps = {self._single[move]: (move,) for move, _ in ways if move in self._single}
+        step.taps |= self._hops_on(step, path[0], path[0], path[0])
+        return index
+
+    def _hops_on(self, held: Step, origin: str, previous: str, here: str) -> dict[str, Effect]:
+        """The landings from which the piece could hop on, so that a tap does not end its move."""
+
+        def onward(previous: str, here: str) -> tuple[str, ...]:
+            return tuple(to for to in hops.get(here, ()) if to != previous and to in held.targets)
+
+        hops, taps = self._scene.hops, dict[str, Effect]()
+        for landing in onward(previous, here):
+            moves, further = held.targets[landing], onward(here, landing)
+            if isinstance(moves, int) or not further:
+                continue
+            if (key := (origin, here, landing)) not in self._hop_steps:
+                self._hop_steps[key] = len(self.steps)
+                self.steps.append(step := Step(held.targets, marked=further, stop=moves[0]))
+                step.taps = self._hops_on(held, origin, here, landing)
+            taps[landing] = self._hop_steps[key]
+        return taps
+
+    def _telling(self, targets: Collection[str]) -> tuple[str, ...]:
+        """The targets, unless they are simply every cell of their kind."""
+        kinds = {cell.name: (cell.ground, cell.piece is None) for cell in self._scene.cells}
+        wanted = {kinds[name] for name in targets}
+        return tuple(targets) if len(targets) < sum(it in wanted for it in kinds.values()) else ()
 
 
 def cell_name(file: int, rank: int) -> str:

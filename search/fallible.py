@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from eval.knowledge import Knowledge
+from eval.scales import SearchScore
 from movegen.contract import NOISY, MoveList
 from movegen.jit import kept_property
 from movegen.position import Position
@@ -54,7 +55,7 @@ class Fallible:
         settings: Settings,
         control: Control,
         listener: Listener,
-    ) -> Info:
+    ) -> Info[SearchScore]:
         """As `Searcher.search`. Whoever asks for several lines or for a mate gets the plain one."""
         if settings.multipv > 1 or limits.mate or not (level.eyesight or level.tolerance):
             return searcher.search(knowledge, position, limits, settings, control, listener)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol
 
+from eval.scales import ReportedScore, Score, SearchScore
 from search.limits import Control, Limits
 
 if TYPE_CHECKING:
@@ -20,11 +21,11 @@ _AFTER_PV = {*_NUMBERS, "score", "time", "seldepth", "hashfull", "tbhits", "mult
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Generic[Score]):
     """What any engine says of a line of play, for the player to move. What it left out is None."""
 
     depth: int | None = None
-    score: int | None = None
+    score: Score | None = None
     mate: int | None = None
     nodes: int | None = None
     nps: int | None = None
@@ -32,7 +33,7 @@ class Report:
     bound: Bound = "exact"
 
     @staticmethod
-    def parse(line: str) -> "Report":
+    def parse(line: str) -> "Report[ReportedScore]":
         """Read an `info` line, passing over whatever is unknown or malformed."""
         fields: dict[str, Any] = {}
         words = line.split()
@@ -74,10 +75,10 @@ class Report:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Info(Report):
+class Info(Report[Score]):
     """The report of one of our own searches, which leaves nothing out."""
 
-    score: int = field()
+    score: Score = field()
     """Centipawns in chess, and about as large in other games. Huge if `mate` is set."""
     mate: int | None = None
     """A proved win in this many moves; negative for a loss, 0 if already lost."""
@@ -100,7 +101,7 @@ class Info(Report):
         object.__setattr__(self, "nps", int(self.nodes / max(self.seconds, 1e-4)))
 
 
-Listener = Callable[[Info], None]
+Listener = Callable[[Info[SearchScore]], None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +124,7 @@ class Searcher(Protocol):
         settings: Settings,
         control: Control,
         listener: Listener,
-    ) -> Info:
+    ) -> Info[SearchScore]:
         """Search a position that has moves; return the best line, which is also the last best
         line given to `listener`. Even a search that is already stopped names a move."""
         ...

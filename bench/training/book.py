@@ -23,7 +23,7 @@ from uci_engine import Engine, Info, Limits
 
 _CANDIDATES = 4
 _PLAYABLE_LOSS, _EXPECTED_LOSS = 10, 45
-"""Centipawns below the best move: what the book plays, and what it prepares for."""
+"""The search's centipawns below the best move: what the book plays, and what it prepares for."""
 _LOSS_PER_FACTOR_E = 20
 _PLY_COST = 0.25
 _FULL_WEIGHT = 1000
@@ -34,6 +34,7 @@ Entry = tuple[int, int, int, int]
 def analyse(nodes: int) -> Iterator[list[Entry]]:
     """Each position's entries, without end."""
     engine, order = Engine("chess:chess960=true"), count()
+    knowledge = engine.game.knowledge
     engine.set_option("MultiPV", _CANDIDATES)
     frontier, seen = [(0.0, next(order), chess.Board(chess960=True))], set[int]()
     while frontier:
@@ -47,7 +48,8 @@ def analyse(nodes: int) -> Iterator[list[Entry]]:
         best = engine.search(Limits(nodes=nodes), infos.append)
         entries = []
         for line in {info.multipv: info for info in infos}.values():
-            loss, move = max(0, best.score - line.score), chess.Move.from_uci(line.pv[0])
+            top, own = (knowledge.from_reported(engine.position, it.score) for it in (best, line))
+            loss, move = max(0, top - own), chess.Move.from_uci(line.pv[0])
             if loss <= _PLAYABLE_LOSS:
                 weight = round(_FULL_WEIGHT * math.exp(-loss / _LOSS_PER_FACTOR_E))
                 entries.append((key, _polyglot_move(move), weight, 0))

@@ -10,6 +10,7 @@ from eval.nnue.features import MOST_SLOTS, Features, Sight
 from eval.nnue.heads import HEAD_BYTES, OUTPUT_SCALE, Head, Values, multiply_fine_halves, run_layers
 from eval.nnue.network import FINE_BITS, TERM_UNIT, UNIT, WIDEST, Network, built_in_network
 from eval.nnue.rows import Rows, apply_changes, point_at
+from eval.scales import ReportedScore, SearchScore
 from movegen.contract import Header
 from movegen.jit import (
     U64,
@@ -177,13 +178,13 @@ class LearnedKnowledge(Knowledge):
     def casual(self) -> Knowledge:
         return self.plain.casual()
 
-    def chances(self, position: Position, score: int) -> tuple[int, int, int] | None:
+    def chances(self, position: Position, score: SearchScore) -> tuple[int, int, int] | None:
         return self.plain.chances(position, score)
 
-    def reported(self, position: Position, score: int) -> int:
+    def reported(self, position: Position, score: SearchScore) -> ReportedScore:
         return self.plain.reported(position, score)
 
-    def from_reported(self, position: Position, score: int) -> int:
+    def from_reported(self, position: Position, score: ReportedScore) -> SearchScore:
         return self.plain.from_reported(position, score)
 
     def known_win(self, position: Position, seconds: float) -> tuple[str, int] | None:

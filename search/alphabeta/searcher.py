@@ -14,6 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from eval.knowledge import Knowledge
+from eval.scales import SearchScore
 from movegen.position import Position
 from search.alphabeta.deepening import RootLine, SearchThread
 from search.alphabeta.hunting import Hunter
@@ -64,7 +65,7 @@ class AlphaBeta:
         settings: Settings,
         control: Control,
         listener: Listener,
-    ) -> Info:
+    ) -> Info[SearchScore]:
         if limits.mate is not None:
             # Composed mates turn on zugzwang, which the null move cannot see.
             knowledge = copy(knowledge)

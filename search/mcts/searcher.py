@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from eval.knowledge import Knowledge
+from eval.scales import SearchScore
 from movegen.errors import InputError, quoted
 from movegen.jit import Array, address_of, aligned_zeros
 from movegen.position import Position
@@ -81,7 +82,7 @@ class MonteCarlo:
         settings: Settings,
         control: Control,
         listener: Listener,
-    ) -> Info:
+    ) -> Info[SearchScore]:
         if not position.codes:
             raise InputError("the game is over: there is no move to search for")
         tree, _stack = _new_tree(knowledge, position)

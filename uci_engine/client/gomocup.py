@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from eval.scales import ReportedScore
 from movegen.diagram import SIDES, read_grid
 from movegen.errors import MoveError, excerpt
 from search.report import Report
@@ -31,7 +32,7 @@ class Gomocup(Dialect):
     _told: list[str] | None = None
     """The moves that the engine has on its board, once it has started."""
     _start: str | None = None
-    _report = Report()
+    _report: Report[ReportedScore] = Report()
 
     def check(self) -> None:
         self.require_game(GAME)
@@ -89,7 +90,7 @@ class Gomocup(Dialect):
             return False
         if score := _SCORE.search(text):
             number = int(score[1] + score[3])
-            report = Report(mate=number) if score[2] else Report(score=number)
+            report = Report(mate=number) if score[2] else Report(score=ReportedScore(number))
             counts = _DEPTH.search(text), _NODES.search(text)
             depth, nodes = (int(count[1]) if count else None for count in counts)
             self._report = replace(report, depth=depth, nodes=nodes)

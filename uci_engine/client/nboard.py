@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
+from eval.scales import ReportedScore
 from movegen.errors import excerpt
 from search.report import Report
 from uci_engine.catalogue.registry import Game, load_game
@@ -22,7 +23,7 @@ class NBoard(Dialect):
 
     _pings = 0
     _depth = 0
-    _report = Report()
+    _report: Report[ReportedScore] = Report()
 
     def check(self) -> None:
         self.require_game("reversi")
@@ -58,13 +59,13 @@ class NBoard(Dialect):
         # Edax parts the fields with spaces.
         move, discs, *_ = [*re.split(r"/|\s+", text.removeprefix("===").strip()), ""]
         if re.fullmatch(_DISCS, discs):
-            self._report = replace(self._report, score=round(100 * float(discs)))
+            self._report = replace(self._report, score=ReportedScore(round(100 * float(discs))))
         return ggf.read_turn(move).move, None, self._report
 
     def takes(self, text: str) -> bool:
         if line := _SEARCH.match(text):
             pv = tuple(ggf.read_turn(m).move for m in re.findall(r"(?i)[a-h][1-8]|pa", line[1]))
-            score = round(100 * float(line[2]))
+            score = ReportedScore(round(100 * float(line[2])))
             self._report = replace(self._report, pv=pv, score=score, depth=int(line[3]))
             if on_info := self.on_info:
                 on_info(self._report)

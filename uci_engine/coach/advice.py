@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from eval.hints import hints_for
+from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError
 from movegen.position import Position
 from search.alphabeta import AlphaBeta
@@ -64,7 +65,7 @@ class Hint:
     line: tuple[str, ...] = ()
     """The play that is expected, starting with `move`."""
     proved: MoveValue | None = None
-    score: int | None = None
+    score: ReportedScore | None = None
     """The engine's estimate, for the mover."""
     caveats: tuple[str, ...] = ()
     """A sentence for each rule that the proof ignores."""
@@ -185,7 +186,9 @@ class Coach:
     def _solve(self, position: Position, allowance: _Allowance, share: float) -> Solution:
         return self._solver.solve(position, seconds=allowance.share(share), stop=allowance.stop)
 
-    def _search(self, position: Position, limits: Limits, allowance: _Allowance) -> Info:
+    def _search(
+        self, position: Position, limits: Limits, allowance: _Allowance
+    ) -> Info[SearchScore]:
         control = Control()
         arguments = self.game.knowledge, position, limits, Settings(overhead=0), control
         with ThreadPoolExecutor(1, "coach") as pool:
@@ -213,7 +216,7 @@ def exact_hint(coaching: Coaching, position: Position, solution: Solution) -> Hi
     )
 
 
-def _estimated_hint(coaching: Coaching, position: Position, info: Info) -> Hint:
+def _estimated_hint(coaching: Coaching, position: Position, info: Info[SearchScore]) -> Hint:
     score = coaching.game.knowledge.reported(position, info.score)
     worth = score_in_words(coaching, score, info.mate)
     text = f"{coaching.spell(position, info.pv[:1])}: {worth} (estimated)"

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from eval.scales import SearchScore
 from movegen.errors import InputError
 from movegen.position import Position
 from search.alphabeta import AlphaBeta
@@ -41,8 +42,8 @@ class Worth:
 
     line: tuple[str, ...]
     expected: float
-    score: int
-    """On the search's scale, which also orders wins by their length or margin."""
+    score: SearchScore
+    """It also orders wins by their length or margin."""
     mate: int | None = None
     depth: int | None = None
     solution: Solution | None = None

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from eval.scales import ReportedScore
 from uci_engine import __version__
 from uci_engine.catalogue.registry import load_game
 from uci_engine.coach.coaching import Coaching, coaching_of
@@ -106,7 +107,8 @@ def _evaluation(coaching: Coaching, review: MoveReview) -> str:
         is_over = review.mate == 1 or review.reason == "loses at once"
         return "" if is_over else f"[%eval #{sign * (review.mate - (review.mate > 0))}]"
     if review.score is not None:
-        return f"[%eval {coaching.score_text(sign * review.score).removeprefix('+')}]"
+        text = coaching.score_text(ReportedScore(sign * review.score))
+        return f"[%eval {text.removeprefix('+')}]"
     return "[%eval 0.00]" if review.after == 0.5 else ""
 
 

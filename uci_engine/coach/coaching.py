@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple
 
 from eval.knowledge import MAX_EVALUATION
+from eval.scales import ReportedScore, SearchScore
 from movegen.position import Position
 from movegen.rules import Rules
 from search.scores import MATE, SLOWEST_MATE, WON
@@ -44,7 +45,7 @@ class Coaching:
         self.game = game
         self.notation = notation_of(game)
 
-    def expected_score(self, score: int) -> float:
+    def expected_score(self, score: SearchScore) -> float:
         """What a person with this score of the engine's can expect against another, from 0 to 1."""
         return (1 + math.tanh(score / (2 * self.odds_score))) / 2
 
@@ -86,7 +87,7 @@ class Coaching:
         has_repeated = len(set(keys)) < len(keys)
         return plies <= 1 or (plies <= self.plies_left(position) and not has_repeated)
 
-    def score_text(self, score: int, mate: int | None = None) -> str:
+    def score_text(self, score: ReportedScore, mate: int | None = None) -> str:
         """Such as `+0.31` or `-M4`. In a game that keeps a score it counts points: `+2.5`."""
         sign = "+" if (mate or score) > 0 else "-"
         if mate is not None:

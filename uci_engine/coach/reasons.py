@@ -1,6 +1,7 @@
 """Verdicts in plain words. Each states only what was proved, or seen on the board along a line."""
 
 from eval.knowledge import MAX_EVALUATION
+from eval.scales import ReportedScore
 from movegen.position import Position
 from search.scores import MATE, SLOWEST_MATE
 from search.solver import MoveValue
@@ -79,7 +80,7 @@ def outcome_of(coaching: Coaching, proved: MoveValue) -> str:
     return f"{verb} by {coaching.points(abs(proved.margin))}" if proved.margin else verb
 
 
-def score_in_words(coaching: Coaching, score: int, mate: int | None) -> str:
+def score_in_words(coaching: Coaching, score: ReportedScore, mate: int | None) -> str:
     """A search's score for the mover: "+0.35", "about 6 discs behind" or "wins in 3 moves"."""
     lead = round(coaching.lead(score)) if coaching.game.rules.scored else None
     if abs(score) > MAX_EVALUATION:

@@ -4,6 +4,8 @@ from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
+from eval.scales import ReportedScore
+
 GradeName: TypeAlias = Literal["book", "great", "best", "good", "inaccuracy", "mistake", "blunder"]
 Phase: TypeAlias = Literal["opening", "middlegame", "endgame"]
 Accuracies: TypeAlias = tuple[float | None, float | None]
@@ -45,7 +47,7 @@ class MoveReview(Struct, frozen=True, kw_only=True):
     """Best play, starting with `best`."""
     refutation: tuple[str, ...] = ()
     """Best play after `move`."""
-    score: int | None = None
+    score: ReportedScore | None = None
     """The engine's estimate after the move, for the mover, unless the result is known."""
     mate: int | None = None
     """The winner's moves to the end, counting from before this one; negative if the mover loses."""

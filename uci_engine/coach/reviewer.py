@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 
 from eval.knowledge import MAX_EVALUATION
+from eval.scales import SearchScore
 from movegen.contract import NOISY
 from movegen.errors import InputError
 from movegen.position import Position
@@ -123,8 +124,8 @@ class Reviewer:
         rest = plan[1:] if is_planned else self.game.knowledge.plan(position.play(move)) or []
         wasted = max(0, 1 + len(rest) - len(plan))
         expected = max(0.0, 1 - wasted * LEAST_LOSS["inaccuracy"])
-        best = Worth(line=tuple(plan), expected=1, score=0)
-        return best, Worth(line=(move, *rest), expected=expected, score=-wasted)
+        best = Worth(line=tuple(plan), expected=1, score=SearchScore(0))
+        return best, Worth(line=(move, *rest), expected=expected, score=SearchScore(-wasted))
 
     def _estimate(self, position: Position, move: str) -> tuple[Worth, Worth]:
         analyst = self.analyst
@@ -160,7 +161,7 @@ class Reviewer:
         reply = self.analyst.search(after, self.nodes)
         if reply.score <= 0:
             return worth
-        score = (reply.score > SLOWEST_MATE) - reply.score
+        score = SearchScore((reply.score > SLOWEST_MATE) - reply.score)
         line, mate = (worth.move, *reply.line), self.coaching.mate(score)
         return Worth(line=line, expected=1 - reply.expected, score=score, mate=mate)
 

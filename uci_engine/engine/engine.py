@@ -4,9 +4,10 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
 from os import PathLike
-from typing import Any
+from typing import Any, cast
 
 from eval.knowledge import Knowledge
+from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError, MoveError
 from movegen.perft import divide
 from movegen.position import Position
@@ -14,7 +15,7 @@ from search.alphabeta import AlphaBeta
 from search.fallible import Fallible
 from search.levels import LEVELS, Level, level_for_elo
 from search.limits import Control, Limits
-from search.report import Info, Listener, Searcher, Settings
+from search.report import Info, Searcher, Settings
 from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.catalogue.manifest import WithOptions, resolve
@@ -125,8 +126,11 @@ class Engine:
         self._forget()
 
     def search(
-        self, limits: Limits, on_info: Listener | None = None, control: Control | None = None
-    ) -> Info:
+        self,
+        limits: Limits,
+        on_info: Callable[[Info[ReportedScore]], None] | None = None,
+        control: Control | None = None,
+    ) -> Info[ReportedScore]:
         """Think until a limit is reached, and return the best line.
 
         `on_info` hears of each line as it is found, from another thread; the best line's last
@@ -150,12 +154,13 @@ class Engine:
         if limits.mate is not None and limits.depth is None:
             limits = replace(limits, depth=2 * limits.mate + _MATE_DEPTH_SLACK)
 
-        def complete(info: Info) -> Info:
+        def complete(info: Info[SearchScore]) -> Info[ReportedScore]:
             if self._options["UCI_ShowWDL"]:
                 info = replace(info, wdl=knowledge.chances(position, info.score))
-            return replace(info, score=knowledge.reported(position, info.score))
+            score = knowledge.reported(position, info.score)
+            return replace(cast("Info[ReportedScore]", info), score=score)
 
-        def listener(info: Info) -> None:
+        def listener(info: Info[SearchScore]) -> None:
             if on_info:
                 on_info(complete(info))
 
@@ -196,7 +201,7 @@ class Engine:
         self._control = control or Control()
         return divide(self.position, depth, self._options["Threads"], self._control.stopped)
 
-    def evaluate(self) -> int:
+    def evaluate(self) -> SearchScore:
         """The static evaluation, for the player to move, on the search's own scale."""
         return self._game.knowledge.score(self.position)
 

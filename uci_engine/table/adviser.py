@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 
+from eval.scales import ReportedScore
 from movegen.position import Position
 from search.limits import Control, Limits
 from search.report import Info
@@ -189,7 +190,7 @@ class Adviser:
     def _estimates(self, job: Job) -> dict[str, str]:
         labels = {}
 
-        def hear(info: Info) -> None:
+        def hear(info: Info[ReportedScore]) -> None:
             labels[info.pv[0]] = line_of(self._game, self.position, info).own_label
 
         lines = min(len(self.position.codes), _MOST_ESTIMATES)
@@ -209,7 +210,7 @@ class Adviser:
             elif not control.stopped.is_set():
                 self._workers.later(SLICE_TIME, give_way)
 
-        def hear(info: Info) -> None:
+        def hear(info: Info[ReportedScore]) -> None:
             found[info.multipv] = line_of(self._game, self.position, info)
             is_news = info.depth >= deepest or len(self.analysis) < wanted
             if info.multipv == wanted and is_news and not job.cancelled.is_set():
@@ -224,7 +225,11 @@ class Adviser:
         control.stop()
 
     def _search(
-        self, lines: int, limits: Limits, hear: Callable[[Info], None], control: Control
+        self,
+        lines: int,
+        limits: Limits,
+        hear: Callable[[Info[ReportedScore]], None],
+        control: Control,
     ) -> None:
         with borrow_engine(self._workers, self._game, large=True) as engine:
             for name, value in {**_FULL_STRENGTH.options, "MultiPV": str(lines)}.items():

@@ -1,5 +1,7 @@
 """The parts of a snapshot that are worked out from the state of the game."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from movegen.errors import excerpt
@@ -11,7 +13,7 @@ from uci_engine.formats.movetext import unread_in
 from uci_engine.library.scoresheet import START, Ending
 from uci_engine.table.conduct import deleted_variations
 from uci_engine.table.lines import mark_of, no_mark, outlook_at_end, outlook_of
-from uci_engine.table.snapshot import Clocks, Deleted, Move, Progress
+from uci_engine.table.snapshot import Clocks, Deleted, Move, Outlook, Progress, Snapshot
 from uci_engine.table.state import State
 from uci_engine.table.view import View
 
@@ -77,6 +79,29 @@ def picture(state: State, view: View) -> tuple[Scene, Gesture | None, Gesture | 
     _, scene, earlier = view.picture
     better = node.review.best if node.review and node.review.is_error else ""
     return scene, earlier.get(node.move), earlier.get(better)
+
+
+def with_outlook(shown: Snapshot) -> Snapshot:
+    return msgspec.structs.replace(shown, outlook=next(filter(None, _opinions(shown)), None))
+
+
+def _opinions(shown: Snapshot) -> Iterator[Outlook | None]:
+    """Of the position on the board, the freshest first."""
+    move, is_current = shown.moves[shown.cursor], shown.cursor == shown.head
+    reports = [line.outlook if line and is_current else None for line in shown.reports]
+    if shown.analysis:
+        yield shown.analysis[0].outlook
+    elif shown.result:
+        yield outlook_at_end(shown.result.winner)
+    # The coach judges better than a weak level does.
+    if shown.thinking is not None and shown.seats[shown.thinking].thinks_long:
+        yield reports[shown.thinking]
+    yield move.outlook
+    if move.id:
+        yield reports[move.mover]
+    while move.id:
+        move = shown.moves[move.parent]
+        yield move.outlook
 
 
 def ending(state: State, view: View, result: Ending | None) -> Ending | None:

@@ -1,5 +1,6 @@
 """Scores and lines of play as people read them, whichever engine or coach they come from."""
 
+from eval.scales import ReportedScore
 from movegen.position import Position
 from search.report import Report
 from uci_engine.catalogue.registry import Game
@@ -10,7 +11,7 @@ from uci_engine.table.snapshot import Line, Mark, Outlook
 _MOVES_SHOWN = 12
 
 
-def line_of(game: Game, position: Position, info: Report) -> Line:
+def line_of(game: Game, position: Position, info: Report[ReportedScore]) -> Line:
     """An outside engine's moves may be nonsense, and its score may be missing."""
     coaching = coaching_of(game)
     texts = coaching.notation.spell(position, info.pv[:_MOVES_SHOWN])
@@ -44,8 +45,8 @@ def outlook_at_end(winner: int | None) -> Outlook:
     return {0: Outlook(1, "1-0"), 1: Outlook(0, "0-1"), None: Outlook(0.5, "½-½")}[winner]
 
 
-def _label(coaching: Coaching, score: int | None, mate: int | None, negated: int) -> str:
+def _label(coaching: Coaching, score: ReportedScore | None, mate: int | None, negated: int) -> str:
     sign = -1 if negated else 1
     if score is None and mate is None:
         return ""
-    return coaching.score_text(sign * (score or 0), mate and sign * mate)
+    return coaching.score_text(ReportedScore(sign * (score or 0)), mate and sign * mate)

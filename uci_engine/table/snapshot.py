@@ -62,6 +62,10 @@ class Line(msgspec.Struct, frozen=True):
     own_label: str
     """From the side of the player to move."""
 
+    @property
+    def outlook(self) -> Outlook | None:
+        return None if self.share is None else Outlook(self.share, self.label)
+
 
 class Clocks(msgspec.Struct, frozen=True):
     control: str
@@ -184,3 +188,5 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     review: Progress | None
     can: list[str]
     """The kinds of command that would be taken now."""
+    outlook: Outlook | None = None
+    """What the evaluation bar shows."""

@@ -139,7 +139,7 @@ class Table:
                 if view.side is None
                 else view.side
             )
-            return Snapshot(
+            snapshot = Snapshot(
                 id=self.id,
                 key=self.key,
                 game=sheet.game,
@@ -185,6 +185,7 @@ class Table:
                 review=self._review() if is_reviewing else None,
                 can=can,
             )
+        return describe.with_outlook(snapshot)
 
     def part(self, view: View) -> None:
         with self._lock:

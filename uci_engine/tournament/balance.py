@@ -32,7 +32,8 @@ def balanced_openings(game: str, count: int, plies: int, seed: int) -> list[Open
         if len(moves) == plies and position not in leads:
             engine.new_game()
             engine.position = position
-            lead = abs(engine.search(Limits(nodes=_NODES)).score)
+            score = engine.search(Limits(nodes=_NODES)).score
+            lead = abs(engine.game.knowledge.from_reported(position, score))
             leads[position] = lead, Opening(None, tuple(moves))
         if len(leads) == wanted:
             break

@@ -21,7 +21,6 @@ from uci_engine.tui.panels import (
     EvaluationBar,
     LogPane,
     PlayerCard,
-    outlook_of,
 )
 
 _TOOLS = [
@@ -188,7 +187,8 @@ class Arena(Page):
                 card.show_clock(game.clocks[side])
                 card.report(game.reports[side])
         if game and game.mover is not None:
-            bar.set(outlook_of(game.reports[1 - game.mover]))
+            report = game.reports[1 - game.mover]
+            bar.set(report.outlook if report else None)
 
     def _show_standings(self) -> None:
         """The first engine's results, against everybody else."""

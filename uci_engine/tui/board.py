@@ -116,7 +116,7 @@ class BoardView(ScrollView, can_focus=False):
             self.pointer.cursor = name
             self.press()
         else:
-            self.pointer.selected = None
+            self.pointer.put_down()
             self.redraw()
 
     def render_line(self, y: int) -> Strip:
@@ -165,9 +165,8 @@ class BoardView(ScrollView, can_focus=False):
         if self.hint:
             marks[Mark.HINT] = _ends(self.hint)
         if self.playable:
-            marks[Mark.TARGET] = pointer.marked_targets
-            if pointer.selected:
-                marks[Mark.SELECTED] = [pointer.selected, *pointer.landings]
+            marks[Mark.TARGET] = pointer.now.marked
+            marks[Mark.SELECTED] = pointer.path
             if self._cursor_shown and pointer.cursor:
                 marks[Mark.CURSOR] = [pointer.cursor]
                 if len(moves := pointer.moves_to(pointer.cursor)) == 1:

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from movegen.errors import excerpt
-from uci_engine.table.lines import outlook_at_end
-from uci_engine.table.snapshot import Move, Outlook, Snapshot
+from uci_engine.table.snapshot import Move, Snapshot
 from uci_engine.tui import palette
-from uci_engine.tui.panels import outlook_of
 
 _LONGEST_COMMENT = 4000
 _EMBEDDED_COMMAND = re.compile(r"\[%\w+[^\]]{0,100}\]")
@@ -23,22 +21,6 @@ def earlier_moves(shown: Snapshot) -> Iterator[Move]:
     while move.id:
         yield move
         move = shown.moves[move.parent]
-
-
-def outlook(shown: Snapshot) -> Outlook | None:
-    """The freshest opinion of the position on the board."""
-    if shown.result and not shown.analysis:
-        return outlook_at_end(shown.result.winner)
-    here, opinions = shown.moves[shown.cursor], [*map(outlook_of, shown.analysis[:1])]
-    is_current = shown.cursor == shown.head
-    # The coach judges better than a weak level does.
-    if is_current and shown.thinking is not None and shown.seats[shown.thinking].thinks_long:
-        opinions.append(outlook_of(shown.reports[shown.thinking]))
-    opinions.append(here.outlook)
-    if is_current and here.id:
-        opinions.append(outlook_of(shown.reports[here.mover]))
-    opinions += [move.outlook for move in earlier_moves(shown)]
-    return next(filter(None, opinions), None)
 
 
 def hint_text(shown: Snapshot) -> Text:

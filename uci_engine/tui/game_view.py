@@ -174,7 +174,7 @@ class GameView(Page):
         self.query_one(ReviewPanel).show(shown)
         bar = self.query_one(EvaluationBar)
         bar.colours = shown.scene.colours
-        bar.set(commentary.outlook(shown))
+        bar.set(shown.outlook)
         is_studying = self.is_analysing or self.shows_values
         self._fill("#analysis", commentary.study(shown) if is_studying else Text())
         depth = f"depth {shown.analysis[0].depth}" if shown.analysis else ""
@@ -190,7 +190,7 @@ class GameView(Page):
         must_pass = self.shown.playable and self.board.pointer.must_pass
         self.query_one("#banner").set_class(self.shown.result is not None, "over")
         self.query_one("#pass").display = must_pass
-        is_hopping = bool(self.board.pointer.landings)
+        is_hopping = bool(self.board.pointer.now.stop)
         status = commentary.status(
             self.shown, self.typed, must_pass=must_pass, is_hopping=is_hopping
         )

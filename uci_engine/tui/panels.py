@@ -44,10 +44,6 @@ def visible(colour: str) -> str:
     return palette.BORDER if palette.brightness(colour) < 0.3 else colour
 
 
-def outlook_of(line: Line | None) -> Outlook | None:
-    return Outlook(line.share, line.label) if line and line.share is not None else None
-
-
 def swatch(colour: str) -> Text:
     backing = palette.FAINT if palette.brightness(colour) < 0.3 else palette.PANEL
     return Text(" ● ", f"{colour} on {backing}")

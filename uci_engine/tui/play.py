@@ -127,9 +127,10 @@ class PlayScreen(StudyView):
             self.board.press()
 
     def action_cancel(self) -> None:
-        if not (self.typed or self.board.pointer.selected):
+        if not (self.typed or self.board.pointer.path):
             self.leave_variation()
-        self.typed, self.board.pointer.selected = "", None
+        self.typed = ""
+        self.board.pointer.put_down()
         self.board.redraw()
         self.app.clear_notifications()
         self.show_status()

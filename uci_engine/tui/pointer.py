@@ -1,8 +1,6 @@
-"""Turns pointing at cells into moves."""
+"""Turns pointing at cells into moves, by following the scene's steps."""
 
-from collections.abc import Iterator
-
-from movegen.scene import Cell, Gesture, Scene
+from movegen.scene import Cell, Ground, Scene
 
 _SIDEWAYS_COST = 3
 """An arrow key prefers a cell straight ahead to one this many times nearer but off to the side."""
@@ -14,43 +12,25 @@ class Pointer:
     def __init__(self, scene: Scene, cursor: str | None = None) -> None:
         self.scene = scene
         self.cells = {cell.name: cell for cell in scene.cells}
-        self.selected: str | None = None
-        self._landings: list[str] = []
-        self._ways = [(move, *way) for move, g in scene.gestures.items() for way in _ways(g)]
-        self.origins = {origin for _, origin, _ in self._ways if origin}
+        self.put_down()
         self.cursor = cursor if cursor in self.cells else self._first_cursor()
 
-    @property
-    def landings(self) -> list[str]:
-        """Those that have been pointed at, on the selected piece's chain of hops."""
-        return self._landings if self.selected else []
-
-    @property
-    def targets(self) -> set[str]:
-        """Where the selected piece can go; with no selection, the moves that need none."""
-        return {to for _, origin, to in self._ways if to and origin == self.selected}
-
-    @property
-    def marked_targets(self) -> set[str]:
-        """`targets`, unless they are simply every cell of their kind."""
-
-        def kind(cell: Cell) -> object:
-            return cell.ground, cell.piece is None
-
-        targets = self.targets
-        kinds = {kind(self.cells[name]) for name in targets}
-        alike = sum(kind(cell) in kinds for cell in self.scene.cells)
-        return targets if self.selected or len(targets) < alike else set()
+    def put_down(self) -> None:
+        self.path: list[str] = []
+        """The cell that has been picked up, and any landings that have been chosen since."""
+        self.now = self.scene.steps[0]
 
     @property
     def live(self) -> set[str]:
-        """The cells at which pointing would select or move."""
-        return self.targets if self.selected else self.origins | self.targets
+        """The cells at which pointing would select or move. Lines are quicker than their dots."""
+        taps = (name for name in self.now.taps if self.cells[name].ground is not Ground.DOT)
+        return {*self.now.targets, *taps}
 
     @property
     def must_pass(self) -> bool:
         """Whether there are moves, but none with a place on the board."""
-        return bool(self._ways) and not any(target for _, _, target in self._ways)
+        gestures = self.scene.gestures.values()
+        return bool(gestures) and not any(gesture.target for gesture in gestures)
 
     def meant(self, name: str) -> str:
         return self.cells[name].stands_for or name
@@ -59,29 +39,22 @@ class Pointer:
         return self.meant(name) in self.live
 
     def moves_to(self, name: str) -> list[str]:
-        """The moves between which pointing here would choose."""
-        name = self.meant(name)
-        arriving = [(move, origin) for move, origin, target in self._ways if target == name]
-        if direct := [move for move, origin in arriving if origin == self.selected]:
-            return direct
-        if self.selected is None and len({origin for _, origin in arriving}) == 1:
-            only_move = len(arriving) == 1 and self.scene.gestures[arriving[0][0]].either_way
-            if only_move or name not in self.origins:
-                return [move for move, _ in arriving]
-        return []
+        """The moves that end here."""
+        effect = self.now.targets.get(self.meant(name), ())
+        return [] if isinstance(effect, int) else list(effect)
 
     def point(self, name: str) -> list[str]:
         """Select, or return the moves that are meant: more than one if the player must be asked."""
-        self.cursor = name
-        moves, name = self.moves_to(name), self.meant(name)
-        path = [self.selected, *self.landings] if self.selected else []
-        if path and name in self._hops(path) and self._hops([*path, name]):
-            self._landings = [*self.landings, name]
-            return []
-        self._landings = []
-        selects = not moves and name in self.origins and name != self.selected
-        self.selected = name if selects else None
-        return moves
+        self.cursor, name, held = name, self.meant(name), self.path
+        effect = self.now.taps.get(name) or self.now.targets.get(name)
+        self.put_down()
+        if isinstance(effect, tuple):
+            return list(effect)
+        if effect:
+            self.path, self.now = [*held, name], self.scene.steps[effect]
+        elif name not in held and name in self.now.taps:
+            return self.point(name)
+        return []
 
     def step(self, across: int, down: int) -> None:
         """Move the cursor to the nearest cell in a direction."""
@@ -115,9 +88,6 @@ class Pointer:
             later = [name for name in live if order(name) > order(self.cursor)]
             self.cursor = min(later or live, key=order)
 
-    def _hops(self, path: list[str]) -> set[str]:
-        return set(self.scene.hops.get(path[-1], ())) - set(path)
-
     def _first_cursor(self) -> str | None:
         middle_x, middle_y = (self.scene.width - 1) / 2, (self.scene.height - 1) / 2
         cells = [self.cells[name] for name in sorted(self.live)]
@@ -127,9 +97,3 @@ class Pointer:
             default=None,
         )
         return central.name if central else None
-
-
-def _ways(gesture: Gesture) -> Iterator[tuple[str | None, str | None]]:
-    yield gesture.origin, gesture.target
-    if gesture.either_way:
-        yield gesture.target, gesture.origin

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 from movegen.errors import InputError
 from movegen.position import Position
@@ -12,11 +12,34 @@ from movegen.rules import Parameter
 from uci_engine.catalogue.compiling import is_ready, prepare, prepare_listing
 from uci_engine.catalogue.registry import Game, all_games
 from uci_engine.coach.advice import plays_perfectly
+from uci_engine.drawing.scenes import GestureJson, SceneJson, gesture_json, picture_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.table.opponents import takes_outside_engines
-from uci_engine.web.scenes import Json, gesture_json, picture_of
 
 _log = logging.getLogger(__name__)
+
+
+class ParameterJson(TypedDict):
+    name: str
+    label: str
+    meaning: str
+    default: str
+    choices: list[tuple[str, str]]
+
+
+class GameJson(TypedDict):
+    name: str
+    spec: str
+    title: str
+    tagline: str
+    roles: tuple[str, str]
+    rules: list[str]
+    solvability: str
+    solved: bool
+    takes_engines: bool
+    parameters: list[ParameterJson]
+    scene: SceneJson
+    last: GestureJson | None
 
 
 class Catalogue:
@@ -27,7 +50,7 @@ class Catalogue:
         self._preparing: dict[str, asyncio.Task[None]] = {}
         self._games = asyncio.create_task(asyncio.to_thread(self._describe_all))
 
-    async def games(self) -> list[Json]:
+    async def games(self) -> list[GameJson]:
         return await asyncio.shield(self._games)
 
     async def prepare(self, game: Game) -> None:
@@ -50,13 +73,13 @@ class Catalogue:
         self._stop.set()
         await asyncio.gather(self._games, *self._preparing.values(), return_exceptions=True)
 
-    def _describe_all(self) -> list[Json]:
+    def _describe_all(self) -> list[GameJson]:
         games = all_games(_log.warning)
         prepare_listing(games, self._stop)
         return [] if self._stop.is_set() else describe_games(games)
 
 
-def describe_games(games: list[Game]) -> list[Json]:
+def describe_games(games: list[Game]) -> list[GameJson]:
     described = []
     for game in games:
         try:
@@ -66,7 +89,7 @@ def describe_games(games: list[Game]) -> list[Json]:
     return described
 
 
-def describe(game: Game) -> Json:
+def describe(game: Game) -> GameJson:
     rules, (before, moves) = game.rules, _example(game)
     last = rules.scene(before.state).gestures.get(moves[-1]) if moves else None
     return {
@@ -98,7 +121,7 @@ def _example(game: Game) -> tuple[Position, list[str]]:
     return game.position(start), []
 
 
-def _parameter(parameter: Parameter) -> Json:
+def _parameter(parameter: Parameter) -> ParameterJson:
     values: list[Any] = list(parameter.accepts or ())
     words = parameter.words or values
     return {

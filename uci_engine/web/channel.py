@@ -16,8 +16,7 @@ from aiohttp import WSMsgType, web
 
 from movegen.errors import InputError
 from uci_engine.web.limits import Busy
-from uci_engine.web.scenes import Json
-from uci_engine.web.site import SITE, Call, Handler
+from uci_engine.web.site import SITE, Call, Handler, Json
 
 _HEARTBEAT_SECONDS = 20
 """A page that has gone without a word is noticed, and its searches are stopped."""

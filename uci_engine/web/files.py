@@ -8,11 +8,13 @@ from pathlib import Path
 from aiohttp import web
 from yarl import URL
 
+from uci_engine import drawing
+from uci_engine.drawing.scenes import PICTURES
 from uci_engine.web.identity import SECRET_PARAMETER, name_in
-from uci_engine.web.scenes import PICTURES
 from uci_engine.web.site import SITE
 
-_FOLDER = Path(__file__).parent / "static"
+# A module's `../../../drawing/` is the right path both on disk and here, where `..` stops at `/`.
+_FOLDERS = Path(__file__).parent / "static", drawing.FOLDER
 # Windows takes these from its registry, where they are often wrong.
 _TYPES = {
     ".html": "text/html",
@@ -20,7 +22,13 @@ _TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
 }
-_FILES = {p.relative_to(_FOLDER).as_posix(): p for p in _FOLDER.rglob("*") if p.suffix in _TYPES}
+_FILES = {
+    f"/{path.relative_to(folder.parent).as_posix()}": path
+    for folder in _FOLDERS
+    for path in folder.rglob("*")
+    if path.suffix in _TYPES
+}
+_PAGE = _FILES["/static/index.html"]
 _VIEWS = "game|invite|new|rules|library|puzzles|analysis|editor|tournaments|settings|guests"
 
 routes = web.RouteTableDef()
@@ -37,30 +45,31 @@ async def page(request: web.Request) -> web.Response:
     elif site.options.game and request.path_qs == "/" and not name_in(request):
         response = _redirect(URL("/").with_query(game=site.options.game))
     else:
-        response = _file(request, _FILES["index.html"])
+        response = _file(request, _PAGE)
     site.recognition.give_cookies(request, response)
     return response
 
 
-@routes.get("/{mistyped:(?!(api|ws|static|pieces)/).+}")
+@routes.get("/{mistyped:(?!(api|ws|static|drawing|pieces)/).+}")
 async def no_page(request: web.Request) -> web.Response:
     """The page says so, and shows the way on."""
-    response = _file(request, _FILES["index.html"])
+    response = _file(request, _PAGE)
     response.set_status(404 if response.status == 200 else response.status)
     request.app[SITE].recognition.give_cookies(request, response)
     return response
 
 
 @routes.get("/static/{name:.+}")
+@routes.get("/drawing/{name}")
 async def static(request: web.Request) -> web.Response:
-    if path := _FILES.get(request.match_info["name"]):
+    if path := _FILES.get(request.path):
         return _file(request, path)
     raise web.HTTPNotFound
 
 
 @routes.get("/pieces/{name}.svg")
 async def piece(request: web.Request) -> web.Response:
-    if picture := PICTURES.get(request.match_info["name"]):
+    if picture := PICTURES.get(request.path):
         headers = {"Cache-Control": "max-age=31536000, immutable"}
         return web.Response(text=picture, content_type=_TYPES[".svg"], headers=headers)
     raise web.HTTPNotFound

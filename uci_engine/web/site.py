@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import wraps
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -26,6 +26,7 @@ from uci_engine.web.visitors import Visitor
 
 _LONGEST_CAUSE = 200
 _Body = TypeVar("_Body")
+Json: TypeAlias = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,9 @@ import numpy as np
 from movegen.jit import Array
 
 FITTED = (175.9, 58.5, 44.2, 56.0)
-"""On the search's scale: the midpoint with 2 pieces and with 32, then the spread likewise."""
+"""On the network's scale: the midpoint with 2 pieces and with 32, then the spread likewise."""
+CLASSICAL_MIDPOINTS = (204.0, 59.0)
+"""The same midpoints on the scale of the hand-written evaluation."""
 
 
 def _between(bare: float, full: float, pieces: Array) -> Array:
@@ -21,12 +23,12 @@ def win_chance(score: Array, pieces: Array, model: Array = FITTED) -> Array:
     return (1 + np.tanh((score - midpoint) / (2 * spread))) / 2
 
 
-def reported_unit(pieces: int) -> float:
+def reported_unit(pieces: int, midpoints: tuple[float, float] = FITTED[:2]) -> float:
     """The search's score for each centipawn reported, so that +1.00 wins half of the time."""
-    return float(_between(FITTED[0], FITTED[1], pieces)) / 100
+    return float(_between(*midpoints, pieces)) / 100
 
 
 def chances(score: int, pieces: int) -> tuple[int, int, int]:
-    """In thousandths."""
+    """In thousandths, from a score on the network's scale."""
     win, loss = (round(1000 * float(win_chance(lead, pieces))) for lead in (score, -score))
     return win, 1000 - win - loss, loss

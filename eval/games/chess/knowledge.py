@@ -6,12 +6,13 @@ from typing import Any
 
 from eval.games.chess import classical, nnue
 from eval.games.chess.bishop_knight import BishopKnightMate
-from eval.games.chess.chances import chances, reported_unit
+from eval.games.chess.chances import CLASSICAL_MIDPOINTS, FITTED, chances, reported_unit
 from eval.games.chess.margins import CLASSICAL_MARGINS, NETWORK_MARGINS
 from eval.games.chess.network import built_in_network, load_network
 from eval.games.chess.syzygy import probe
 from eval.games.chess.syzygy.folders import Tables
 from eval.knowledge import MAX_EVALUATION, Knowledge
+from eval.scales import ReportedScore, SearchScore
 from movegen.games.chess import kernels
 from movegen.jit import Kernel, Record
 from movegen.position import Position
@@ -36,6 +37,7 @@ class ClassicalKnowledge(Knowledge):
     returns_to = kernels.returns_to
     probe = probe.probe
     margins = CLASSICAL_MARGINS
+    midpoints = CLASSICAL_MIDPOINTS
 
     def __init__(self, rules: Rules[Any]) -> None:
         super().__init__(rules)
@@ -69,8 +71,18 @@ class ClassicalKnowledge(Knowledge):
     def casual(self) -> "ClassicalKnowledge":
         return self._casual
 
-    def chances(self, position: Position, score: int) -> tuple[int, int, int]:
-        return chances(score, _pieces(position))
+    def chances(self, position: Position, score: SearchScore) -> tuple[int, int, int]:
+        pieces = _pieces(position)
+        return chances(_scaled(score, reported_unit(pieces) / self._unit(position)), pieces)
+
+    def reported(self, position: Position, score: SearchScore) -> ReportedScore:
+        return ReportedScore(_scaled(score, 1 / self._unit(position)))
+
+    def from_reported(self, position: Position, score: ReportedScore) -> SearchScore:
+        return SearchScore(_scaled(score, self._unit(position)))
+
+    def _unit(self, position: Position) -> float:
+        return reported_unit(_pieces(position), self.midpoints)
 
 
 class ChessKnowledge(ClassicalKnowledge):
@@ -79,6 +91,7 @@ class ChessKnowledge(ClassicalKnowledge):
     evaluate = nnue.evaluate
     anticipate = nnue.anticipate
     margins = NETWORK_MARGINS
+    midpoints = FITTED[:2]
     has_own_search = True
 
     def __init__(self, rules: Rules[Any], network: Path | None = None) -> None:
@@ -88,12 +101,6 @@ class ChessKnowledge(ClassicalKnowledge):
 
     def workspace(self) -> Record:
         return nnue.new_workspace(self.network)
-
-    def reported(self, position: Position, score: int) -> int:
-        return _scaled(score, 1 / reported_unit(_pieces(position)))
-
-    def from_reported(self, position: Position, score: int) -> int:
-        return _scaled(score, reported_unit(_pieces(position)))
 
 
 def _scaled(score: int, factor: float) -> int:

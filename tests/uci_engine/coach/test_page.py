@@ -5,9 +5,9 @@ import random
 import chess
 import pytest
 
-from tests.playouts import NAMES, game, random_game
+from tests.playouts import NAMES, game
 from uci_engine.cli import main
-from uci_engine.coach.page.drawing import Drawing
+from uci_engine.formats.notation import notation_of
 
 NAME = "</script><img src=x onerror=alert(1)>"
 COMMENT = "<!--<script> <b>bold</b> &amp;"
@@ -27,8 +27,8 @@ GAMES = f"""\
 
 1. 1 2 *
 """
-OCCUPIED = """() => [...document.querySelectorAll("#board image")].map((piece) => {
-    const { e, f } = piece.closest("[transform]").transform.baseVal[0].matrix;
+OCCUPIED = """() => [...document.querySelectorAll("#board [data-on]")].map((piece) => {
+    const { e, f } = new DOMMatrix(piece.style.transform);
     return Math.floor(e / 100) + 8 * (7 - Math.floor(f / 100));
 })"""
 
@@ -41,8 +41,8 @@ def open_page(browser, tmp_path):
     page.on("console", lambda message: errors.append(message.text))
     source, path = tmp_path / "in.pgn", tmp_path / "out.html"
 
-    def review(*words):
-        source.write_text(GAMES)
+    def review(*words, games=GAMES):
+        source.write_text(games)
         assert main(["review", str(source), "--nodes=2000", f"--html={path}", *words]) == 0
         page.goto(path.as_uri())
         return page
@@ -94,12 +94,21 @@ def test_names_and_comments_stay_text_and_a_player_is_summed_up(open_page):
     assert page.inner_text("#caption") == "South 2 · North 6"
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_boards_that_differ_are_drawn_differently_and_every_move_can_be_shown(name):
-    drawn = {}
-    for position in random_game(game(name).position(), random.Random(name), 12):
-        drawing = Drawing(scene := position.rules.scene(position.state))
-        assert drawn.setdefault(drawing.stamps, scene.as_text()) == scene.as_text()
-        for gesture in list(scene.gestures.values())[:5]:
-            assert bool(drawing.advice(gesture)) == bool(gesture.target)
-            assert bool(drawing.trace(gesture)) == bool(gesture.target)
+def test_every_game_shows_the_pieces_of_each_position(open_page):
+    games, texts = [], []
+    for name in NAMES:
+        chance, positions, moves = random.Random(name), [game(name).position()], []
+        for _ in range(3):
+            moves.append(chance.choice(positions[-1].moves))
+            positions.append(positions[-1].play(moves[-1]))
+        spelled = notation_of(game(name)).spell(positions[0], moves)
+        texts.append(f'[Variant "{name}"]\n\n{" ".join(spelled)} *\n')
+        games.append(positions)
+    page = open_page("--nodes=200", games="\n".join(texts))
+    for index, positions in enumerate(games):
+        page.select_option("#games", index=index)
+        for position in positions:
+            cells = position.rules.scene(position.state).cells
+            drawn = page.locator("[data-on]").evaluate_all("all => all.map(it => it.dataset.on)")
+            assert set(drawn) == {it.name for it in cells if it.piece or it.count is not None}
+            page.keyboard.press("ArrowRight")

@@ -1,13 +1,20 @@
 """Hints, grades, values and analysis, and how they share the threads."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
-from search.report import Report
+from search.alphabeta import AlphaBeta
+from search.limits import Control
+from search.report import Report, Settings
 from search.solver import Solver
 from tests.uci_engine.table.playing import BISHOP, join, on_board, play, sit, wait, when
+from uci_engine.catalogue.registry import game_names, load_game
 from uci_engine.coach import Reviewer
+from uci_engine.coach.advice import _estimated_hint
+from uci_engine.coach.analyst import Worth
+from uci_engine.coach.coaching import Reason, coaching_of
 from uci_engine.engine.engine import Engine, Limits
 from uci_engine.library.seats import HUMAN
 from uci_engine.system.workers import Pool
@@ -143,6 +150,58 @@ def test_live_lines_and_reviews_show_a_position_on_one_scale(fen):
     live = line_of(engine.game, position, Report(score=review.score))
     reviewed = outlook_of(reviewer.coaching, review)
     assert (live.share, live.label) == (pytest.approx(reviewed.share, abs=0.002), reviewed.label)
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_the_bar_the_graph_and_the_hint_agree_with_or_without_a_network(name):
+    engine = Engine(name)
+    has_network = any(option.name == "Use NNUE" for option in engine.options)
+    for use_network in (True, False)[: 1 + has_network]:
+        if has_network:
+            engine.set_option("Use NNUE", use_network)
+        game, coaching = engine.game, coaching_of(engine.game)
+        position = game.position().play(*game.rules.example.split()[:3])
+        # One search's finding, on its way to each of the three.
+        info = AlphaBeta(1).search(
+            game.knowledge, position, Limits(depth=2), Settings(), Control(), lambda info: None
+        )
+        bar = line_of(
+            game, position, replace(info, score=game.knowledge.reported(position, info.score))
+        )
+        worth = Worth(
+            line=info.pv,
+            expected=coaching.expected_score(info.score),
+            score=info.score,
+            mate=info.mate,
+        )
+        review = Reviewer(game, megabytes=1)._review(position, worth, worth, "best", Reason(""))
+        graph, hint = outlook_of(coaching, review), _estimated_hint(coaching, position, info)
+        assert bar.share == pytest.approx(graph.share, abs=0.003)
+        assert bar.own_label == coaching.score_text(hint.score, info.mate)
+        assert bar.label == graph.label or game.rules.is_solitaire
+
+
+@pytest.mark.parametrize("option", [("Use NNUE", False), ("Level", "Bishop"), ("Level", "Rook")])
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "rnbqkb1r/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 0 3",
+        "8/4kp2/8/8/8/2N5/4PP2/4K3 w - - 0 1",
+    ],
+)
+def test_the_bar_shows_a_hand_written_score_as_the_graph_would(fen, option):
+    engine, usual = Engine(), load_game("chess")
+    engine.set_option(*option)
+    engine.set_position(fen)
+    position, info = engine.position, engine.search(Limits(depth=3))
+    hand_written = replace(usual, knowledge=usual.knowledge.casual())
+    own = coaching_of(hand_written).expected_score(
+        hand_written.knowledge.from_reported(position, info.score)
+    )
+    bar = line_of(usual, position, info).share
+    # The two evaluations' units differ by up to 16%, which is worth 0.033 at most.
+    assert abs(position.mover - bar) == pytest.approx(own, abs=0.035)
+    assert abs(own - 0.5) > 0.15
 
 
 def test_an_estimated_hint_gives_way_to_its_proof(profile, monkeypatch):

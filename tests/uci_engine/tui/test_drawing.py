@@ -70,10 +70,13 @@ def test_a_click_inside_a_box_means_the_nearest_line():
 def test_pointing():
     chess = Pointer(opening_scene("chess", plies=0))
     assert chess.point("f3") == []
-    assert (chess.point("e2"), chess.selected, chess.targets) == ([], "e2", {"e3", "e4"})
-    assert (chess.point("g1"), chess.selected) == ([], "g1")
+    assert (chess.point("e2"), chess.path, chess.live) == ([], ["e2"], {"e3", "e4"})
+    assert (chess.point("g1"), chess.path) == ([], ["g1"])
     assert chess.point("f3") == ["g1f3"]
-    assert chess.point("e4") == ["e2e4"]
+    assert chess.point("e4") == []
+    dots = Pointer(opening_scene("dots", plies=0))
+    assert (dots.point("b2"), dots.point("b3")) == ([], ["b2b3"])
+    assert (dots.point("b2"), dots.point("d4d5"), dots.path) == ([], [], [])
     dominoes = Pointer(opening_scene("domineering", plies=0))
     assert (dominoes.point("c4"), dominoes.point("c3")) == ([], ["c3c4"])
     assert Pointer(opening_scene("connect4", plies=0)).point("d6") == ["4"]

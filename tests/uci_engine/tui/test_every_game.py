@@ -72,9 +72,9 @@ async def play_by_pointing(pilot, point, move):
         await pilot.press("space")
     for cell in filter(None, (gesture.origin, gesture.target)):
         await point(pilot, cell)
-        if screen.board.pointer.selected is None:
+        if not screen.board.pointer.path:
             break
-    if screen.board.pointer.landings:
+    if screen.board.pointer.now.stop:
         await point(pilot, gesture.target)
     await until(lambda: screen.shown.cursor != before or pilot.app.screen is not screen)
     if isinstance(pilot.app.screen, Choose):

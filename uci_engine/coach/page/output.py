@@ -3,101 +3,141 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from string import Template
-from typing import IO, Any
+from typing import IO, TypedDict
 
 import msgspec
 
 from movegen.position import Position
+from movegen.scene import Gesture, Scene
+from uci_engine import drawing
 from uci_engine.coach.batch import ReviewedGame
 from uci_engine.coach.coaching import counted, positions_along
 from uci_engine.coach.outputs import Output
-from uci_engine.coach.page.drawing import Drawing, Stamp
 from uci_engine.coach.player import PlayerReview
 from uci_engine.coach.printing import game_table, no_mistake, player_headline, player_tables
-from uci_engine.coach.results import MoveReview
+from uci_engine.drawing.scenes import PICTURES, gesture_json, scene_json
 from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.formats.record import NULL_MOVE
 from uci_engine.formats.text import Skipped
 
+_FOLDER = Path(__file__).parent
+_STYLES = drawing.FOLDER / "theme.css", drawing.FOLDER / "drawing.css", _FOLDER / "page.css"
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";', re.MULTILINE)
+_EXPORT = re.compile(r"^export (\w+ (\w+))", re.MULTILINE)
 _LINE_PLIES = 8
 _COMMAND = re.compile(r"\[%[^]]*]")
 """What programs leave for each other in comments."""
 
 
+class Ply(TypedDict):
+    text: str
+    changes: list[int]
+    """The numbers of the parts that come or go."""
+
+
+class GradedPly(Ply):
+    label: str
+    mover: int
+    grade: str
+    verdict: str
+    swing: str
+    comment: str
+    lines: dict[str, list[Ply]]
+
+
+class GameData(TypedDict):
+    title: str
+    about: str
+    roles: tuple[str, str]
+    side: int | None
+    table: Sequence[Sequence[str]]
+    graph: list[float]
+    turning_points: Sequence[int]
+    remarks: list[str]
+    start: list[int]
+    comment: str
+    moves: list[GradedPly]
+
+
+class FileData(TypedDict):
+    parts: list[str]
+    """What a board is made of, each as JSON: a cell and its index, or another field and its name.
+    All games share them, and two positions differ in few."""
+    pictures: dict[str, str]
+    skipped: list[str]
+    headline: Sequence[str]
+    tables: Sequence[Sequence[Sequence[str]]]
+
+
 class PageOutput(Output):
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         super().__init__(path, file)
-        self._stamps: dict[Stamp, int] = {}
-        """Their numbers. All games share them, and a kind of game has only so many."""
-        self._script = _asset("page.js")
+        self._parts: dict[bytes, int] = {}
+        self._pictures: set[str] = set()
+        self._script = _joined(_FOLDER / "page.js")
 
     def begin(self) -> None:
         digest = base64.b64encode(hashlib.sha256(self._script.encode()).digest()).decode()
-        self.write(Template(_asset("page.html")).substitute(style=_asset("page.css"), hash=digest))
+        style = "".join(map(_read, _STYLES))
+        self.write(Template(_read(_FOLDER / "page.html")).substitute(style=style, hash=digest))
 
     def add(self, game: ReviewedGame) -> None:
         review, notation = game.review, notation_of(game.record.game)
-        start = Position.parse(notation.rules, review.start)
-        before = first = _drawing(start)
-        steps, shown = [], first.stamps
+        before = _scene(Position.parse(notation.rules, review.start))
+        start = shown = self._board(before)
+        moves: list[GradedPly] = []
         as_written = (move for move in game.record.moves if move.move != NULL_MOVE)
         for played, move, written in zip(game.steps, review.moves, as_written, strict=True):
             position, after = played.position, played.position.play(played.move)
-            before = _drawing(position) if played.follows_jump else before
-            drawing, gestures = _drawing(after), before.scene.gestures
-            stamps = drawing.stamps | drawing.trace(gestures[move.move])
-            lines = {}
+            before = _scene(position) if played.follows_jump else before
+            scene, better = _scene(after), before.gestures[move.best] if move.is_error else None
+            board, lines = self._board(scene, before.gestures[move.move], better), {}
             if move.is_error:
-                stamps |= drawing.advice(gestures[move.best])
-                lines = {
-                    "Better": self._line(notation, position, before, move.line, stamps),
-                    "The reply": self._line(notation, after, drawing, move.refutation, stamps),
-                }
-            step = self._step(move.move_text + move.mark, drawing, notation, shown ^ stamps)
-            comment = _COMMAND.sub(
-                "", f"{written.preface} {written.comment} {written.afterword}"
-            ).strip()
-            steps.append(step | _verdict(move) | {"comment": comment, "lines": lines})
-            before, shown = drawing, stamps
-        opening = self._step("", first, notation, first.stamps)
-        near = first.scene.near_player
-        data = {
-            "title": game.heading,
-            "about": " · ".join(filter(None, (game.occasion, review.opening))),
-            "players": game.players,
-            "colours": first.scene.colours,
-            "viewBox": first.view_box,
-            "canTurn": near is not None,
-            "isTurned": near is not None and game.side not in (None, near),
-            "table": game_table(game),
-            "graph": review.graph,
-            "turningPoints": review.turning_points,
-            "remarks": [no_mistake(game)] * (not review.turning_points) + game.left_out,
-            "start": opening | {"comment": _COMMAND.sub("", game.record.comment).strip()},
-            "moves": steps,
-        }
+                lines["Better"] = self._line(notation, position, before, move.line, board)
+                lines["The reply"] = self._line(notation, after, scene, move.refutation, board)
+            ply = GradedPly(
+                text=move.move_text + move.mark,
+                changes=sorted(shown ^ board),
+                label=move.label,
+                mover=move.mover,
+                grade=move.grade,
+                verdict=move.text,
+                swing=move.swing if move.is_error else "",
+                comment=_prose(f"{written.preface} {written.comment} {written.afterword}"),
+                lines=lines,
+            )
+            moves.append(ply)
+            before, shown = scene, board
+        data = GameData(
+            title=game.heading,
+            about=" · ".join(filter(None, (game.occasion, review.opening))),
+            roles=notation.rules.players,
+            side=game.side,
+            table=game_table(game),
+            graph=review.graph,
+            turning_points=review.turning_points,
+            remarks=[no_mistake(game)] * (not review.turning_points) + game.left_out,
+            start=sorted(start),
+            comment=_prose(game.record.comment),
+            moves=moves,
+        )
         title = escape(f"{game.heading}  {game.date}".strip())
         self._write_data(f'class="game" data-title="{title}"', data)
 
     def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
-        pictures: dict[str, int] = {}
-        stamps = [
-            (it.layer, pictures.setdefault(it.svg, len(pictures)), it.place, it.turned_place)
-            for it in self._stamps
-        ]
-        data = {
-            "stamps": stamps,
-            "pictures": list(pictures),
-            "skipped": [f"Skipped at line {each.line}: {each.cause}" for each in skipped]
+        data = FileData(
+            parts=[part.decode() for part in self._parts],
+            pictures={address: PICTURES[address] for address in sorted(self._pictures)},
+            skipped=[f"Skipped at line {each.line}: {each.cause}" for each in skipped]
             + [f"The review was stopped, with {counted(unreached, 'game')} left."]
             * (unreached > 0),
-            "headline": player_headline(player) if player else [],
-            "tables": player_tables(player) if player else [],
-        }
+            headline=player_headline(player) if player else [],
+            tables=player_tables(player) if player else [],
+        )
         self._write_data('id="file"', data)
         self.write(f'<script type="module">{self._script}</script>\n')
 
@@ -105,31 +145,28 @@ class PageOutput(Output):
         self,
         notation: Notation,
         position: Position,
-        before: Drawing,
+        before: Scene,
         moves: Sequence[str],
-        shown: frozenset[Stamp],
-    ) -> list[dict[str, Any]]:
-        """Play from a position whose drawing is `before`, while the board shows `shown`."""
-        steps, moves = [], moves[:_LINE_PLIES]
-        reached = positions_along(position, moves)[1:]
-        for move, text, after in zip(moves, notation.spell(position, moves), reached, strict=False):
-            drawing = _drawing(after)
-            stamps = drawing.stamps | drawing.trace(before.scene.gestures[move])
-            steps.append(self._step(text, drawing, notation, shown ^ stamps))
-            before, shown = drawing, stamps
-        return steps
+        shown: set[int],
+    ) -> list[Ply]:
+        """Play from a position whose scene is `before`, while the board shows `shown`."""
+        plies, moves = [], moves[:_LINE_PLIES]
+        scenes = map(_scene, positions_along(position, moves)[1:])
+        for move, text, scene in zip(moves, notation.spell(position, moves), scenes, strict=False):
+            board = self._board(scene, before.gestures[move])
+            plies.append(Ply(text=text, changes=sorted(shown ^ board)))
+            before, shown = scene, board
+        return plies
 
-    def _step(
-        self, text: str, drawing: Drawing, notation: Notation, changed: Iterable[Stamp]
-    ) -> dict[str, Any]:
-        """`changed` are the stamps that come or go."""
-        scene, numbers = drawing.scene, self._stamps
-        tallies = zip(notation.rules.players, scene.tallies or (), strict=False)
-        return {
-            "text": text,
-            "changes": [numbers.setdefault(stamp, len(numbers)) for stamp in sorted(changed)],
-            "caption": " · ".join([*(f"{name} {n}" for name, n in tallies), *scene.notes]),
-        }
+    def _board(
+        self, scene: Scene, last: Gesture | None = None, better: Gesture | None = None
+    ) -> set[int]:
+        """The numbers of its parts."""
+        fields = msgspec.structs.asdict(scene_json(scene, playable=False))
+        fields |= {"last": gesture_json(last), "better": gesture_json(better)}
+        self._pictures.update(piece.picture for piece in fields["pieces"] if piece.picture)
+        parts = map(msgspec.json.encode, [*enumerate(fields.pop("cells")), *fields.items()])
+        return {self._parts.setdefault(part, len(self._parts)) for part in parts}
 
     def _write_data(self, attributes: str, data: object) -> None:
         # With no `<` in it, no name or comment can end the element.
@@ -137,19 +174,33 @@ class PageOutput(Output):
         self.write(f'<script type="application/json" {attributes}>{text}</script>\n')
 
 
-def _verdict(move: MoveReview) -> dict[str, Any]:
-    return {
-        "label": move.label,
-        "mover": move.mover,
-        "grade": move.grade,
-        "verdict": move.text,
-        "swing": move.swing if move.is_error else "",
-    }
+def _joined(main: Path) -> str:
+    """A module and all that it imports as one script, in which each keeps its own scope."""
+    scopes: dict[Path, str] = {}
+
+    def include(path: Path) -> str:
+        def bind(match: re.Match[str]) -> str:
+            return f"const {match[1]} = {include((path.parent / match[2]).resolve())};"
+
+        name = f"{path.stem}_module"
+        if path not in scopes:
+            source = _IMPORT.sub(bind, _read(path))
+            exports = ", ".join(name for _, name in _EXPORT.findall(source))
+            body = _EXPORT.sub(r"\1", source)
+            scopes[path] = f"const {name} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
+        return name
+
+    include(main)
+    return "".join(scopes.values())
 
 
-def _drawing(position: Position) -> Drawing:
-    return Drawing(position.rules.scene(position.state))
+def _prose(comment: str) -> str:
+    return _COMMAND.sub("", comment).strip()
 
 
-def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+def _scene(position: Position) -> Scene:
+    return position.rules.scene(position.state)
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

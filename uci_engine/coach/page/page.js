@@ -1,174 +1,115 @@
-// Whatever came from the file of games is set as text. Only the drawings are markup.
+// A review's page. `output.py` writes its data, and joins this module to those that it imports.
 
-/**
- * What output.py writes. A stamp is its layer, its picture, its place and its place when turned.
- * @typedef {{text: string, changes: number[], caption: string}} Step
- * @typedef {Step & {
- *   label: string, mover: number, grade: string, verdict: string, swing: string, comment: string,
- *   lines: Record<string, Step[]>,
- * }} Move
- * @typedef {{
- *   title: string, about: string, players: string[], colours: string[], viewBox: string,
- *   canTurn: boolean, isTurned: boolean, table: string[][], graph: number[],
- *   turningPoints: number[], remarks: string[], start: Step & {comment: string}, moves: Move[],
- * }} Game
- * @typedef {{
- *   stamps: [number, number, number[], number[]][], pictures: string[], skipped: string[],
- *   headline: string[], tables: string[][][],
- * }} Shared
- */
-
-const ERRORS = ["inaccuracy", "mistake", "blunder"];
-const UPRIGHT_LAYER = 2;
-const GRAPH = { width: 600, height: 130, inset: 8 };
+import { fill, h } from "../../drawing/dom.js";
+import { ERRORS, graph, plyAt } from "../../drawing/graph.js";
+import { picture } from "../../drawing/picture.js";
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const chooser = /** @type {HTMLSelectElement} */ (byId("games"));
-/** @type {Shared} */
+/** @type {FileData} */
 const file = JSON.parse(byId("file").textContent);
 const sources = [...document.querySelectorAll("script.game")];
 
-/** @type {Game} */
+/** @type {GameData} */
 let game;
-/** @type {Set<number>[]} The stamps on the board after each ply. */
-let frames = [];
-let isTurned = false;
+/** @type {Set<number>[]} The parts of the board after each ply. */
+let boards = [];
+/** The player who sits there. */
+let bottom = 0;
 // The moves played so far, and how far the board has gone along one of the last move's lines.
 let cursor = { ply: 0, line: "", depth: 0 };
 
-/** @param {string} tag @param {object} properties @param {(Node | string)[]} children */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} tag @param {object} attributes */
-function shape(tag, attributes) {
-  const made = document.createElementNS(byId("graph").namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  return made;
-}
-
 /** @param {string[][]} cells */
 function table([heads, ...rows]) {
-  /** @param {string} tag @param {string[]} cells */
-  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  return element("table", {}, row("th", heads), ...rows.map((cells) => row("td", cells)));
+  /** @param {"th" | "td"} tag @param {string[]} cells */
+  const row = (tag, cells) => h("tr", {}, ...cells.map((cell) => h(tag, {}, cell)));
+  return h("table", {}, row("th", heads), ...rows.map((cells) => row("td", cells)));
 }
 
-/** @param {Set<number> | undefined} stamps @param {Step} step */
-function changed(stamps, step) {
-  const next = new Set(stamps);
-  for (const stamp of step.changes) if (!next.delete(stamp)) next.add(stamp);
+/** @param {Set<number> | undefined} board @param {Ply} ply */
+function changed(board, { changes }) {
+  const next = new Set(board);
+  for (const part of changes) if (!next.delete(part)) next.add(part);
   return next;
+}
+
+/** @param {Set<number>} board @returns {Scene & {last: Gesture | null, better: Gesture | null}} */
+function sceneOf(board) {
+  /** @type {any} */
+  const scene = { cells: [] };
+  for (const [key, value] of [...board].map((part) => JSON.parse(file.parts[part]))) {
+    (typeof key === "number" ? scene.cells : scene)[key] = value;
+  }
+  // As an image, so that nothing in a game's picture can run.
+  for (const piece of scene.pieces) {
+    piece.picture &&= `data:image/svg+xml,${encodeURIComponent(file.pictures[piece.picture])}`;
+  }
+  return scene;
 }
 
 /** @param {number} index */
 function open(index) {
   game = JSON.parse(sources[index].textContent);
-  isTurned = game.isTurned;
-  frames = [];
-  for (const step of [game.start, ...game.moves]) frames.push(changed(frames.at(-1), step));
+  boards = [new Set(game.start)];
+  for (const move of game.moves) boards.push(changed(boards.at(-1), move));
+  const near = sceneOf(boards[0]).near_player;
+  bottom = game.side ?? near ?? 0;
   document.title = byId("title").textContent = game.title;
-  byId("about").textContent = game.about;
-  byId("board").setAttribute("viewBox", game.viewBox);
-  byId("turn").hidden = !game.canTurn;
+  fill(byId("about"), game.about);
+  byId("turn").hidden = near === null;
   byId("mistake").toggleAttribute("disabled", !mistakes().length);
-  byId("accuracy").replaceChildren(table(game.table));
-  listTurningPoints();
-  listMoves();
-  drawGraph();
+  fill(byId("accuracy"), table(game.table));
+  fill(
+    byId("turning"),
+    game.turning_points.map((n) => moveButton(n, verdictOf(game.moves[n]))),
+    game.remarks.map((remark) => h("p", {}, remark)),
+  );
+  fill(byId("moves"), game.moves.flatMap(listed));
   go(0);
 }
 
-function listTurningPoints() {
-  const points = game.turningPoints.map((index) => {
-    const move = game.moves[index];
-    const onclick = () => reveal(index + 1);
-    return element("button", { className: move.grade, onclick }, `${move.label} ${move.verdict}`);
-  });
-  const remarks = game.remarks.map((remark) => element("p", {}, remark));
-  byId("turning").replaceChildren(...points, ...remarks);
+/** @param {GradedPly} move */
+const verdictOf = (move) => `${move.label} ${move.verdict}`;
+
+/** @param {number} index @param {string} text */
+function moveButton(index, text) {
+  // On a phone the lists lie below the board.
+  const click = () => {
+    go(index + 1);
+    byId("stage").scrollIntoView({ block: "nearest" });
+  };
+  return h("button", { class: game.moves[index].grade, click }, text);
 }
 
-function listMoves() {
-  const cells = [];
-  for (const [index, move] of game.moves.entries()) {
-    const isReply = move.mover === 1 && game.moves[index - 1]?.mover === 0;
-    const number = `${parseInt(move.label, 10)}.`;
-    if (!isReply) cells.push(element("span", { className: "number" }, number));
-    const onclick = () => reveal(index + 1);
-    const button = element("button", { className: move.grade, onclick }, move.text);
-    button.style.gridColumn = `${move.mover + 2}`;
-    cells.push(button);
-  }
-  byId("moves").replaceChildren(...cells);
+/** @param {GradedPly} move @param {number} index */
+function listed({ mover, label, text }, index) {
+  const isReply = mover === 1 && game.moves[index - 1]?.mover === 0;
+  const button = moveButton(index, text);
+  button.style.gridColumn = `${mover + 2}`;
+  return [!isReply && h("span", { class: "number" }, `${parseInt(label, 10)}.`), button];
 }
 
-/** @param {number} ply */
-const graphX = (ply) => GRAPH.inset + ((GRAPH.width - 2 * GRAPH.inset) * ply) / game.moves.length;
-/** @param {number} ply */
-const graphY = (ply) => GRAPH.inset + (GRAPH.height - 2 * GRAPH.inset) * (1 - game.graph[ply]);
-
-function drawGraph() {
-  const { width, height } = GRAPH;
-  const curve = game.graph.map((_, ply) => `${graphX(ply)} ${graphY(ply)}`).join(" ");
-  const dots = game.moves.flatMap(({ grade }, index) => {
-    const place = { cx: graphX(index + 1), cy: graphY(index + 1) };
-    const r = grade === "inaccuracy" ? 4 : 6;
-    return [...ERRORS, "great"].includes(grade)
-      ? shape("circle", { ...place, r, class: grade })
-      : [];
-  });
-  byId("graph").ariaLabel = `The expected score of ${game.players[0]}, move by move`;
-  byId("graph").replaceChildren(
-    shape("rect", { width, height, fill: game.colours[1] }),
-    shape("path", {
-      d: `M0 ${height} 0 ${graphY(0)} ${curve}H${width}V${height}`,
-      fill: game.colours[0],
-    }),
-    shape("path", { d: `M0 ${height / 2}H${width}`, class: "level" }),
-    shape("path", { d: `M0 0V${height}`, class: "cursor", id: "cursor" }),
-    ...dots,
-  );
-}
-
-/** @param {Set<number>} stamps */
-function drawBoard(stamps) {
-  const stacked = [...stamps].sort((a, b) => file.stamps[a][0] - file.stamps[b][0] || a - b);
-  byId("board").innerHTML = stacked
-    .map((stamp) => {
-      const [layer, picture, place, turnedPlace] = file.stamps[stamp];
-      const angle = isTurned && layer !== UPRIGHT_LAYER ? 180 : 0;
-      const transform = `translate(${isTurned ? turnedPlace : place}) rotate(${angle})`;
-      return `<g transform="${transform}">${file.pictures[picture]}</g>`;
-    })
-    .join("");
-}
-
-/** @param {Move | undefined} move */
+/** @param {GradedPly | undefined} move */
 function showVerdict(move) {
-  const parts = [];
-  if (move) {
-    const heading = element("strong", {}, `${move.label} ${move.verdict}`);
-    parts.push(element("p", {}, heading, " ", element("small", {}, move.swing)));
-  } else {
-    parts.push(element("p", {}, "Step through the game, or pick a point on the graph."));
-  }
-  for (const [line, steps] of Object.entries(move?.lines ?? {})) {
-    const buttons = steps.map((step, index) => {
-      const ariaCurrent = line === cursor.line && index + 1 === cursor.depth;
-      const onclick = () => go(cursor.ply, line, index + 1);
-      return element("button", { ariaCurrent, onclick }, step.text);
+  const lines = Object.entries(move?.lines ?? {}).map(([line, plies]) => {
+    const buttons = plies.map(({ text }, index) => {
+      const isCurrent = line === cursor.line && index + 1 === cursor.depth;
+      const click = () => go(cursor.ply, line, index + 1);
+      return h("button", { "aria-current": `${isCurrent}`, click }, text);
     });
-    if (steps.length) parts.push(element("p", {}, element("small", {}, `${line}:`), ...buttons));
-  }
-  const { comment } = move ?? game.start;
-  if (comment) parts.push(element("p", {}, element("q", {}, comment)));
+    return plies.length > 0 && h("p", {}, h("small", {}, `${line}:`), buttons);
+  });
+  const { comment } = move ?? game;
   byId("verdict").className = move?.grade ?? "";
-  byId("verdict").replaceChildren(...parts);
+  fill(
+    byId("verdict"),
+    move
+      ? h("p", {}, h("strong", {}, verdictOf(move)), " ", h("small", {}, move.swing))
+      : h("p", {}, "Step through the game, or pick a point on the graph."),
+    lines,
+    comment && h("p", {}, h("q", {}, comment)),
+  );
 }
 
 /** @param {number} wanted */
@@ -177,19 +118,17 @@ function go(wanted, line = "", depth = 0) {
   const move = game.moves[ply - 1];
   const followed = line ? move.lines[line].slice(0, depth) : [];
   cursor = { ply, line: followed.length ? line : "", depth: followed.length };
-  drawBoard(followed.reduce(changed, frames[ply]));
+  const scene = sceneOf(followed.reduce(changed, boards[ply]));
+  const { last, better, tallies, notes } = scene;
+  const points = tallies?.map((tally, side) => `${game.roles[side]} ${tally}`) ?? [];
+  const grades = game.moves.map(({ grade }) => grade);
+  fill(byId("board"), picture(scene, { last, better, bottom, label: "The board" }));
+  fill(byId("caption"), [...points, ...notes].join(" · "));
+  fill(byId("graph"), graph(game.graph, grades, ply, game.roles[0]));
   showVerdict(move);
-  byId("caption").textContent = (followed.at(-1) ?? move ?? game.start).caption;
-  byId("cursor").setAttribute("transform", `translate(${graphX(ply)})`);
   for (const [index, button] of byId("moves").querySelectorAll("button").entries()) {
     button.ariaCurrent = `${index + 1 === ply}`;
   }
-}
-
-/** On a phone the lists lie below the board. @param {number} ply */
-function reveal(ply) {
-  go(ply);
-  byId("stage").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {number} by */
@@ -208,16 +147,16 @@ function nextMistake() {
 }
 
 function turn() {
-  isTurned = game.canTurn && !isTurned;
+  bottom = 1 - bottom;
   go(cursor.ply, cursor.line, cursor.depth);
 }
 
 /** @param {PointerEvent} event */
 function followPointer(event) {
   if (!event.buttons) return;
-  const { left, width } = byId("graph").getBoundingClientRect();
-  const x = ((event.clientX - left) * GRAPH.width) / width;
-  go(Math.round((x - GRAPH.inset) / (graphX(1) - graphX(0))));
+  // The drawing that was pressed is about to be replaced.
+  byId("graph").setPointerCapture(event.pointerId);
+  go(plyAt(event, game.moves.length));
 }
 
 function listen() {
@@ -241,10 +180,11 @@ function listen() {
   chooser.onchange = () => open(chooser.selectedIndex);
 }
 
-byId("summary").append(
-  ...file.headline.map((line, index) => element(index ? "p" : "h2", {}, line)),
-  ...file.tables.map(table),
-  ...file.skipped.map((cause) => element("p", {}, cause)),
+fill(
+  byId("summary"),
+  file.headline.map((line, index) => h(index ? "p" : "h2", {}, line)),
+  file.tables.map(table),
+  file.skipped.map((cause) => h("p", {}, cause)),
 );
 if (sources.length) {
   for (const [index, source] of sources.entries()) {

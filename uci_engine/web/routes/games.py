@@ -11,12 +11,12 @@ from aiohttp import web
 
 from movegen.errors import InputError
 from uci_engine.catalogue.registry import Game, game_names, load_game
+from uci_engine.drawing.scenes import picture_of
 from uci_engine.library.listing import Entry
 from uci_engine.library.seats import HUMAN, Seat, Seats
 from uci_engine.profile.profile import Profile
 from uci_engine.web.catalogue import describe
-from uci_engine.web.scenes import Json, picture_of
-from uci_engine.web.site import Call, answers
+from uci_engine.web.site import Call, Json, answers
 
 _IN_PROGRESS_SHOWN = 12
 

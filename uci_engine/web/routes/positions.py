@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 import msgspec
 from aiohttp import web
@@ -11,8 +11,8 @@ from movegen.errors import InputError, PositionError
 from movegen.position import Position
 from movegen.scene import Cell, Right, Scene
 from uci_engine.catalogue.registry import load_game
+from uci_engine.drawing.scenes import SceneJson, picture_of
 from uci_engine.formats.notation import notation_of
-from uci_engine.web.scenes import Json, picture_of
 from uci_engine.web.site import Call, answers
 
 routes = web.RouteTableDef()
@@ -50,6 +50,17 @@ class _Attempt(_Place, frozen=True, kw_only=True):
     target: str
 
 
+class Described(TypedDict):
+    game: str
+    title: str
+    solitaire: bool
+    position: str
+    word: str
+    mover: int
+    result: str
+    scene: SceneJson
+
+
 @routes.post("/api/position")
 @answers
 async def position(call: Call) -> object:
@@ -73,7 +84,7 @@ async def refusal(call: Call) -> object:
     return {"text": await asyncio.to_thread(_refusal, await call.body(_Attempt))}
 
 
-def _described(position: Position) -> Json:
+def _described(position: Position) -> Described:
     rules = position.rules
     return {
         "game": rules.spec,
@@ -87,7 +98,7 @@ def _described(position: Position) -> Json:
     }
 
 
-def _arranged(wanted: _Arrangement) -> Json:
+def _arranged(wanted: _Arrangement) -> Described | dict[str, str]:
     """A position that is not sound yet has only its text, if it can have one, and its fault."""
     base = wanted.read()
     scene, contents = base.rules.scene(base.state), {each.name: each for each in wanted.cells}
@@ -112,11 +123,7 @@ def _filled(cell: Cell, content: _Content | None, scene: Scene) -> Cell:
 def _refusal(attempt: _Attempt) -> str:
     position = attempt.read()
     scene = position.rules.scene(position.state)
-    origins: set[str | None] = {None}
-    for gesture in scene.gestures.values():
-        origins |= {gesture.origin, *(origin for origin, _ in gesture.shortcuts)}
-        origins |= {gesture.target} if gesture.either_way else set()
-    if attempt.origin not in origins:
+    if attempt.origin not in (None, *scene.steps[0].taps):
         raise InputError("nothing can be picked up there")
     if all(cell.name != attempt.target for cell in scene.cells):
         raise InputError("there is no such cell on this board")

@@ -7,10 +7,10 @@ from aiohttp import web
 
 from movegen.position import Position
 from uci_engine.catalogue.registry import game_names, load_game
+from uci_engine.drawing.scenes import gesture_json, picture_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.study.practice import Practice
-from uci_engine.web.scenes import Json, gesture_json, picture_of
-from uci_engine.web.site import Call, answers
+from uci_engine.web.site import Call, Json, answers
 
 routes = web.RouteTableDef()
 

@@ -1,18 +1,23 @@
 """A visitor's choices, the host's list of engines, and stopping the server."""
 
 import asyncio
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import msgspec
 from aiohttp import web
 
 from movegen.errors import InputError, quoted
 from search.levels import HIGHEST_ELO, LEVELS, LOWEST_ELO
-from uci_engine.web.scenes import Json
+from uci_engine.library.settings import Settings
+from uci_engine.web.limits import Limits
 from uci_engine.web.site import Call, answers
 
 _OFFERED = ("name", "specs", "mode", "sides", "opponent", "rival", "clock", "move_time", "pace")
 """Not `engines`, whose commands are the host's alone to see and to change."""
+_OfferedSettings = msgspec.defstruct(
+    "Settings",
+    [(it.name, it.type) for it in msgspec.structs.fields(Settings) if it.name in _OFFERED],
+)
 _MOST_BYTES = 16_000
 
 routes = web.RouteTableDef()
@@ -21,6 +26,22 @@ routes = web.RouteTableDef()
 class _Engine(msgspec.Struct, frozen=True):
     command: str = ""
     name: str = ""
+
+
+class Session(TypedDict):
+    settings: _OfferedSettings  # type: ignore[valid-type]
+    engines: list[str]
+    levels: list[str]
+    ratings: tuple[int, int]
+    trusted: bool
+    at_home: bool
+    owner: bool
+    desktop: bool
+    public: str
+    limits: Limits
+    warnings: NotRequired[list[str]]
+    fault: NotRequired[str]
+    damage: NotRequired[str]
 
 
 @routes.get("/api/session")
@@ -82,10 +103,10 @@ def _stop() -> None:
     raise web.GracefulExit
 
 
-def _session(call: Call) -> Json:
+def _session(call: Call) -> Session:
     options, settings = call.site.options, call.profile.settings
     return {
-        "settings": {name: getattr(settings, name) for name in _OFFERED},
+        "settings": _OfferedSettings(**{name: getattr(settings, name) for name in _OFFERED}),
         "engines": list(settings.engines),
         "levels": list(LEVELS),
         "ratings": (LOWEST_ELO, HIGHEST_ELO),

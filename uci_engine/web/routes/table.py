@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from aiohttp import web
@@ -10,6 +10,7 @@ from aiohttp import web
 from movegen.errors import InputError
 from movegen.scene import Scene
 from uci_engine.coach.advice import plays_perfectly
+from uci_engine.drawing.scenes import gesture_json, scene_json
 from uci_engine.library.merging import mirror
 from uci_engine.profile.profile import Profile
 from uci_engine.table import commands as c
@@ -20,14 +21,24 @@ from uci_engine.table.view import View
 from uci_engine.web.channel import Channel, converses
 from uci_engine.web.invitations import Invitation
 from uci_engine.web.limits import Busy, Places
-from uci_engine.web.scenes import Json, gesture_json, scene_json
-from uci_engine.web.site import Call, decode
+from uci_engine.web.site import Call, Json, decode
 
 _REST_SECONDS = 0.02
 _OWNERS_ONLY = (c.Reseat, c.Promote, c.Prune, c.Restore, c.Comment)
 _COMMAND: Any = Command
 
 routes = web.RouteTableDef()
+
+
+class SnapshotExtras(TypedDict):
+    start: str | None
+    solved: bool
+    guest: bool
+    queued: str
+    """Why a search or a review is waiting for its turn."""
+    invitation: str | None
+    """The token of one that nobody has accepted."""
+    rematch_address: str | None
 
 
 @routes.get("/ws/game/{id}")
@@ -158,11 +169,12 @@ class _Sitting:
             if waiting := self._queued.get(kind):
                 with suppress(InputError):
                     await self._obey(waiting[0])
-        state = await asyncio.to_thread(self._describe)
+        queued = next((why for _, why in self._queued.values()), "")
+        state = await asyncio.to_thread(self._describe, queued)
         if (review := state["review"]) and review.done == review.total:
             self._site.reviews.release(self)
         await self._copy_for_friend(state)
-        return state | {"queued": next((why for _, why in self._queued.values()), "")}
+        return state
 
     async def _copy_for_friend(self, state: Json) -> None:
         """Whichever player is there does it, so that the copy gets its result."""
@@ -184,7 +196,7 @@ class _Sitting:
             if self._is_guest and is_first:
                 await self._channel.say(refused=f"Your library cannot keep this game: {error}")
 
-    def _describe(self) -> Json:
+    def _describe(self, queued: str) -> Json:
         """The scene and the moves are large, so they are left out unless they have changed."""
         if not self._table.has(self._view):
             raise InputError("This game has been deleted.")
@@ -198,15 +210,19 @@ class _Sitting:
             state["nodes"] = nodes
         if invitation := self._invitation:
             invitation = self._invitation = self._site.invitations.find(invitation.token)
+        extras = SnapshotExtras(
+            start=self._table.start,
+            solved=self._is_solved,
+            guest=self._is_guest,
+            queued=queued,
+            invitation=invitation.token if invitation and not invitation.friend else None,
+            rematch_address=self._rematch_address(snapshot),
+        )
         return state | {
             "last": gesture_json(snapshot.last),
             "better": gesture_json(snapshot.better),
-            "start": self._table.start,
-            "solved": self._is_solved,
-            "guest": self._is_guest,
             "deleted": [] if self._is_guest else snapshot.deleted,
-            "invitation": invitation.token if invitation and not invitation.friend else None,
-            "rematch": self._rematch_address(snapshot),
+            **extras,
         }
 
     def _rematch_address(self, snapshot: Snapshot) -> str | None:

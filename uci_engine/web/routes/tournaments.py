@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Literal, TypedDict
 
 import msgspec
 from aiohttp import web
@@ -10,13 +11,13 @@ from aiohttp import web
 from movegen.errors import InputError
 from uci_engine.catalogue.registry import load_game
 from uci_engine.client import TimeControl
+from uci_engine.drawing.scenes import gesture_json, scene_json
 from uci_engine.formats.notation import notation_of
 from uci_engine.library.listing import wording_of
 from uci_engine.library.seats import Seat
 from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.web.channel import Channel, converses
-from uci_engine.web.scenes import Json, gesture_json, scene_json
-from uci_engine.web.site import Call, answers, download, performs
+from uci_engine.web.site import Call, Json, answers, download, performs
 
 _REST_SECONDS = 0.15
 
@@ -35,6 +36,16 @@ routes.post("/api/tournaments/{id}/stop")(
 )
 
 
+class ListedTournament(TypedDict):
+    id: int
+    title: str
+    names: tuple[str, ...]
+    date: str
+    games: int
+    total: int
+    state: Literal["running", "over", "stopped", "failed"]
+
+
 class _Query(msgspec.Struct, frozen=True):
     deleted: bool = False
 
@@ -51,11 +62,15 @@ class _Plan(msgspec.Struct, frozen=True):
 async def listing(call: Call) -> object:
     running, deleted = call.profile.running_tournaments(), call.query(_Query).deleted
     return [
-        {
-            **{name: getattr(entry, name) for name in ("id", "names", "date", "games", "total")},
-            "title": wording_of(entry.game).title,
-            "state": "running" if entry.id in running else entry.state,
-        }
+        ListedTournament(
+            id=entry.id,
+            title=wording_of(entry.game).title,
+            names=entry.names,
+            date=entry.date,
+            games=entry.games,
+            total=entry.total,
+            state="running" if entry.id in running else entry.state,
+        )
         for entry in await asyncio.to_thread(call.profile.library.tournaments, deleted=deleted)
     ]
 

@@ -1,6 +1,6 @@
 // The frame round every view. A view's code is fetched when it is first opened.
 
-import { fill } from "./dom.js";
+import { fill } from "../../drawing/dom.js";
 import { applyTheme } from "./preferences.js";
 import { start } from "./router.js";
 import { Refusal } from "./server.js";

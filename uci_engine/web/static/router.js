@@ -1,6 +1,6 @@
 // Every view has an address. This opens the one that the browser is at.
 
-import { fill, h } from "./dom.js";
+import { fill, h } from "../../drawing/dom.js";
 import { ask, Refusal, refreshSession, session } from "./server.js";
 import { button, confirm, sentence, toast } from "./widgets.js";
 

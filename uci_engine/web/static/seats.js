@@ -1,6 +1,6 @@
 // Naming and choosing who plays.
 
-import { h } from "./dom.js";
+import { h } from "../../drawing/dom.js";
 import { session } from "./server.js";
 import { field, select } from "./widgets.js";
 
@@ -23,7 +23,7 @@ export function keyOf({ kind, name }) {
 /** @param {string} key @returns {Seat} */
 export function seatOf(key) {
   const [kind, ...name] = key.split(" ");
-  return { kind, name: name.join(" ") };
+  return { kind: /** @type {Seat["kind"]} */ (kind), name: name.join(" ") };
 }
 
 /** The keys of Zermelo's levels, and their words. @returns {Pair<string>[]} */

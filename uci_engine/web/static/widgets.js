@@ -1,8 +1,8 @@
 // Icons, buttons, fields, messages and dialogs.
 
-import { fill, h, svg } from "./dom.js";
+import { fill, h, svg } from "../../drawing/dom.js";
 
-/** @import { Child, Props } from "./dom.js" */
+/** @import { Child, Props } from "../../drawing/dom.js" */
 
 const ICONS = {
   play: "M8 5v14l11-7z",

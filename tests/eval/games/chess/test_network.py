@@ -112,8 +112,10 @@ def test_chances_add_up_and_follow_the_score(pieces):
 
 
 @pytest.mark.parametrize("fen", [KIWIPETE, "8/5pk1/6p1/8/3R3P/r5P1/5PK1/8 w - - 0 1"])
-def test_a_reported_pawn_is_an_even_chance_of_winning(fen):
+@pytest.mark.parametrize("use_network", [True, False])
+def test_a_reported_pawn_is_an_even_chance_of_winning(fen, use_network):
     engine = Engine()
+    engine.set_option("Use NNUE", use_network)
     engine.set_position(fen)
     knowledge, position = engine.game.knowledge, engine.position
     pawn = next(score for score in range(999) if knowledge.reported(position, score) >= 100)

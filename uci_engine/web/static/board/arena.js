@@ -1,9 +1,9 @@
 // What stands round a board: the two players, their clocks, and the evaluation bar.
 
-import { fill, h, Region } from "../dom.js";
+import { fill, h, Region } from "../../../drawing/dom.js";
+import { pieceIcon } from "../../../drawing/pieces.js";
 import { ask } from "../server.js";
 import { toast } from "../widgets.js";
-import { pieceIcon } from "./pieces.js";
 
 /** @import { Board } from "./board.js" */
 /**
@@ -49,13 +49,13 @@ export class Arena {
     this.#bar.dataset.bottom = `${bottom}`;
   }
 
-  /** @param {boolean} isShown @param {{share: number | null, label: string} | null | undefined} outlook Without one it stays as it was. */
+  /** @param {boolean} isShown @param {Outlook | null} outlook Without one it stays as it was. */
   evaluate(isShown, outlook) {
     const bar = this.#bar;
     bar.hidden = !isShown;
     bar.ariaLabel = `Evaluation: ${outlook?.label ?? "not known yet"}`;
     fill(bar.children[1], outlook?.label);
-    if (typeof outlook?.share !== "number") return;
+    if (!outlook) return;
     bar.style.setProperty(
       "--share",
       `${bar.dataset.bottom === "1" ? 1 - outlook.share : outlook.share}`,

@@ -1,17 +1,17 @@
 // A board that moves are made on: by tap and tap, by dragging, or from the keyboard.
 
-import { fill, h, svg } from "../dom.js";
+import { fill, h, svg } from "../../../drawing/dom.js";
+import { drawCaptions, drawCover, drawDots, drawGround } from "../../../drawing/grounds.js";
+import { isTurned, Layout } from "../../../drawing/layout.js";
+import { Marks } from "../../../drawing/marks.js";
+import { pieceIcon } from "../../../drawing/pieces.js";
+import { Stage } from "../../../drawing/stage.js";
 import { prepareSound, sound } from "../sound.js";
 import { button } from "../widgets.js";
 import { Cells } from "./cells.js";
-import { drawCaptions, drawCover, drawDots, drawGround } from "./grounds.js";
-import { Layout } from "./layout.js";
-import { Marks } from "./marks.js";
-import { pieceIcon } from "./pieces.js";
 import { foresee, Pointer } from "./pointer.js";
-import { Stage } from "./stage.js";
 
-/** @import { Arrow, Badge } from "./marks.js" */
+/** @import { Arrow, Badge } from "../../../drawing/marks.js" */
 /**
  * @typedef {object} Shot
  * @property {Scene} scene
@@ -143,8 +143,7 @@ export class Board {
   /** @param {Shot} shot @param {string[]} [passed] */
   #draw(shot, passed) {
     const { scene, last, isNext, bottom } = shot;
-    const isFlipped =
-      scene.near_player !== null && scene.near_player !== (bottom ?? scene.near_player);
+    const isFlipped = isTurned(scene, bottom);
     const plan = JSON.stringify([isFlipped, scene.cells.map(({ name, x, y }) => [name, x, y])]);
     const before = plan === this.#plan ? this.#now : undefined;
     const { layout, stage, cells } = before ?? this.#build(scene, isFlipped);
@@ -181,7 +180,7 @@ export class Board {
   #build(scene, isFlipped) {
     const layout = new Layout(scene, isFlipped);
     const [stage, cells] = [
-      new Stage(layout),
+      new Stage(layout, sound),
       new Cells(scene, layout, Boolean(this.#listener.touch)),
     ];
     const hadFocus = this.#drawing.contains(document.activeElement);
@@ -222,7 +221,7 @@ export class Board {
     const isLive = this.#isLive;
     const isCurrent = !this.#isBusy && !this.#isForeseen;
     const { arrows = [], badges } = isCurrent ? this.#notes : {};
-    const targets = isLive ? pointer.markedTargets : new Set();
+    const targets = new Set(isLive ? pointer.step.marked : []);
     fill(
       this.#under,
       marks.underlay(last, scene.alerts),
@@ -245,7 +244,7 @@ export class Board {
   /** Buttons for moves that the board cannot tell apart; by default, those with no place on it. @param {string[]} [moves] */
   #offer(moves) {
     const scene = this.#now?.shot.scene;
-    const stop = this.#now?.pointer.stop;
+    const stop = this.#now?.pointer.step.stop;
     this.#prompt.classList.toggle("below", Boolean(stop));
     if (!scene || !this.#isLive) return void fill(this.#prompt);
     if (stop) {
@@ -322,7 +321,7 @@ export class Board {
     if (!this.#now) return;
     this.#press = undefined;
     fill(this.#hover);
-    for (const name of this.#now.pointer.path.splice(0)) this.#now.stage.hold(name);
+    for (const name of this.#now.pointer.putDown()) this.#now.stage.hold(name);
     this.#offer();
     this.#mark();
   }
@@ -400,7 +399,7 @@ export class Board {
       else this.#listener.carry(press.picked, name);
     } else if (press.picked && (!press.isDragged || name === press.picked)) {
       if (!press.wasHeld || press.isDragged) stage.hold(pointer.path[0], layout.box(press.picked));
-      else if (pointer.stop) this.#point(press.picked, event);
+      else if (pointer.step.stop) this.#point(press.picked, event);
       else this.#putDown();
     } else if (name && (press.picked || press.slides || name === press.pointed))
       this.#point(name, event, press.isDragged);

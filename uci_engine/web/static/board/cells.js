@@ -1,9 +1,9 @@
 // The layer of a board that fingers, keys and screen readers meet: a named button for each cell.
 
-import { fill, svg } from "../dom.js";
-import { touchArea } from "./marks.js";
+import { fill, svg } from "../../../drawing/dom.js";
+import { touchArea } from "../../../drawing/marks.js";
 
-/** @import { Layout } from "./layout.js" */
+/** @import { Layout } from "../../../drawing/layout.js" */
 
 /** @type {Record<string, Pair<number>>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

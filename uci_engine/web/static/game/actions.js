@@ -1,6 +1,6 @@
 // The buttons under the moves, and the menu of everything else.
 
-import { h, Region } from "../dom.js";
+import { h, Region } from "../../../drawing/dom.js";
 import { prefer, preference } from "../preferences.js";
 import { go } from "../router.js";
 import { ask, session } from "../server.js";

@@ -1,12 +1,12 @@
 // What the engine and the coach say of the position: a grade, a hint, values and live lines.
 
-import { h, Region } from "../dom.js";
+import { h, Region } from "../../../drawing/dom.js";
 import { prefer, preference } from "../preferences.js";
 import { icon, select, toggle } from "../widgets.js";
 import { GRADES, gradeSign, isError } from "./grades.js";
 
 /** @import { Sitting } from "./sitting.js" */
-/** @import { Arrow, Badge } from "../board/marks.js" */
+/** @import { Arrow, Badge } from "../../../drawing/marks.js" */
 
 const VALUES = { win: "W", draw: "D", unknown: "?", loss: "L" };
 const LINE_COUNTS = [1, 2, 3, 4, 5];

@@ -1,6 +1,7 @@
 // How grades are shown.
 
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
+import { ERRORS } from "../../../drawing/graph.js";
 
 /** Each grade's sign, and its name in a table. @type {Record<string, Pair<string>>} */
 export const GRADES = {
@@ -15,7 +16,7 @@ export const GRADES = {
 
 /** @param {Move | undefined} move */
 export function isError(move) {
-  return ["inaccuracy", "mistake", "blunder"].includes(move?.mark?.grade ?? "");
+  return ERRORS.includes(move?.mark?.grade ?? "");
 }
 
 /** @param {string} grade */

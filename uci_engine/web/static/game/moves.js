@@ -1,6 +1,6 @@
 // The moves of a game, with its variations and comments.
 
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../../drawing/dom.js";
 import { numbered } from "./grades.js";
 
 /** @import { Sitting } from "./sitting.js" */

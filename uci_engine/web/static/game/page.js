@@ -1,8 +1,8 @@
 // A game: being played, reviewed or analysed.
 
+import { fill, h, Region } from "../../../drawing/dom.js";
 import { Arena, explain } from "../board/arena.js";
 import { Board } from "../board/board.js";
-import { fill, h, Region } from "../dom.js";
 import { entitle, failure, note, waiting } from "../router.js";
 import { sound } from "../sound.js";
 import { button } from "../widgets.js";
@@ -160,10 +160,7 @@ class GamePage {
     this.#arena.update(scene, [first, state.solitaire ? null : second], bottom);
     const isWanted =
       choices.evaluation || tab === "review" || (tab === "analysis" && choices.engine);
-    this.#arena.evaluate(
-      isWanted && !state.solitaire && !choices.retry,
-      state.analysis[0] ?? node.outlook,
-    );
+    this.#arena.evaluate(isWanted && !state.solitaire && !choices.retry, state.outlook);
   }
 
   /** @param {KeyboardEvent} event */

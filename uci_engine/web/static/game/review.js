@@ -1,13 +1,11 @@
 // The review of a whole game: its graph, each player's accuracy, and another try at each mistake.
 
-import { h, Region, svg } from "../dom.js";
+import { h, Region } from "../../../drawing/dom.js";
+import { graph, NOTABLE, plyAt } from "../../../drawing/graph.js";
 import { button } from "../widgets.js";
 import { GRADES, gradeSign, isError, numbered } from "./grades.js";
 
 /** @import { Retry, Sitting } from "./sitting.js" */
-
-const GRAPH = { width: 360, height: 84 };
-const COUNTED = ["great", "inaccuracy", "mistake", "blunder"];
 
 export class Review {
   #graph = new Region("graph");
@@ -44,44 +42,17 @@ export class Review {
   #drawGraph() {
     const sitting = this.#sitting;
     const { mainLine, state } = sitting;
-    const { width, height } = GRAPH;
     if (!mainLine.length) return null;
     const opening = mainLine[0].review;
     const shares = [opening ? Math.abs(opening.mover - opening.before) : 0.5];
     for (const { outlook } of mainLine) shares.push(outlook?.share ?? shares[shares.length - 1]);
-    const x = (/** @type {number} */ ply) => 4 + ((width - 8) * ply) / mainLine.length;
-    const y = (/** @type {number} */ ply) => 4 + (height - 8) * (1 - shares[ply]);
-    const curve = shares.map((_, ply) => `L${x(ply)} ${y(ply)}`).join("");
-    const here = x(
-      mainLine.findLastIndex(
-        (move) =>
-          state.line.includes(move.id) &&
-          state.line.indexOf(move.id) <= state.line.indexOf(state.cursor),
-      ) + 1,
+    const played = state.line.slice(0, state.line.indexOf(state.cursor) + 1);
+    const here = mainLine.findLastIndex((move) => played.includes(move.id)) + 1;
+    const grades = mainLine.map((move) => move.mark?.grade ?? "");
+    const element = graph(shares, grades, here, state.roles[0]);
+    element.addEventListener("pointerdown", (event) =>
+      sitting.send("go_to", { node: mainLine[plyAt(event, mainLine.length) - 1]?.id ?? 0 }),
     );
-    const element = svg(
-      "svg",
-      {
-        viewBox: `0 0 ${width} ${height}`,
-        role: "img",
-        "aria-label": `${state.roles[0]}’s chances after each move`,
-      },
-      svg("rect", { width, height, class: "second" }),
-      svg("path", { class: "first", d: `M0 ${height}V${y(0)}${curve}H${width}V${height}Z` }),
-      svg("path", { class: "level", d: `M0 ${height / 2}H${width}` }),
-      svg("path", { class: "here", d: `M${here} 0V${height}` }),
-      svg("text", { x: 6, y: height - 6, class: "role" }, state.roles[0]),
-      mainLine.map(
-        (move, n) =>
-          isError(move) &&
-          svg("circle", { cx: x(n + 1), cy: y(n + 1), r: 4, class: move.mark?.grade }),
-      ),
-    );
-    element.addEventListener("pointerdown", ({ clientX }) => {
-      const box = element.getBoundingClientRect();
-      const ply = Math.round(((clientX - box.left) / box.width) * mainLine.length);
-      sitting.send("go_to", { node: mainLine[Math.min(ply, mainLine.length) - 1]?.id ?? 0 });
-    });
     return element;
   }
 
@@ -102,7 +73,7 @@ export class Review {
           : "Some moves could not be graded.";
       return h("label", {}, text, h("progress", { value: done, max: total }));
     }
-    const heads = COUNTED.map((grade) =>
+    const heads = NOTABLE.map((grade) =>
       h(
         "th",
         { title: GRADES[grade][1] },
@@ -116,7 +87,7 @@ export class Review {
         {},
         h("th", { scope: "row" }, sitting.nameOf(side) || roles[side]),
         h("td", {}, h("b", {}, accuracy[side] === null ? "–" : `${Math.round(accuracy[side])}%`)),
-        COUNTED.map((grade) => h("td", {}, summary.counts[side][grade])),
+        NOTABLE.map((grade) => h("td", {}, summary.counts[side][grade])),
       ),
     );
     const head = h(
@@ -179,7 +150,7 @@ export class Review {
       icon: "again",
       class: "primary",
     });
-    /** @param {import("../dom.js").Child[]} words @param {import("../dom.js").Child[]} buttons */
+    /** @param {import("../../../drawing/dom.js").Child[]} words @param {import("../../../drawing/dom.js").Child[]} buttons */
     const say = (words, ...buttons) => [
       h("p", {}, words),
       h("div", { class: "row" }, buttons, done),

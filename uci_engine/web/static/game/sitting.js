@@ -1,6 +1,6 @@
 // One page's place at a table: the server's latest snapshot, and what this page has chosen to see.
 
-import { counted } from "../dom.js";
+import { counted } from "../../../drawing/dom.js";
 import { preference } from "../preferences.js";
 import { go } from "../router.js";
 import { Channel } from "../server.js";

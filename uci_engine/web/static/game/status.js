@@ -1,6 +1,6 @@
 // What is going on: whose turn it is, an offer, an invitation, or the result.
 
-import { counted, h, Region } from "../dom.js";
+import { counted, h, Region } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { session } from "../server.js";
 import { button, copy, sentence } from "../widgets.js";
@@ -28,7 +28,15 @@ export class Status {
 
   update() {
     const { state, tab, node, absence } = this.#sitting;
-    const { outcome, offer, declined, invitation, paused, rematch, queued } = state;
+    const {
+      outcome,
+      offer,
+      declined,
+      invitation,
+      paused,
+      rematch_address: rematch,
+      queued,
+    } = state;
     const unsent = unsentComments(state).length;
 
     if (rematch && this.#wantsRematch) return go(rematch);
@@ -75,7 +83,7 @@ export class Status {
 
   #afterwards() {
     const sitting = this.#sitting;
-    const { source, rematch, side } = sitting.state;
+    const { source, rematch_address: rematch, side } = sitting.state;
 
     const again = () => {
       this.#wantsRematch = true;

@@ -1,6 +1,6 @@
 // Choosing a game to analyse.
 
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { ask, catalogue } from "../server.js";
 import { button } from "../widgets.js";

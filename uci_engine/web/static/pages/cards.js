@@ -1,9 +1,9 @@
 // A game as a card with its picture.
 
-import { picture } from "../board/picture.js";
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
+import { picture } from "../../../drawing/picture.js";
 
-/** @import { Child } from "../dom.js" */
+/** @import { Child } from "../../../drawing/dom.js" */
 
 /**
  * @param {string | (() => unknown)} action An address, or what to do.

@@ -1,8 +1,8 @@
 // One tournament: the game being played, the standings, and the games so far.
 
+import { fill, h, Region } from "../../../drawing/dom.js";
 import { Arena } from "../board/arena.js";
 import { Board } from "../board/board.js";
-import { fill, h, Region } from "../dom.js";
 import { failure, go, waiting } from "../router.js";
 import { ask, Channel } from "../server.js";
 import { button, confirm, sentence } from "../widgets.js";

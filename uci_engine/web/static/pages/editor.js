@@ -1,9 +1,9 @@
 // Setting up a position. The server says whether it is a sound one.
 
+import { fill, h, Region } from "../../../drawing/dom.js";
+import { pieceIcon } from "../../../drawing/pieces.js";
 import { Arena } from "../board/arena.js";
 import { Board } from "../board/board.js";
-import { pieceIcon } from "../board/pieces.js";
-import { fill, h, Region } from "../dom.js";
 import { go, note } from "../router.js";
 import { ask, gameOf, Refusal } from "../server.js";
 import { button, chips, field, icon, sentence, toggle } from "../widgets.js";

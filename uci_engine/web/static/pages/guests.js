@@ -1,6 +1,6 @@
 // The guests' libraries, for the owner: to take their games in, or to remove them.
 
-import { counted, fill, h } from "../dom.js";
+import { counted, fill, h } from "../../../drawing/dom.js";
 import { ask } from "../server.js";
 import { button, confirm, toast } from "../widgets.js";
 import { paging } from "./paging.js";

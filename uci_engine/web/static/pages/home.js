@@ -1,6 +1,6 @@
 // The games: those in progress, and then one of each kind to start with a tap.
 
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { ADAPTIVE, HUMAN, keyOf, levels, seatOf, titleOf } from "../seats.js";
 import { ask, catalogue, changeSettings, session } from "../server.js";

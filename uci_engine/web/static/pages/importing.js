@@ -1,6 +1,6 @@
 // Bringing games in: pasted, chosen or dropped.
 
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
 import { button, dialog, field, form, select, sentence, submit, toast } from "../widgets.js";

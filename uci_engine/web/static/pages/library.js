@@ -1,7 +1,7 @@
 // Every game that has been played, analysed or imported.
 
-import { picture } from "../board/picture.js";
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../../drawing/dom.js";
+import { picture } from "../../../drawing/picture.js";
 import { note } from "../router.js";
 import { ask, catalogue, session } from "../server.js";
 import { button, confirm, form, select, toast } from "../widgets.js";

@@ -1,6 +1,6 @@
 // The foot of a long list.
 
-import { counted, h } from "../dom.js";
+import { counted, h } from "../../../drawing/dom.js";
 import { button } from "../widgets.js";
 
 /**

@@ -1,6 +1,6 @@
 // A game's parameters, in plain words.
 
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
 import { field, select } from "../widgets.js";
 
 /**

@@ -1,8 +1,8 @@
 // Puzzles from the person's own games.
 
+import { counted, fill, h } from "../../../drawing/dom.js";
 import { Arena, explain } from "../board/arena.js";
 import { Board } from "../board/board.js";
-import { counted, fill, h } from "../dom.js";
 import { gradeSign } from "../game/grades.js";
 import { failure, go, waiting } from "../router.js";
 import { ask, gameOf } from "../server.js";

@@ -1,7 +1,7 @@
 // How to play one game.
 
-import { picture } from "../board/picture.js";
-import { h } from "../dom.js";
+import { h } from "../../../drawing/dom.js";
+import { picture } from "../../../drawing/picture.js";
 import { gameOf } from "../server.js";
 import { button } from "../widgets.js";
 import { start } from "./home.js";

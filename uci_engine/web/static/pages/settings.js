@@ -1,6 +1,6 @@
 // The person's choices, the host's engines, and what the server takes on.
 
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../../drawing/dom.js";
 import { prefer, preference } from "../preferences.js";
 import { ask, changeSettings, session } from "../server.js";
 import { button, chips, field, form, select, submit, toggle } from "../widgets.js";

@@ -1,7 +1,7 @@
 // A new game, with every choice: opponent, side, clock and parameters.
 
-import { picture } from "../board/picture.js";
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../../drawing/dom.js";
+import { picture } from "../../../drawing/picture.js";
 import { go } from "../router.js";
 import { enginePicker, HUMAN } from "../seats.js";
 import { ask, changeSettings, gameOf, Refusal, session } from "../server.js";
@@ -126,7 +126,7 @@ export async function open(url) {
       clock: clock.value,
       ...(!start && { specs: { ...settings.specs, [game.name]: shown.game } }),
       ...(!(start || sides.hidden || side === "either") && {
-        sides: { ...settings.sides, [game.name]: own },
+        sides: { ...settings.sides, [game.name]: own ? 1 : 0 },
       }),
     });
     go(`/game/${id}`);

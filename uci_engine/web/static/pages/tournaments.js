@@ -1,6 +1,6 @@
 // Setting up a tournament, and the list of those that have been held.
 
-import { fill, h } from "../dom.js";
+import { fill, h } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { levels, listedEngines, seatOf } from "../seats.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
@@ -19,7 +19,7 @@ const USUAL_ENTRANTS = ["level Bishop", "level Rook"];
 
 /** @returns {Promise<Page>} */
 export async function open() {
-  /** @type {[Game[], TournamentEntry[], TournamentEntry[]]} */
+  /** @type {[Game[], ListedTournament[], ListedTournament[]]} */
   const [games, held, deleted] = await Promise.all([
     catalogue(),
     ask("GET", "tournaments"),
@@ -56,7 +56,7 @@ export async function open() {
   return { title: "Tournaments", element };
 }
 
-/** @param {TournamentEntry} entry */
+/** @param {ListedTournament} entry */
 function about({ title, names, date, games, total }) {
   return h(
     "span",
@@ -66,7 +66,7 @@ function about({ title, names, date, games, total }) {
   );
 }
 
-/** @param {TournamentEntry} entry */
+/** @param {ListedTournament} entry */
 function deletedRow(entry) {
   const act = async (/** @type {string} */ action) => {
     await ask("POST", `tournaments/${entry.id}/${action}`);

@@ -1,6 +1,6 @@
 // Pieces, each drawn round the origin in a square of 100.
 
-import { svg } from "../dom.js";
+import { svg } from "./dom.js";
 import { bowl, circle, rectangle, text } from "./grounds.js";
 
 /** @import { Box, Layout } from "./layout.js" */

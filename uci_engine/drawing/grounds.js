@@ -1,11 +1,36 @@
 // The empty board.
 
-import { svg } from "../dom.js";
+import { svg } from "./dom.js";
 
 /** @import { Box, Layout } from "./layout.js" */
-/** @import { Props } from "../dom.js" */
+/** @import { Props } from "./dom.js" */
 
 export const HOLE_RADIUS = 41;
+
+// Every drawing in a document refers to the same gradients.
+document.body.append(
+  svg(
+    "svg",
+    { class: "unseen", "aria-hidden": "true" },
+    svg(
+      "radialGradient",
+      { id: "sheen", cx: 0.35, cy: 0.28, r: 0.8 },
+      stops([0, "#ffffff57"], [0.5, "#ffffff05"], [1, "#00000033"]),
+    ),
+    svg("radialGradient", { id: "danger" }, stops([0.25, "#f0220f"], [1, "#f0220f00"])),
+    svg(
+      "radialGradient",
+      { id: "bowl", cy: 0.6, r: 0.65 },
+      stops([0.4, "#7a4a26"], [1, "#4a2a12"]),
+    ),
+    svg("linearGradient", { id: "wood", x2: 1, y2: 1 }, stops([0, "#ecc88a"], [1, "#d7a860"])),
+  ),
+);
+
+/** @param {[number, string][]} colours */
+function stops(...colours) {
+  return colours.map(([offset, colour]) => svg("stop", { offset, "stop-color": colour }));
+}
 
 /** @param {Box} box @param {Props} props @param {number} inset */
 export function rectangle({ x, y, w, h }, props = {}, inset = 0) {

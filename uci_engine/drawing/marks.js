@@ -1,6 +1,6 @@
 // What is drawn on a board to point things out. Each has a shape of its own as well as a colour.
 
-import { svg } from "../dom.js";
+import { svg } from "./dom.js";
 import { bowl, circle, HOLE_RADIUS, rectangle, text } from "./grounds.js";
 
 /** @import { Box, Layout } from "./layout.js" */

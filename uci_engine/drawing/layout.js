@@ -151,6 +151,11 @@ export class Layout {
   }
 }
 
+/** @param {Scene} scene @param {number} [bottom] The player who sits at the bottom. */
+export function isTurned({ near_player }, bottom) {
+  return near_player !== null && near_player !== (bottom ?? near_player);
+}
+
 /** The columns of each layer. Titled parts with an empty thin column between are layers. @param {Scene} scene @param {number} width */
 function panelsOf(scene, width) {
   const used = new Set(scene.cells.map((cell) => cell.x));

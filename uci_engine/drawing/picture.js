@@ -1,14 +1,18 @@
 // A board that is only looked at.
 
-import { svg } from "../dom.js";
+import { svg } from "./dom.js";
 import { drawCaptions, drawCover, drawDots, drawGround } from "./grounds.js";
-import { Layout } from "./layout.js";
+import { isTurned, Layout } from "./layout.js";
 import { Marks } from "./marks.js";
 import { Stage } from "./stage.js";
 
-/** @param {Scene} scene @param {{last?: Gesture | null, label?: string}} options With a label it has captions too. */
-export function picture(scene, { last = null, label = "" } = {}) {
-  const layout = new Layout(scene, false, !label);
+/**
+ * With a label it has captions too.
+ * @param {Scene} scene
+ * @param {{last?: Gesture | null, better?: Gesture | null, label?: string, bottom?: number}} options
+ */
+export function picture(scene, { last = null, better = null, label = "", bottom } = {}) {
+  const layout = new Layout(scene, isTurned(scene, bottom), !label);
   const [marks, stage] = [new Marks(scene, layout), new Stage(layout)];
   stage.set(scene);
   const role = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
@@ -25,7 +29,8 @@ export function picture(scene, { last = null, label = "" } = {}) {
     drawCover(scene, layout),
     drawDots(scene, layout),
     drawCaptions(scene, layout),
-    marks.overlay(null, scene.winning),
+    marks.overlay(label ? last : null, scene.winning),
+    better && marks.arrow({ gesture: better, kind: "hint" }),
   );
   element.style.setProperty("--aspect", `${layout.width / layout.height}`);
   return element;

@@ -1,7 +1,6 @@
 // The pieces on a board, and how they get from one scene to the next.
 
-import { svg } from "../dom.js";
-import { sound } from "../sound.js";
+import { svg } from "./dom.js";
 import { drawContents } from "./pieces.js";
 
 /** @import { Layout } from "./layout.js" */
@@ -22,9 +21,11 @@ export class Stage {
   /** @type {Map<string, Standing>} */
   #standing = new Map();
   #layout;
+  #sound;
 
-  /** @param {Layout} layout */
-  constructor(layout) {
+  /** @param {Layout} layout @param {(name: "move" | "capture" | "stone") => void} sound */
+  constructor(layout, sound = () => {}) {
+    this.#sound = sound;
     this.#layout = layout;
   }
 
@@ -43,7 +44,7 @@ export class Stage {
    */
   move(scene, gesture, passed) {
     if (stillness.matches) {
-      if (gesture) sound("move");
+      if (gesture) this.#sound("move");
       return void this.set(scene);
     }
     if (gesture?.route && this.#standing.get(gesture.target ?? "")?.cell.count) {
@@ -81,7 +82,7 @@ export class Stage {
       const timing = { duration: SLIDE, delay: hops * HOP };
       element.animate({ opacity: [1, 0] }, timing).onfinish = () => element.remove();
     }
-    if (gesture) sound(gone.length ? "capture" : "move");
+    if (gesture) this.#sound(gone.length ? "capture" : "move");
     return hops ? pause(hops * HOP + SLIDE) : undefined;
   }
 
@@ -173,7 +174,7 @@ export class Stage {
         { transform: ["scale(1.18)", "none"] },
         SOWING,
       );
-      sound("stone");
+      this.#sound("stone");
     }
     hand.remove();
     await pause(SOWING);
