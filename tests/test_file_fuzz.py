@@ -13,10 +13,9 @@ import numpy as np
 import pytest
 
 from eval.games.chess.knowledge import ChessKnowledge
-from eval.games.chess.network import INPUTS, OUTPUT_BUCKETS, FlatNetwork, NetworkError
 from eval.knowledge import MAX_EVALUATION
+from eval.nnue.network import NetworkError
 from movegen.errors import InputError
-from movegen.jit.vectors import SHORT_LANES
 from search.levels import LEVELS
 from search.limits import Control, Limits
 from search.report import Settings
@@ -103,14 +102,14 @@ def test_settings(tmp_path, workers):
 
 def test_networks(tmp_path):
     chance, numbers, path = random.Random(0), np.random.default_rng(0), tmp_path / "network"
-    FlatNetwork(
-        numbers.integers(2, size=64),
-        numbers.integers(-(2**15), 2**15, (2 * INPUTS, SHORT_LANES)),
-        numbers.integers(-(2**15), 2**15, SHORT_LANES),
-        numbers.integers(-127, 128, (OUTPUT_BUCKETS, 2, SHORT_LANES)),
-        numbers.integers(-(2**31), 2**31, OUTPUT_BUCKETS),
-    ).save(path)
-    good, positions, kept = path.read_bytes()[:-32], sample("chess", 5), 0
+    parts = (
+        numbers.integers(2, size=64, dtype="u1"),
+        numbers.integers(-(2**15), 2**15, (2 * 768 + 1, 128), "<i2"),
+        numbers.integers(-127, 128, (8, 2, 128), "<i2"),
+        numbers.integers(-(2**31), 2**31, 8, "<i4"),
+    )
+    good = struct.pack("<8sIII", b"ZERMNNUE", 1, 128, 2) + b"".join(p.tobytes() for p in parts)
+    positions, kept = sample("chess", 5), 0
     for _ in range(TRIES):
         # The checksum is put right, so that the checks behind it are reached.
         start = chance.choice((0, len(good) - 100))

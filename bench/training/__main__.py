@@ -1,5 +1,5 @@
 import sys
 
-from bench.training.learning.command import main
+from bench.training.selfplay.command import main
 
 sys.exit(main())

@@ -1,7 +1,8 @@
-"""What the training commands share: progress bars, and refusing to mix two jobs in one folder."""
+"""What the training commands share: progress bars, plots, and keeping a folder to one job."""
 
 import json
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -15,6 +16,29 @@ _RECORD_VERSION = 1
 def progress_bar() -> Progress:
     columns = *Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn()
     return Progress(*columns, console=Console(stderr=True, markup=False), refresh_per_second=1)
+
+
+def plot_losses(
+    path: Path, unit: str, losses: Sequence[Sequence[float]], elos: Sequence[float] = ()
+) -> None:
+    """Each of `losses` is a number of `unit`s, the training loss and the held-out loss."""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        if len(elos) <= 2:  # A run of many generations says so once.
+            print("No plot: that needs matplotlib, the `plot` extra.", file=sys.stderr)
+        return
+    figure = Figure(figsize=(7, 6 if elos else 4), layout="constrained")
+    *above, axes = figure.subplots(2 if elos else 1, sharex=True, squeeze=False).flat
+    for strength in above:
+        strength.plot(elos, ".-")
+        strength.set(ylabel="Elo of the matches won, added up")
+    places, training, held_out = zip(*losses, strict=True)
+    axes.plot(places, training, ".-", label="training")
+    axes.plot(places, held_out, ".-", label="held out")
+    axes.set(xlabel=unit, ylabel="mean squared error", yscale="linear" if elos else "log")
+    axes.legend()
+    figure.savefig(path)
 
 
 def claim(folder: Path, settings: Mapping[str, object]) -> None:

@@ -1,8 +1,8 @@
-"""A chess network's first layer on a whole batch, in the order that suits the processor's caches.
+"""A network's first layer on a whole batch, in the order that suits the processor's caches.
 
-A *link* is one side's view of one sample, written as the features by which it differs from the link
-before. A *chain* is a run of links with one king bucket. The weights are cut into *strips* of sums
-so narrow that a bucket's strip stays in the cache while many chains pass over it. Sample by sample,
+A *link* is one view of one example, written as the features by which it differs from the link
+before. A *chain* is a run of links with one bucket. The weights are cut into *strips* of sums so
+narrow that a bucket's strip stays in the cache while many chains pass over it. Example by example,
 nearly all the time would go on waiting for rows.
 """
 
@@ -10,17 +10,16 @@ from typing import Annotated
 
 import numpy as np
 
-from bench.training.samples import SAMPLE_BYTES, Sample
-from eval.games.chess.features import input_index, output_bucket, slot_of, view_of
-from eval.games.chess.network import INPUTS, MOST_KING_BUCKETS
-from eval.nnue.heads import FIRST, HEAD_BYTES, Head, multiply_halves, weigh
-from movegen.games.chess.board import EMPTY
+from bench.training.examples import Example
+from eval.nnue.features import FINE_BITS, MOST_ANCHORS, MOST_SLOTS, Features
+from eval.nnue.heads import FIRST, HEAD_BYTES, Head, multiply_fine_halves, multiply_halves, weigh
+from eval.nnue.network import Network
 from movegen.jit import (
     Array,
-    Bytes,
     Ints,
     Longs,
     Record,
+    Shorts,
     address_of,
     aligned_zeros,
     inline,
@@ -29,26 +28,25 @@ from movegen.jit import (
 )
 from movegen.jit.intrinsics import clear_bytes, lowest, popcount, without_lowest
 from movegen.jit.layers import LANES, Ints16, load_ints, store_ints
-from movegen.jit.vectors import SHORT_LANES, differing_bytes, load_shorts, store_shorts
+from movegen.jit.vectors import SHORT_LANES, differing_shorts, load_shorts, store_shorts
 
 STRIP_PRODUCTS = SHORT_LANES
 STRIP_SUMS = 2 * STRIP_PRODUCTS
 """The sums of both halves that make those products."""
-NO_FEATURE, BIAS, ROWS = INPUTS, INPUTS + 1, INPUTS + 2
-"""A strip has a row for each feature, one of zeros, and one of biases."""
+NO_FEATURE, BIAS, FIRST_INPUT = range(3)
+"""A strip has a row of zeros, one of biases, and one for each input."""
 LINKS = 64
 
 _FEWEST_LINKS = 48
 """From this length a chain ends at a link that begins afresh in any case."""
 _CHAINS_AT_ONCE = 32
-_SLOTS = 4 * MOST_KING_BUCKETS
 _ROW_BYTES, _HALF_BYTES = 2 * STRIP_SUMS, STRIP_SUMS
-_BARE_BOARD = np.full(64, EMPTY, np.int8)
+_NOTHING = aligned_zeros(MOST_SLOTS, np.uint16)
 
 
 class Link(Record):
-    sample: Annotated[int, np.int32]
-    changes: Annotated[int, np.uint8]
+    example: Annotated[int, np.int32]
+    changes: Annotated[int, np.uint16]
     is_fresh: Annotated[int, np.uint8]
     """If so its changes are all additions to nothing. Otherwise they are pairs: one feature to
     add, and one to remove."""
@@ -58,23 +56,26 @@ class Link(Record):
 
 
 class Chain(Record):
+    """It has room for only as many changes as the game's slots can need."""
+
     bucket: int
     length: int
     change_count: int
     links: Annotated[Array, Link, LINKS]
     first: Annotated[Array, np.int32, LINKS, FIRST]
     """Each link's part of the head's first layer."""
-    changes: Annotated[Array, np.uint16, LINKS * 66]
-
-
-CHAIN_BYTES = Chain.dtype.itemsize
+    changes: Annotated[Array, np.uint16, LINKS * (MOST_SLOTS + 2)]
 
 
 class FirstLayer(Record):
     strips: int
-    """The address of what `in_strips` gives."""
     strip_count: int
+    rows: int
+    """In each strip."""
+    products: int
+    """Of each view. The last strip is filled out with zeros."""
     heads: int
+    fine_bits: int
     limit: int
     rounding: int
     """As `multiply_halves` takes those two."""
@@ -89,76 +90,116 @@ class Scratch(Record):
 
 class Plan(Record):
     chains: int
+    chain_bytes: int
     count: int
     order: int
     """The address of the chains' addresses, by bucket."""
     firsts: int
-    """The address of two addresses for each sample: its links' `first`, the mover's leading."""
-    king_buckets: Annotated[Array, np.uint8, 64]
-    open_chains: Annotated[Array, np.int64, _SLOTS]
+    """The address of two addresses for each example: its links' `first`, the mover's leading."""
+    open_chains: int
+    """The address of the address of the latest chain for each bucket and view."""
+    examples: int
+    example_bytes: int
+    slot_bytes: int
+    players: int
+    views: int
+    view_count: int
+    view_bytes: int
+    buckets: Annotated[Array, np.uint8, MOST_ANCHORS]
     scratch: Scratch
 
 
 class Planner:
     """One thread's chains, and the memory for them."""
 
-    def __init__(self, king_buckets: Array) -> None:
-        self.plan, self._room = Plan.new(), -1
-        self.plan.king_buckets = king_buckets
+    def __init__(self, features: Features, buckets: Array) -> None:
+        self.plan = plan = Plan.new()
+        self._views, self._room = features.view_table + FIRST_INPUT, -1
+        self._open = np.zeros(len(self._views) * (int(buckets.max()) + 1), np.int64)
+        plan.buckets[: len(buckets)], plan.open_chains = buckets, address_of(self._open)
+        plan.views, plan.view_bytes = address_of(self._views), self._views[0].nbytes
+        plan.view_count, plan.players = len(self._views), features.players
+        plan.slot_bytes = 2 * features.padded_slots
+        plan.chain_bytes = Chain.dtype.itemsize - LINKS * (2 * MOST_SLOTS - plan.slot_bytes)
 
-    def link(self, samples: Array, chosen: Array | None = None) -> Plan:
-        """Make the chains of all the samples, or of those at the `chosen` indices."""
+    def link(self, examples: Array, chosen: Array | None = None) -> Plan:
+        """Make the chains of all the examples, or of those at the `chosen` indices."""
         plan = self.plan
-        if len(samples) > self._room:
-            self._room = 2 * len(samples)
-            self._chains = aligned_zeros(2 * self._room // _FEWEST_LINKS + _SLOTS, Chain.dtype)
-            self._firsts = aligned_zeros(2 * self._room, np.int64)
+        if len(examples) > self._room:
+            self._room = 2 * len(examples)
+            most = plan.players * self._room // _FEWEST_LINKS + len(self._open)
+            self._chains = aligned_zeros(most * plan.chain_bytes // 8, np.int64).reshape(most, -1)
+            self._firsts = np.full(2 * self._room, address_of(_NOTHING), np.int64)
             plan.chains, plan.firsts = address_of(self._chains), address_of(self._firsts)
-        indices = np.arange(len(samples), dtype=np.int32) if chosen is None else chosen
-        _link_samples(plan, address_of(samples), indices, len(indices))
-        order = np.argsort(self._chains["bucket"][: plan.count], kind="stable")
-        self._order = plan.chains + CHAIN_BYTES * order
+        indices = np.arange(len(examples), dtype=np.int32) if chosen is None else chosen
+        plan.examples, plan.example_bytes = address_of(examples), examples.shape[1]
+        plan.count = self._open[:] = 0
+        _link_examples(plan, indices, len(indices))
+        buckets = self._chains[: plan.count, 0]
+        self._order = plan.chains + plan.chain_bytes * np.argsort(buckets, kind="stable")
         plan.order = address_of(self._order)
         return plan
 
 
-def in_strips(weights: Array, biases: Array) -> Array:
-    """From weights by feature and sum to 16-bit ones by bucket, strip, row, half and lane."""
-    buckets, count = len(weights) // INPUTS, len(biases) // STRIP_SUMS
-    shape = buckets, count, ROWS, 2, STRIP_PRODUCTS
-    strips = aligned_zeros(int(np.prod(shape)), np.int16).reshape(shape)
-    by_half = weights.reshape(buckets, INPUTS, 2, count, STRIP_PRODUCTS)
-    strips[:, :, :INPUTS] = by_half.transpose(0, 3, 1, 2, 4)
-    set_biases(strips, biases)
-    return strips
+class Strips:
+    """A network's rows in 16 bits, by bucket, strip, row, half and lane, and its packed heads."""
 
+    def __init__(self, network: Network, layer: FirstLayer) -> None:
+        buckets, products = int(network.buckets.max()) + 1, len(network.biases) // 2
+        inputs, count = len(network.rows) // buckets, -(-products // STRIP_PRODUCTS)
+        shape = buckets, count, FIRST_INPUT + inputs, 2, STRIP_PRODUCTS
+        self._table = aligned_zeros(int(np.prod(shape)), np.int16).reshape(shape)
+        self._write(slice(FIRST_INPUT, None), network.rows.reshape(buckets, inputs, 2, products))
+        self.set_biases(network.biases)
+        self.heads = network.packed_heads
+        layer.strips, layer.heads = address_of(self._table), address_of(self.heads)
+        layer.strip_count, layer.rows, layer.products = count, shape[2], products
 
-def set_biases(strips: Array, biases: Array) -> None:
-    strips[:, :, BIAS] = biases.reshape(2, -1, STRIP_PRODUCTS).swapaxes(0, 1)
+    def set_biases(self, biases: Array) -> None:
+        self._write(slice(BIAS, BIAS + 1), biases.reshape(1, 1, 2, -1))
+
+    def _write(self, rows: slice, by_half: Array) -> None:
+        for strip in range(self._table.shape[1]):
+            lanes = by_half[..., strip * STRIP_PRODUCTS :][..., :STRIP_PRODUCTS]
+            self._table[:, strip, rows, :, : lanes.shape[-1]] = lanes
 
 
 @inline
-def _list_afresh(chain: Chain, squares: int, outlook: int) -> int:
-    end, rest = chain.change_count + 1, differing_bytes(squares, address_of(_BARE_BOARD))
+def example_at(plan: Plan, index: int) -> Example:
+    return Example(plan.examples + index * plan.example_bytes)
+
+
+@inline
+def _count_changes(plan: Plan, before: int, after: int) -> int:
+    count = 0
+    for start in range(0, plan.slot_bytes, 128):
+        count += popcount(differing_shorts(before + start, after + start))
+    return count
+
+
+@inline
+def _list_afresh(plan: Plan, chain: Chain, slots: int, rows: Shorts) -> int:
+    end = chain.change_count + 1
     chain.changes[end - 1] = BIAS
-    while rest:
-        square, rest = lowest(rest), without_lowest(rest)
-        chain.changes[end] = input_index(outlook, Bytes(squares)[square], square)
-        end += 1
+    for start in range(slots, slots + plan.slot_bytes, 128):
+        rest = differing_shorts(start, address_of(_NOTHING))
+        while rest:
+            chain.changes[end], rest = rows[Shorts(start)[lowest(rest)]], without_lowest(rest)
+            end += 1
     return end
 
 
 @inline
-def _list_pairs(chain: Chain, before: int, after: int, outlook: int) -> int:
+def _list_pairs(plan: Plan, chain: Chain, before: int, after: int, rows: Shorts) -> int:
     added = removed = chain.change_count
-    rest = differing_bytes(before, after)
-    while rest:
-        square, rest = lowest(rest), without_lowest(rest)
-        old, new = Bytes(before)[square], Bytes(after)[square]
-        chain.changes[added] = input_index(outlook, new, square)
-        chain.changes[removed + 1] = input_index(outlook, old, square)
-        added += 2 * (new != EMPTY)
-        removed += 2 * (old != EMPTY)
+    for start in range(0, plan.slot_bytes, 128):
+        rest = differing_shorts(before + start, after + start)
+        while rest:
+            slot, rest = lowest(rest), without_lowest(rest)
+            old, new = Shorts(before + start)[slot], Shorts(after + start)[slot]
+            chain.changes[added], chain.changes[removed + 1] = rows[new], rows[old]
+            added += 2 * (new != 0)
+            removed += 2 * (old != 0)
     end = max(added, removed)
     for place in range(added, end, 2):
         chain.changes[place] = NO_FEATURE
@@ -168,41 +209,41 @@ def _list_pairs(chain: Chain, before: int, after: int, outlook: int) -> int:
 
 
 @inline
-def _link_view(plan: Plan, samples: int, index: int, colour: int) -> None:
-    sample = Sample(samples + index * SAMPLE_BYTES)
-    view = view_of(Bytes(address_of(plan.king_buckets)), sample.kings[colour], colour)
-    slot, squares = slot_of(view), address_of(sample.squares)
-    is_fresh, before, length = True, squares, LINKS
-    if plan.open_chains[slot]:
-        chain = Chain(plan.open_chains[slot])
+def _link_view(plan: Plan, index: int, player: int) -> None:
+    example, open_chains = example_at(plan, index), Longs(plan.open_chains)
+    bucket, view = plan.buckets[example.anchors[player]], example.views[player]
+    outlook, slots = bucket * plan.view_count + view, address_of(example.slots)
+    is_fresh, before, length = True, slots, LINKS
+    if open_chains[outlook]:
+        chain = Chain(open_chains[outlook])
         length = chain.length
-        before += (chain.links[length - 1].sample - index) * SAMPLE_BYTES
-        is_fresh = popcount(differing_bytes(before, squares)) >= sample.pieces
+        before = address_of(example_at(plan, chain.links[length - 1].example).slots)
+        # A link has room for pairs in only half of the slots.
+        most = min(_count_changes(plan, address_of(_NOTHING), slots), plan.slot_bytes >> 2)
+        is_fresh = _count_changes(plan, before, slots) >= most
     if length == LINKS or (is_fresh and length >= _FEWEST_LINKS):
-        plan.open_chains[slot], is_fresh = plan.chains + plan.count * CHAIN_BYTES, True
+        open_chains[outlook], is_fresh = plan.chains + plan.count * plan.chain_bytes, True
         plan.count += 1
-        chain = Chain(plan.open_chains[slot])
-        chain.bucket, chain.length, chain.change_count = view >> 10, 0, 0
+        chain = Chain(open_chains[outlook])
+        chain.bucket, chain.length, chain.change_count = bucket, 0, 0
 
-    chain = Chain(plan.open_chains[slot])
+    chain, rows = Chain(open_chains[outlook]), Shorts(plan.views + view * plan.view_bytes)
     if is_fresh:
-        end = _list_afresh(chain, squares, view & 1023)
+        end = _list_afresh(plan, chain, slots, rows)
     else:
-        end = _list_pairs(chain, before, squares, view & 1023)
+        end = _list_pairs(plan, chain, before, slots, rows)
     link = chain.links[chain.length]
-    link.sample, link.changes, link.is_fresh = index, end - chain.change_count, is_fresh
-    link.head, link.is_waiting = output_bucket(sample.pieces), colour ^ sample.mover
+    link.example, link.changes, link.is_fresh = index, end - chain.change_count, is_fresh
+    link.head, link.is_waiting = example.head, plan.players == 2 and player != example.mover
     Longs(plan.firsts)[2 * index + link.is_waiting] = address_of(chain.first[chain.length])
     chain.length, chain.change_count = chain.length + 1, end
 
 
 @kernel
-def _link_samples(plan: Plan, samples: int, indices: Ints, count: int) -> None:
-    plan.count = 0
-    clear_bytes(address_of(plan.open_chains), 8 * _SLOTS)
+def _link_examples(plan: Plan, indices: Ints, count: int) -> None:
     for place in range(count):
-        _link_view(plan, samples, indices[place], 0)
-        _link_view(plan, samples, indices[place], 1)
+        for player in range(plan.players):
+            _link_view(plan, indices[place], player)
 
 
 @inline
@@ -213,12 +254,12 @@ def chain_at(plan: Plan, place: int) -> Chain:
 @inline
 def first_product(layer: FirstLayer, link: Link, strip: int) -> int:
     """Where a link's strip begins among the inputs of its head."""
-    return (link.is_waiting * layer.strip_count + strip) * STRIP_PRODUCTS
+    return link.is_waiting * layer.products + strip * STRIP_PRODUCTS
 
 
 @routine
 def sum_strip(layer: FirstLayer, chain: Chain, strip: int, scratch: Scratch) -> None:
-    table = layer.strips + (chain.bucket * layer.strip_count + strip) * ROWS * _ROW_BYTES
+    table = layer.strips + (chain.bucket * layer.strip_count + strip) * layer.rows * _ROW_BYTES
     low = high = zeros = load_shorts(table + NO_FEATURE * _ROW_BYTES)
     end = 0
     for index in range(chain.length):
@@ -239,10 +280,17 @@ def sum_strip(layer: FirstLayer, chain: Chain, strip: int, scratch: Scratch) -> 
 
 
 @inline
+def multiply_strip(layer: FirstLayer, products: int, sums: int) -> None:
+    if layer.fine_bits:
+        multiply_fine_halves(products, sums, STRIP_SUMS, FINE_BITS)
+    else:
+        multiply_halves(products, sums, STRIP_SUMS, layer.limit, layer.rounding)
+
+
+@inline
 def _weigh_strip(layer: FirstLayer, chain: Chain, strip: int, scratch: Scratch) -> None:
     for index in range(chain.length):
-        products, sums = address_of(scratch.products[index]), address_of(scratch.sums[index])
-        multiply_halves(products, sums, STRIP_SUMS, layer.limit, layer.rounding)
+        multiply_strip(layer, address_of(scratch.products[index]), address_of(scratch.sums[index]))
     for index in range(chain.length):
         link, first = chain.links[index], address_of(chain.first[index])
         weights = address_of(Head(layer.heads + link.head * HEAD_BYTES).first_weights)
@@ -267,6 +315,6 @@ def run_chains(layer: FirstLayer, plan: Plan) -> None:
 
 @inline
 def first_layer_of(plan: Plan, index: int, head: Head) -> Ints16:
-    """A sample's values in its head's first layer, once the chains have been run."""
+    """An example's values in its head's first layer, once the chains have been run."""
     own, other = Longs(plan.firsts)[2 * index], Longs(plan.firsts)[2 * index + 1]
     return load_ints(own) + load_ints(other) + load_ints(address_of(head.first_biases))

@@ -17,10 +17,10 @@ import numpy as np
 from bench.peers import STOCKFISH
 from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, progress_bar
-from bench.training.games import Shard, pack_move
-from bench.training.selfplay import RANDOM_PLIES, play_games
-from bench.training.starts import STARTS
-from bench.training.stockfish import Teacher
+from bench.training.chess.games import Shard, pack_move
+from bench.training.chess.selfplay import RANDOM_PLIES, play_games
+from bench.training.chess.starts import STARTS
+from bench.training.chess.stockfish import Teacher
 from movegen.errors import InputError
 from movegen.jit import Array
 from uci_engine.catalogue.registry import load_game

@@ -16,6 +16,7 @@ from eval.nnue.heads import (
     OUTPUT_SCALE,
     SECOND,
     SUM_SCALE,
+    UNIT,
     VALUE_SCALE,
     WEIGHT_SCALE,
     Heads,
@@ -23,7 +24,6 @@ from eval.nnue.heads import (
     coarse_sums,
     in_fours,
 )
-from eval.nnue.network import UNIT
 from eval.nnue.rows import MOST_SUMS
 from movegen.jit import Array, Bytes, Record, address_of, constant, inline
 from movegen.jit.intrinsics import lowest, without_lowest
@@ -78,7 +78,7 @@ class Reversed(Record):
 
 
 class FirstGradient(Record):
-    """One sample's gradient in the head's first layer."""
+    """One example's gradient in the head's first layer."""
 
     floats: Annotated[Array, np.float32, FIRST]
     steps: Annotated[Array, np.uint8, FIRST]
@@ -87,7 +87,7 @@ class FirstGradient(Record):
 
 
 class HeadPass(Record):
-    """One sample's way up a head and down again."""
+    """One example's way up a head and down again."""
 
     values: Values
     second_gradient: Annotated[Array, np.float32, SECOND]

@@ -12,9 +12,9 @@ import numpy as np
 from bench.peers import STOCKFISH
 from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, progress_bar
-from bench.training.branches import MOST_BRANCHES, branch_commands
-from bench.training.games import NO_SCORE, Shard, shard_paths
-from bench.training.stockfish import Teacher, TeacherError
+from bench.training.chess.branches import MOST_BRANCHES, branch_commands
+from bench.training.chess.games import NO_SCORE, Shard, shard_paths
+from bench.training.chess.stockfish import Teacher, TeacherError
 
 
 def label(shard: Shard, program: str, depth: int, branches: int, one_in: int, seed: int) -> Shard:

@@ -1,16 +1,21 @@
-"""The chess network in floating point, as it is trained, and its checkpoints."""
+"""A network in floating point, as it is trained, and its checkpoints.
+
+Version 2 of the checkpoint was chess's, and called the rows `inputs`. Version 1 was of three kinds:
+self-play's, with today's tables; a flat chess network's; and reversi's, with the terms alone.
+"""
 
 import math
-import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from bench.training.adam import Parameters
+from bench.training.adam import Parameters, float_table
+from bench.training.archives import read_archive, write_archive
 from bench.training.heads import (
+    HEAD_LIMIT,
     float_heads,
     head_floats,
     rounded,
@@ -18,192 +23,155 @@ from bench.training.heads import (
     start_small_layers,
     unround_heads,
 )
-from eval.games.chess.network import (
-    FLAT_HIDDEN_SCALE,
-    FLAT_OUTPUT_SCALE,
-    INPUTS,
-    MOST_WIDTH,
-    OUTPUT_BUCKETS,
-    FlatNetwork,
-    Network,
-)
-from eval.nnue.heads import (
-    FIRST,
-    VALUE_SCALE,
-)
+from eval.nnue.features import FINE_BITS, Features
+from eval.nnue.heads import FIRST, VALUE_SCALE, Heads
+from eval.nnue.network import TERM_UNIT, Network, load_network
+from eval.nnue.older import FLAT_HIDDEN_SCALE, FLAT_OUTPUT_SCALE, FlatLayer
+from eval.nnue.rows import MOST_SUMS
 from movegen.errors import InputError
-from movegen.files import replacing
 from movegen.jit import Array
 from movegen.jit.vectors import SHORT_LANES
 
-_FLAT_VERSION, CHECKPOINT_VERSION = 1, 2
-
-INPUT_LIMIT = 127 / VALUE_SCALE
-"""What a byte can hold."""
-_PARTS = "inputs", "biases", "heads"
+CHECKPOINT, CHECKPOINT_VERSION = "checkpoint.npz", 3
 _PARTING_NOISE = 0.03
 
-# By rank from the side's own, then by file from a to d. The last row serves for the ranks left.
-_KING_MAPS = {
-    1: ((0, 0, 0, 0),),
-    2: ((0, 0, 0, 0), (0, 0, 0, 0), (1, 1, 1, 1)),
-    4: ((0, 0, 1, 1), (2, 2, 2, 2), (3, 3, 3, 3)),
-    6: ((0, 0, 1, 2), (3, 3, 3, 3), (4, 4, 4, 4), (4, 4, 4, 4), (5, 5, 5, 5)),
-    10: ((0, 1, 2, 3), (4, 4, 5, 5), (6, 6, 7, 7), (8, 8, 8, 8), (9, 9, 9, 9)),
-    16: (
-        *((0, 1, 2, 3), (4, 5, 6, 7), (8, 8, 9, 9), (10, 10, 11, 11)),
-        *((12, 12, 13, 13), (12, 12, 13, 13), (14, 14, 15, 15)),
-    ),
-}
-KING_BUCKET_COUNTS = tuple(_KING_MAPS)
 
-
-def king_buckets(count: int) -> Array:
-    ranks = _KING_MAPS[count]
-    rows = [ranks[min(rank, len(ranks) - 1)] for rank in range(8)]
-    return np.array([row + row[::-1] for row in rows], np.uint8).ravel()
-
-
-@dataclass
 class Model:
-    inputs: Parameters
-    """By king bucket, input and sum."""
-    biases: Parameters
-    heads: Parameters
-    """Each is the start of a `HeadFloats`."""
-    steps: int = 0
+    def __init__(self, features: Features, sums: int, buckets: int = 1, seed: int = 0) -> None:
+        """An untrained one. Its buckets start alike, and part only as far as the data asks."""
+        if sums % SHORT_LANES or not 0 < sums <= MOST_SUMS or buckets not in features.bucket_counts:
+            raise InputError(f"{features.name} cannot have {sums} sums in {buckets} buckets")
+        self.features, self.sums, self.steps = features, sums, 0
+        self.buckets, self.twins = features.buckets(buckets), features.term_twins().astype(np.int32)
+        self.fine_bits = 0 if features.players == 2 else FINE_BITS
+        self.row_scale = VALUE_SCALE << self.fine_bits
+        self.row_limit = HEAD_LIMIT if self.fine_bits else 127 / VALUE_SCALE
+        count, products = features.head_shape(sums)
+        self.rows = Parameters.zeros(buckets, features.inputs, sums)
+        self.biases = Parameters.zeros(1, sums)
+        self.heads = Parameters.zeros(count, head_floats(products))
+        self.terms = float_table(1 + features.stages, len(self.twins), 2)
+        """Pairs of a weight and its visits: for all stages together, and then for each one."""
 
-    @classmethod
-    def untrained(cls, width: int, buckets: int, seed: int) -> "Model":
-        model = cls(
-            Parameters.zeros(buckets, INPUTS, 2 * width),
-            Parameters.zeros(1, 2 * width),
-            Parameters.zeros(OUTPUT_BUCKETS, head_floats(2 * width)),
-        )
-        # Buckets start alike, and part only as far as the data asks.
-        chance, heads = np.random.default_rng(seed), float_heads(model.heads.weights)
-        model.inputs.weights[:] = chance.normal(0, 0.04, (INPUTS, 2 * width))
-        model.biases.weights[:] = 0.2
-        own = chance.normal(0, 2 / math.sqrt(width), (width, FIRST))
-        heads.first_weights[:] = np.vstack([own, -own])
+        chance, heads = np.random.default_rng(seed), float_heads(self.heads.weights)
+        spread = 0.3 / math.sqrt(features.slots)
+        self.rows.weights[:] = chance.normal(0, spread, (features.inputs, sums))
+        own = chance.normal(0, 2 * math.sqrt(features.players / sums), (sums // 2, FIRST))
+        if features.players == 2:
+            self.biases.weights[:], heads.first_weights[:] = 0.2, np.vstack([own, -own])
+        else:
+            # It begins by adding next to nothing to the game's base.
+            self.biases.weights[:], heads.first_weights[..., 1:] = 0.3, own[:, 1:]
         start_small_layers(heads, chance)
-        return model
 
     @classmethod
-    def of_network(cls, network: Network | FlatNetwork, buckets: int) -> "Model":
+    def of_network(
+        cls, features: Features, network: Network, buckets: int | None = None
+    ) -> "Model":
         """The weights of a finished network, to be trained further, in as many buckets or more."""
-        model = cls.untrained(network.width, buckets, 0)
-        inputs, heads = _split_buckets(network, buckets), float_heads(model.heads.weights)
-        if isinstance(network, Network):
-            model.inputs.weights[:] = inputs / VALUE_SCALE
-            model.biases.weights[:] = network.hidden_biases / VALUE_SCALE
+        is_flat = isinstance(network.heads, FlatLayer)
+        sums = len(network.biases) * (2 if is_flat else 1)
+        model = cls(features, sums, buckets or int(network.buckets.max()) + 1)
+        parents = np.zeros(len(model.rows.weights), int)
+        parents[model.buckets] = network.buckets
+        if (parents[model.buckets] != network.buckets).any():
+            raise InputError(f"the network's buckets do not divide into these {len(parents)}")
+        rows = network.rows.reshape(-1, features.inputs, len(network.biases))[parents]
+        model.take_terms(TERM_UNIT * network.terms.astype(np.float32))
+        if isinstance(network.heads, Heads):
+            model.rows.weights[:] = rows / model.row_scale
+            model.biases.weights[:] = network.biases / model.row_scale
             unround_heads(network.heads, model.heads.weights)
             return model
         # A square is the product of two equal sums. Opposite noise lets them grow apart.
-        noise = np.random.default_rng(0).normal(0, _PARTING_NOISE, inputs.shape[1:])
-        halves = [inputs / FLAT_HIDDEN_SCALE + sign * noise for sign in (1, -1)]
-        model.inputs.weights[:] = np.concatenate(halves, axis=-1).clip(-INPUT_LIMIT, INPUT_LIMIT)
-        model.biases.weights[:] = np.tile(network.hidden_biases / FLAT_HIDDEN_SCALE, 2)
-        outputs = network.output_weights.reshape(OUTPUT_BUCKETS, -1)
-        heads.first_weights[..., 0] = outputs / FLAT_OUTPUT_SCALE
-        heads.last_biases[:] = network.output_biases / (FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE)
+        noise = np.random.default_rng(0).normal(0, _PARTING_NOISE, rows.shape[1:])
+        halves = np.concatenate([rows / FLAT_HIDDEN_SCALE + sign * noise for sign in (1, -1)], -1)
+        model.rows.weights[:] = halves.clip(-model.row_limit, model.row_limit)
+        model.biases.weights[:] = np.tile(network.biases / FLAT_HIDDEN_SCALE, 2)
+        heads, flat = float_heads(model.heads.weights), network.heads
+        heads.first_weights[..., 0] = flat.output_weights.reshape(-1, sums) / FLAT_OUTPUT_SCALE
+        heads.last_biases[:] = flat.output_biases / (FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE)
         return model
-
-    @property
-    def buckets(self) -> int:
-        return len(self.inputs.weights)
-
-    @property
-    def width(self) -> int:
-        return int(self.biases.weights.size) // 2
-
-    def rounded_biases(self) -> Array:
-        return rounded(self.biases.weights[0], VALUE_SCALE, "i2")
-
-    def quantised(self) -> Network:
-        inputs = rounded(self.inputs.weights, VALUE_SCALE, "i1").reshape(-1, 2 * self.width)
-        return Network(
-            king_buckets(self.buckets),
-            inputs,
-            self.rounded_biases(),
-            rounded_heads(self.heads.weights),
-        )
-
-    def save(self, path: Path, **extras: Array) -> None:
-        with replacing(path) as draft, draft.open("wb") as stream:
-            np.savez(
-                stream, version=CHECKPOINT_VERSION, steps=self.steps, **self._tables(), **extras
-            )
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
-        """A checkpoint of version 1 becomes the same network in today's shape."""
-        with _opened(path) as stored:
-            if stored["version"] == _FLAT_VERSION:
-                flat = _flat_network(stored["weights"])
-                model = cls.of_network(flat, len(flat.input_weights) // INPUTS)
-            else:
-                buckets, _, sums = stored["inputs_weights"].shape
-                _check_shape(sums // 2, buckets)
-                model = cls.untrained(sums // 2, buckets, 0)
-                for name, table in model._tables().items():
-                    table[:] = stored[name]
-            model.steps = int(stored["steps"])
+    def of_checkpoint(cls, features: Features, stored: Mapping[str, Array]) -> "Model":
+        if "weights" in stored:
+            model = cls.of_network(features, _oldest_network(features, stored["weights"]))
+        else:
+            names = {name.replace("inputs_", "rows_"): name for name in stored}
+            buckets, _, sums = stored[names["rows_weights"]].shape
+            model = cls(features, sums, buckets)
+            for name, table in model._tables().items():
+                if table.size:
+                    table[:] = stored[names[name]]
+        model.steps = int(np.sum(stored.get("steps", 0)))
         return model
 
+    def take_terms(self, by_stage: Array) -> None:
+        self.terms[0, :, 0] = by_stage.mean(axis=0)
+        self.terms[1:, :, 0] = by_stage - by_stage.mean(axis=0)
+
+    def rounded_terms(self) -> Array:
+        terms = (self.terms[1:, :, 0] + self.terms[0, :, 0]) / TERM_UNIT
+        return rounded(terms.clip(-127, 127), 1, "i1").take(self.twins, axis=1)
+
+    def rounded_biases(self) -> Array:
+        return rounded(self.biases.weights[0], self.row_scale, "<i2")
+
+    def quantised(self) -> Network:
+        rows = rounded(self.rows.weights, self.row_scale, self.features.row_type)
+        return Network(
+            self.features.name,
+            self.buckets,
+            rows.reshape(-1, self.sums),
+            self.rounded_biases(),
+            rounded_heads(self.heads.weights),
+            self.rounded_terms(),
+        )
+
+    def save(self, path: Path, **extras: Any) -> None:
+        write_archive(path, CHECKPOINT_VERSION, {"steps": self.steps, **self._tables(), **extras})
+
     def _tables(self) -> dict[str, Array]:
-        return {
-            f"{part}_{name}": table
-            for part in _PARTS
-            for name, table in vars(getattr(self, part)).items()
-        }
+        parts = {"rows": self.rows, "biases": self.biases, "heads": self.heads}
+        tables = {f"{p}_{name}": table for p in parts for name, table in vars(parts[p]).items()}
+        return tables | {"terms": self.terms}
 
 
-def checkpoint_network(path: Path) -> tuple[Network | FlatNetwork, int]:
-    """The network that a checkpoint holds, in the shape in which it was trained, and its steps."""
-    with _opened(path) as stored:
-        if stored["version"] == _FLAT_VERSION:
-            return _flat_network(stored["weights"]), int(stored["steps"])
-    model = Model.load(path)
-    return model.quantised(), model.steps
+def read_checkpoint(path: Path) -> AbstractContextManager[Mapping[str, Array]]:
+    return read_archive(path, "checkpoint", CHECKPOINT_VERSION)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Mapping[str, Array]]:
-    try:
-        with np.load(path) as stored:
-            if not _FLAT_VERSION <= stored["version"] <= CHECKPOINT_VERSION:
-                raise ValueError(f"its format version is {stored['version']}")
-            yield stored
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path} is not a usable checkpoint: {error}") from None
+def network_at(path: Path, features: Features) -> Network:
+    """That of a network file, a checkpoint or a run's folder, in the shape that it was trained."""
+    if not (path.is_dir() or (path.is_file() and _is_archive(path))):
+        return load_network(path, features)
+    with read_checkpoint(path / CHECKPOINT if path.is_dir() else path) as stored:
+        if "weights" in stored:
+            return _oldest_network(features, stored["weights"])
+        return Model.of_checkpoint(features, stored).quantised()
 
 
-def _check_shape(width: int, buckets: int) -> None:
-    if width % SHORT_LANES or not 0 < width <= MOST_WIDTH or buckets not in _KING_MAPS:
-        raise ValueError(f"its width is {width}, with {buckets} king buckets")
+def _is_archive(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as stream:
+        return stream.read(2) == b"PK"
+    return False
 
 
-def _flat_network(table: Array) -> FlatNetwork:
-    """The rows are the inputs, the hidden biases, the output rows, and the output biases."""
-    rows, width = table.shape
-    buckets = rows // INPUTS
-    _check_shape(width, buckets)
-    hidden = rounded(table[: buckets * INPUTS + 1], FLAT_HIDDEN_SCALE, "i2")
-    outputs = table[buckets * INPUTS + 1 : -1].reshape(OUTPUT_BUCKETS, 2, width)
-    return FlatNetwork(
-        king_buckets(buckets),
-        hidden[:-1],
-        hidden[-1],
-        rounded(outputs, FLAT_OUTPUT_SCALE, "i2"),
-        rounded(table[-1, :OUTPUT_BUCKETS], FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE, "i4"),
+def _oldest_network(features: Features, table: Array) -> Network:
+    """A flat network's table has its rows, its biases, its output weights and their biases."""
+    if features.players == 1:
+        model = Model(features, features.sums)
+        model.take_terms(features.older_terms(table))
+        return model.quantised()
+    (rows, width), stages = table.shape, features.stages
+    buckets = rows // features.inputs
+    shape, end = Model(features, width, buckets), buckets * features.inputs + 1
+    hidden = rounded(table[:end], FLAT_HIDDEN_SCALE, "<i2")
+    flat = FlatLayer(
+        rounded(table[end:-1].reshape(stages, 2, -1), FLAT_OUTPUT_SCALE, "<i2"),
+        rounded(table[-1, :stages], FLAT_HIDDEN_SCALE * FLAT_OUTPUT_SCALE, "<i4"),
     )
-
-
-def _split_buckets(network: Network | FlatNetwork, buckets: int) -> Array:
-    """For each new bucket, the weights of the old one that held its squares."""
-    new, parents = king_buckets(buckets), np.zeros(buckets, int)
-    parents[new] = network.king_buckets
-    if (parents[new] != network.king_buckets).any():
-        raise InputError(f"the network's king buckets do not divide into this trainer's {buckets}")
-    return network.input_weights.reshape(-1, INPUTS, len(network.hidden_biases))[parents]
+    return Network(
+        features.name, shape.buckets, hidden[:-1], hidden[-1], flat, shape.rounded_terms()
+    )

@@ -1,23 +1,18 @@
-"""Turn a training run's latest checkpoint into a network file, for the option EvalFile."""
+"""Turn a chess run's latest checkpoint into a network file, for the option EvalFile."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from bench.support.cli import new_parser, run_command
-from bench.training.grouping import regrouped
-from bench.training.model import checkpoint_network
-from bench.training.train import CHECKPOINT
-from eval.games.chess.network import Network
+from bench.training.chess.grouping import regrouped
+from bench.training.chess.samples import FEATURES
+from bench.training.model import network_at
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    network, steps = checkpoint_network(arguments.run / CHECKPOINT)
-    if isinstance(network, Network):
-        network = regrouped(network)
-    network.save(arguments.out)
-    size = arguments.out.stat().st_size
-    print(f"{arguments.out}: width {network.width}, after {steps} steps, {size:,} bytes")
+    regrouped(network_at(arguments.run, FEATURES)).save(arguments.out)
+    print(f"{arguments.out}: {arguments.out.stat().st_size:,} bytes")
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Train a network on scored games, or on walks from any games with Stockfish's network as the
+"""Train chess's network on scored games, or on walks from any games with Stockfish's network as the
 teacher. The run's folder gets checkpoints and a plot of the loss."""
 
 import argparse
@@ -13,18 +13,18 @@ import numpy as np
 
 from bench.peers import STOCKFISH
 from bench.support.cli import at_least, new_parser, run_command
-from bench.training._jobs import claim, progress_bar
-from bench.training.games import shard_paths
-from bench.training.model import KING_BUCKET_COUNTS, Model, checkpoint_network
-from bench.training.stream import Place, Stream, TaughtStream
-from bench.training.teacher import NetworkTeacher
-from bench.training.teacher_file import READABLE
+from bench.training._jobs import claim, plot_losses, progress_bar
+from bench.training.chess.games import shard_paths
+from bench.training.chess.samples import FEATURES
+from bench.training.chess.stream import Place, Stream, TaughtStream
+from bench.training.chess.teacher import NetworkTeacher
+from bench.training.chess.teacher_file import READABLE
+from bench.training.model import CHECKPOINT, Model, network_at, read_checkpoint
 from bench.training.trainer import Trainer
-from eval.games.chess.network import MOST_WIDTH, load_network
+from eval.nnue.rows import MOST_SUMS
 from movegen.errors import InputError
 from movegen.jit.vectors import SHORT_LANES
 
-CHECKPOINT = "checkpoint.npz"
 _OLD_CHECKPOINT = "checkpoint.version-1.npz"
 
 _WARM_UP_STEPS = 100
@@ -32,20 +32,19 @@ _HELD_SHARE = 0.3
 """For this much of a run the rate is held; then it falls to 0."""
 _STEPS_PER_CHECKPOINT = 500
 _POSITIONS_PER_FAMILY = 4
+_LEAST_SLOPE, _THINNING = 0.04, 3
 _USUAL_EPOCHS = 6
 _SETTINGS = ("width", "king_buckets", "epochs", "batch", "rate", "result_weight", "seed")
 
 
 def _first_model(arguments: argparse.Namespace) -> Model:
     if not arguments.start:
-        return Model.untrained(arguments.width, arguments.king_buckets, arguments.seed)
-    if arguments.start.is_dir():
-        network = checkpoint_network(arguments.start / CHECKPOINT)[0]
-    else:
-        network = load_network(arguments.start)
-    if network.width != arguments.width:
+        return Model(FEATURES, 2 * arguments.width, arguments.king_buckets, arguments.seed)
+    network = network_at(arguments.start, FEATURES)
+    model = Model.of_network(FEATURES, network, arguments.king_buckets)
+    if model.sums != 2 * arguments.width:
         raise InputError(f"{arguments.start} has another --width")
-    return Model.of_network(network, arguments.king_buckets)
+    return model
 
 
 def _stream(arguments: argparse.Namespace, paths: list[Path]) -> Stream:
@@ -71,9 +70,8 @@ def _run(arguments: argparse.Namespace) -> int:
     claim(arguments.out, {"job": "train", **source, **settings})
     checkpoint, losses, place, seen = arguments.out / CHECKPOINT, list[list[float]](), Place(), 0
     if checkpoint.exists():
-        model = Model.load(checkpoint)
-        with np.load(checkpoint) as stored:
-            losses = stored["losses"].tolist()
+        with read_checkpoint(checkpoint) as stored:
+            model, losses = Model.of_checkpoint(FEATURES, stored), stored["losses"].tolist()
             if "place" in stored:
                 *where, seen = stored["place"].tolist()
                 place = Place(*where)
@@ -83,10 +81,8 @@ def _run(arguments: argparse.Namespace) -> int:
     else:
         model = _first_model(arguments)
 
-    stream, trainer = (
-        _stream(arguments, paths),
-        Trainer(model, arguments.threads, arguments.result_weight),
-    )
+    stream = _stream(arguments, paths)
+    trainer = Trainer(model, arguments.threads, arguments.result_weight, _LEAST_SLOPE, _THINNING)
     held_out, recent = stream.held_out(), list[float]()
 
     def keep() -> None:
@@ -113,33 +109,17 @@ def _run(arguments: argparse.Namespace) -> int:
                 keep()
     if recent:
         keep()
-    _plot(losses, arguments.out / "loss.png")
+    plot_losses(arguments.out / "loss.png", "step", losses)
     return 0
-
-
-def _plot(losses: list[list[float]], path: Path) -> None:
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        print("No plot of the loss: that needs matplotlib, the `plot` extra.", file=sys.stderr)
-        return
-    steps, training, held_out = zip(*losses, strict=True)
-    figure = Figure(figsize=(7, 4), layout="constrained")
-    axes = figure.subplots()
-    axes.plot(steps, training, ".-", label="training")
-    axes.plot(steps, held_out, ".-", label="held out")
-    axes.set(xlabel="step", ylabel="mean squared error", yscale="log")
-    axes.legend()
-    figure.savefig(path)
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = new_parser("bench.training.train", __doc__, "Run it again to resume.")
     parser.add_argument("games", type=Path, nargs="+", help="folders of games")
     parser.add_argument("--out", type=Path, required=True, help="a folder for this run")
-    widths = range(SHORT_LANES, MOST_WIDTH + 1, SHORT_LANES)
+    widths = range(SHORT_LANES, MOST_SUMS // 2 + 1, SHORT_LANES)
     parser.add_argument("--width", type=int, choices=widths, default=512, metavar="128|256|...")
-    parser.add_argument("--king-buckets", type=int, choices=KING_BUCKET_COUNTS, default=4)
+    parser.add_argument("--king-buckets", type=int, choices=FEATURES.bucket_counts, default=4)
     parser.add_argument(
         "--teacher",
         type=Path,

@@ -1,6 +1,5 @@
-"""Efficiently updated networks, for any game.
+"""Efficiently updated networks, for every game.
 
-A game lists the features of a position (`features.py`). `rows.py` keeps the sums of their weights
-up to date, and `heads.py` takes the sums to a score. `learned.py` does that in a search. Chess uses
-the rows and the heads in a way of its own, since its features depend on where the kings are.
+A game lists the features of a position (`features.py`). `accumulators.py` keeps the sums of their
+rows up to date, and `heads.py` takes the sums to a score. `learned.py` does that in a search.
 """

@@ -35,6 +35,8 @@ from movegen.jit.layers import (
 from movegen.jit.vectors import SHORT_LANES, clip_shorts, load_shorts
 
 FIRST, SECOND = LANES, 2 * LANES
+UNIT = 200
+"""The score that an output of 1.0 stands for."""
 
 # What 1.0 becomes in the integers.
 VALUE_SCALE = 128
@@ -135,13 +137,13 @@ def coarse_sums(address: int, fine_bits: int) -> Ints16:
 
 
 @inline
-def multiply_fine_halves(values: Values, sums: int, length: int, fine_bits: int) -> None:
+def multiply_fine_halves(target: int, sums: int, length: int, fine_bits: int) -> None:
     """The same for a narrow layer, whose sums have more bits than are used."""
     for lane in range(0, length >> 1, LANES):
         low = clip_ints(coarse_sums(sums + 2 * lane, fine_bits), VALUE_SCALE)
         high = clip_ints(coarse_sums(sums + length + 2 * lane, fine_bits), VALUE_SCALE)
         products = shift_down(low * high + all_ints(_HALF_VALUE), _VALUE_BITS)
-        store_as_bytes(address_of(values.products) + lane, products)
+        store_as_bytes(target + lane, products)
 
 
 @inline

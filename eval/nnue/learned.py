@@ -1,19 +1,36 @@
 """Running any game's network along the lines of a search."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 import numpy as np
 
 from eval.knowledge import Knowledge, KnowledgeTable
-from eval.nnue.features import MOST_SLOTS, Features, Sight
-from eval.nnue.heads import HEAD_BYTES, OUTPUT_SCALE, Head, Values, multiply_fine_halves, run_layers
-from eval.nnue.network import FINE_BITS, TERM_UNIT, UNIT, WIDEST, Network, built_in_network
-from eval.nnue.rows import Rows, apply_changes, point_at
+from eval.nnue.accumulators import (
+    HEIGHTS,
+    NO_STAGE,
+    Accumulators,
+    accumulator_at,
+    start_accumulators,
+    sums_of,
+    update,
+    update_views,
+)
+from eval.nnue.features import FINE_BITS, Features, Sight
+from eval.nnue.heads import (
+    HEAD_BYTES,
+    OUTPUT_SCALE,
+    UNIT,
+    Head,
+    Values,
+    multiply_fine_halves,
+    run_head,
+    run_layers,
+)
+from eval.nnue.network import TERM_UNIT, Network, built_in_network
+from eval.nnue.older import FlatLayer, flat_score
 from eval.scales import ReportedScore, SearchScore
 from movegen.contract import Header
 from movegen.jit import (
-    U64,
     Array,
     Bytes,
     Kernel,
@@ -22,58 +39,49 @@ from movegen.jit import (
     inline,
     kept_property,
     kernel,
-    routine,
 )
-from movegen.jit.intrinsics import call, copy_bytes, divide, lowest, without_lowest
-from movegen.jit.vectors import differing_shorts
+from movegen.jit.intrinsics import call, divide
 from movegen.position import Position
 
-_HEIGHTS = 128
 _FURTHEST_ANCESTOR = 4
 _EVALUATING = {"evaluate", "anticipate"}
 """The kernels that are given the workspace. The game's own would take the network's for theirs."""
 
 
-class Accumulator(Record):
-    """Some slots and their sums. It can be brought to any others, so a stale one is never wrong."""
+class Describer(Record):
+    """How compiled code asks a game for the features of a position."""
 
-    slots: Annotated[Array, np.uint16, MOST_SLOTS]
-    sums: Annotated[Array, np.int16, WIDEST]
-    key: U64
-
-
-class Eye(Record):
-    """How compiled code looks at a position."""
-
-    describe: int
+    kernel: int
     data: int
-    slot_count: int
-    """Rounded up to a multiple of 64."""
+    terms: int
+    """The address of the terms' weights."""
     term_count: int
-    position_bytes: int
+    stage_bytes: int
     sight: Sight
 
 
 class Workspace(Record):
     heads: int
-    terms: int
-    stage_bytes: int
-    eye: Eye
-    rows: Rows
+    is_flat: int
+    position_bytes: int
+    describer: Describer
+    stack: Accumulators
     values: Values
-    line: Annotated[Array, Accumulator, _HEIGHTS]
 
 
-def open_eye(eye: Eye, features: Features, data: Record | None) -> None:
-    """The data must outlive the record."""
-    eye.describe, eye.data = features.describe.address, data.address if data else 0
-    eye.slot_count, eye.term_count = features.slots + -features.slots % 64, features.terms
-    eye.position_bytes = features.rules.state.dtype.itemsize
+def start_describer(
+    describer: Describer, features: Features, data: Record | None, terms: Array
+) -> None:
+    """The data and the terms must outlive the record."""
+    describer.kernel, describer.data = features.describe.address, data.address if data else 0
+    describer.terms, describer.stage_bytes = address_of(terms), terms.shape[1]
+    describer.term_count = features.terms
 
 
 @inline
-def look(eye: Eye, position: Header) -> bool:
-    return call(eye.describe, address_of(position), address_of(eye.sight), eye.data) != 0
+def describe(describer: Describer, position: Header) -> bool:
+    sight = address_of(describer.sight)
+    return call(describer.kernel, address_of(position), sight, describer.data) != 0
 
 
 @inline
@@ -84,58 +92,83 @@ def total_of_terms(sight: Sight, count: int, table: int, stage_bytes: int) -> in
     return TERM_UNIT * total
 
 
-@routine
-def _bring(workspace: Workspace, target: Accumulator, source: Accumulator, key: U64) -> None:
-    """Make `target` the sums of the position in sight."""
-    rows, before, after = workspace.rows, source.slots, workspace.eye.sight.slots
-    additions = removals = 0
-    for start in range(0, workspace.eye.slot_count, 64):
-        changed = differing_shorts(address_of(before) + 2 * start, address_of(after) + 2 * start)
-        while changed:
-            slot = start + lowest(changed)
-            changed = without_lowest(changed)
-            rows.removed[removals], rows.added[additions] = before[slot], after[slot]
-            removals += before[slot] != 0
-            additions += after[slot] != 0
-        copy_bytes(address_of(target.slots) + 2 * start, address_of(after) + 2 * start, 128)
-    rows.additions, rows.removals, target.key = additions, removals, key
-    apply_changes(rows, address_of(source.sums), address_of(target.sums))
+@inline
+def score_before_layers(describer: Describer) -> int:
+    sight, count = describer.sight, describer.term_count
+    return sight.base + total_of_terms(sight, count, describer.terms, describer.stage_bytes)
 
 
 @inline
 def _ancestor(workspace: Workspace, position: Header, plies: int) -> Header:
-    return Header(address_of(position) - plies * workspace.eye.position_bytes)
+    return Header(address_of(position) - plies * workspace.position_bytes)
 
 
 @inline
 def _source(workspace: Workspace, position: Header, height: int) -> int:
     """The height of the sums from which this position's are most cheaply made."""
-    line, plies, most = workspace.line, 1, min(height, _FURTHEST_ANCESTOR)
-    while plies <= most and line[height - plies].key != _ancestor(workspace, position, plies).key:
+    stack, plies, most = workspace.stack, 1, min(height, _FURTHEST_ANCESTOR)
+    while plies <= most:
+        if (
+            accumulator_at(stack, height - plies, 0).key
+            == _ancestor(workspace, position, plies).key
+        ):
+            break
         plies += 1
     source = height - plies if plies <= most else height
     if height and plies > 1:
         # A parent that was never evaluated is brought up to date once, for all of its children.
         parent = _ancestor(workspace, position, 1)
-        if not parent.threatened and look(workspace.eye, parent):
-            _bring(workspace, line[height - 1], line[source], parent.key)
+        if not parent.threatened and describe(workspace.describer, parent):
+            update(stack, workspace.describer.sight, parent.key, height - 1, source)
             return height - 1
     return source
 
 
 @kernel
 def evaluate(position: Header, workspace: Workspace, height: int) -> int:
-    height, sight = min(height, _HEIGHTS - 1), workspace.eye.sight
-    source = workspace.line[_source(workspace, position, height)]
-    if not look(workspace.eye, position):
+    """With one view, whose sums are narrow and are made only when they are needed."""
+    height, stack, describer = min(height, HEIGHTS - 1), workspace.stack, workspace.describer
+    source, sight, values = _source(workspace, position, height), describer.sight, workspace.values
+    if not describe(describer, position):
         return sight.base
-    terms = total_of_terms(sight, workspace.eye.term_count, workspace.terms, workspace.stage_bytes)
-    target, length = workspace.line[height], workspace.rows.length
-    _bring(workspace, target, source, position.key)
-    multiply_fine_halves(workspace.values, address_of(target.sums), length, FINE_BITS)
+    score, length = score_before_layers(describer), stack.rows.length
+    update(stack, sight, position.key, height, source)
+    sums = sums_of(stack, accumulator_at(stack, height, 0))
+    multiply_fine_halves(address_of(values.products), sums, length, FINE_BITS)
     head = Head(workspace.heads + (2 * sight.stage + position.mover) * HEAD_BYTES)
-    layers = divide(run_layers(head, workspace.values, length >> 1) * UNIT, OUTPUT_SCALE)
-    return sight.base + terms + (-layers if position.mover else layers)
+    layers = divide(run_layers(head, values, length >> 1) * UNIT, OUTPUT_SCALE)
+    return score + (-layers if position.mover else layers)
+
+
+@kernel
+def anticipate(position: Header, workspace: Workspace, height: int) -> None:
+    """The wide sums of two views are made while the table's entry is on its way."""
+    height, describer = min(height, HEIGHTS - 1), workspace.describer
+    kept = accumulator_at(workspace.stack, height, 0)
+    if kept.key == position.key:
+        return
+    kept.key = position.key
+    if describe(describer, position):
+        update_views(workspace.stack, describer.sight, height)
+        kept.stage, kept.score = describer.sight.stage, score_before_layers(describer)
+    else:
+        kept.stage, kept.score = NO_STAGE, describer.sight.base
+
+
+@kernel
+def evaluate_views(position: Header, workspace: Workspace, height: int) -> int:
+    height, stack, length = min(height, HEIGHTS - 1), workspace.stack, workspace.stack.rows.length
+    if (kept := accumulator_at(stack, height, 0)).key != position.key:
+        anticipate(position, workspace, height)
+    if kept.stage == NO_STAGE:
+        return kept.score
+    own = sums_of(stack, accumulator_at(stack, height, position.mover))
+    other = sums_of(stack, accumulator_at(stack, height, position.mover ^ 1))
+    if workspace.is_flat:
+        return kept.score + flat_score(workspace.heads, kept.stage, own, other, length)
+    head = Head(workspace.heads + kept.stage * HEAD_BYTES)
+    output = run_head(head, workspace.values, own, other, length)
+    return kept.score + divide(output * UNIT, OUTPUT_SCALE)
 
 
 class LearnedKnowledge(Knowledge):
@@ -148,6 +181,8 @@ class LearnedKnowledge(Knowledge):
         super().__init__(plain.rules)
         self.plain, self.features, self._source = plain, features, source
         self.margins, self.point = features.margins or plain.margins, plain.point
+        if features.players == 2:
+            vars(self).update(evaluate=evaluate_views, anticipate=anticipate)
         for name in set(KnowledgeTable.dtype.names or ()) - _EVALUATING:
             setattr(self, name, getattr(plain, name))
         self._data = features.data()
@@ -158,16 +193,16 @@ class LearnedKnowledge(Knowledge):
 
     def workspace(self) -> Workspace:
         workspace, network = Workspace.new(), self.network
-        open_eye(workspace.eye, self.features, self._data)
-        point_at(workspace.rows, network.rows)
+        start_describer(workspace.describer, self.features, self._data, network.terms)
+        vars(workspace)["memory"] = start_accumulators(workspace.stack, self.features, network)
         workspace.heads = address_of(network.packed_heads)
-        workspace.terms, workspace.stage_bytes = address_of(network.terms), network.terms.shape[1]
-        workspace.line["sums"][:, : len(network.biases)] = network.biases
+        workspace.is_flat = isinstance(network.heads, FlatLayer)
+        workspace.position_bytes = self.rules.state.dtype.itemsize
         return workspace
 
     def kernels(self) -> dict[str, Kernel]:
         kept = {name: k for name, k in self.plain.kernels().items() if name not in _EVALUATING}
-        return kept | {"evaluate": evaluate}
+        return kept | {name: k for name in sorted(_EVALUATING) if (k := getattr(self, name))}
 
     def reached_kernels(self) -> list[Kernel]:
         return [*super().reached_kernels(), self.features.describe]
@@ -194,7 +229,12 @@ class LearnedKnowledge(Knowledge):
         return self.plain.plan(position)
 
 
+def plain_of(knowledge: Knowledge) -> Knowledge:
+    """The game's own knowledge, without any network."""
+    return knowledge.plain if isinstance(knowledge, LearnedKnowledge) else knowledge
+
+
 def with_own_network(plain: Knowledge, features: Features) -> Knowledge:
-    if not features.network:
+    if not features.network or isinstance(plain, LearnedKnowledge):
         return plain
     return LearnedKnowledge(plain, features, lambda: built_in_network(features))

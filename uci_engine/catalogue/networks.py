@@ -5,10 +5,9 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any
 
-from eval.knowledge import Knowledge
 from eval.nnue.features import Features
 from eval.nnue.fields import FieldFeatures
-from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.learned import LearnedKnowledge, plain_of
 from eval.nnue.network import OtherGame, load_network
 from uci_engine.catalogue.manifest import resolve
 from uci_engine.catalogue.registry import Game
@@ -19,14 +18,9 @@ def features_of(game: Game) -> Features:
     return vet_features(resolve(game.manifest.features or FieldFeatures)(game.rules))
 
 
-def plain_knowledge(game: Game) -> Knowledge:
-    knowledge = game.knowledge
-    return knowledge.plain if isinstance(knowledge, LearnedKnowledge) else knowledge
-
-
 def configure(game: Game, options: Mapping[str, Any], notice: Callable[[str], None]) -> Game:
     """Options outlast a change of game, so another game's network is no error."""
-    plain = plain_knowledge(game)
+    plain = plain_of(game.knowledge)
     if not options["Use NNUE"]:
         return Game(game.rules, plain)
     if not options["EvalFile"]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from eval.hints import Hints
 from eval.knowledge import Knowledge, KnowledgeTable
-from eval.nnue.features import MOST_SLOTS, MOST_TERMS, Features
+from eval.nnue.features import MOST_ANCHORS, MOST_SLOTS, MOST_TERMS, Features
 from movegen.contract import Header
 from movegen.errors import GameError
 from movegen.jit import U64, Kernel
@@ -21,6 +21,8 @@ _FEATURE_SIZES = {
     "slots": range(1, MOST_SLOTS + 1),
     "stages": range(1, 33),
     "terms": range(MOST_TERMS + 1),
+    "players": range(1, 3),
+    "anchors": range(1, MOST_ANCHORS + 1),
 }
 
 

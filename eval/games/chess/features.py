@@ -1,91 +1,95 @@
-"""What the network sees of a board, and accumulators: one view's sums, with the board summed.
+"""What chess's network sees: each piece on its square, in a view for each side.
 
-Any accumulator can be brought to any other board by adding and removing the rows of the squares
-that differ, so a stale one costs time and is never wrong, and moves need not know of the network.
+A side sees the board with itself at the bottom and its king on files a to d. Where that king stands
+picks a bucket of rows, and the number of pieces picks a head.
 """
 
-from typing import Annotated
+# mypy: disable-error-code="empty-body"
+
+from pathlib import Path
 
 import numpy as np
 
-from eval.games.chess.network import INPUTS, MOST_KING_BUCKETS, OUTPUT_BUCKETS
-from eval.nnue.rows import MOST_SUMS, Rows, apply_changes, point_at
-from movegen.games.chess.board import EMPTY
-from movegen.jit import U64, Array, Bytes, Record, address_of, inline
-from movegen.jit.intrinsics import copy_bytes, lowest, without_lowest
-from movegen.jit.vectors import differing_bytes
+from eval.games.chess.endings import NO_OPINION, bare_king_score
+from eval.games.chess.margins import NETWORK_MARGINS
+from eval.nnue.features import Features, Sight
+from movegen.games.chess.board import BLACK, EMPTY, WHITE, Board, king_square, occupied
+from movegen.jit import Array, address_of, inline, intrinsic, kernel
+from movegen.jit.intrinsics import popcount
+
+INPUTS = 12 * 64
+STAGES = 8
+
+# By rank from the side's own, then by file from a to d. The last row serves for the ranks left.
+_KING_MAPS = {
+    1: ((0, 0, 0, 0),),
+    2: ((0, 0, 0, 0), (0, 0, 0, 0), (1, 1, 1, 1)),
+    4: ((0, 0, 1, 1), (2, 2, 2, 2), (3, 3, 3, 3)),
+    6: ((0, 0, 1, 2), (3, 3, 3, 3), (4, 4, 4, 4), (4, 4, 4, 4), (5, 5, 5, 5)),
+    10: ((0, 1, 2, 3), (4, 4, 5, 5), (6, 6, 7, 7), (8, 8, 8, 8), (9, 9, 9, 9)),
+    16: (
+        *((0, 1, 2, 3), (4, 5, 6, 7), (8, 8, 9, 9), (10, 10, 11, 11)),
+        *((12, 12, 13, 13), (12, 12, 13, 13), (14, 14, 15, 15)),
+    ),
+}
 
 
-class Accumulator(Record):
-    key: U64
-    outlook: int
-    """As `view_of` gives it. numba allows no field to be called `view`."""
-    squares: Annotated[Array, np.int8, 64]
-    sums: Annotated[Array, np.int16, MOST_SUMS]
-
-
-class Views(Record):
-    """A first layer, and the latest board that each of its views has seen."""
-
-    king_buckets: Annotated[Array, np.uint8, 64]
-    rows: Rows
-    latest: Annotated[Array, Accumulator, MOST_KING_BUCKETS * 4]
-    """By `slot_of`."""
-
-
-def start_views(views: Views, king_buckets: Array, weights: Array, biases: Array) -> None:
-    """Every view begins with an empty board. The weights must outlive the record."""
-    views.king_buckets = king_buckets
-    point_at(views.rows, weights)
-    latest = views.latest[: 4 * (int(king_buckets.max()) + 1)]
-    latest["squares"] = EMPTY
-    latest["sums"][:, : len(biases)] = biases
-
-
-@inline
-def view_of(king_buckets: Bytes, king: int, colour: int) -> int:
-    """How a side sees the board: 1024 times its bucket, plus an XOR for piece * 64 + square."""
-    turn = 56 * colour ^ (7 if king & 4 else 0)
-    return king_buckets[king ^ turn] * 1024 + (colour << 6 | turn)
-
-
-@inline
-def slot_of(view: int) -> int:
-    """Views differ in their bucket, their colour and their mirroring."""
-    return view >> 10 << 2 | view >> 5 & 2 | view & 1
+@intrinsic(f"""
+    %from = inttoptr i64 %squares to ptr
+    %to = inttoptr i64 %slots to ptr
+    %bytes = load <64 x i8>, ptr %from, align 1
+    %pieces = zext <64 x i8> %bytes to <64 x i16>
+    %firsts = shl <64 x i16> %pieces, <{", ".join(["i16 6"] * 64)}>
+    %all = add <64 x i16> %firsts, <{", ".join(f"i16 {1 + square}" for square in range(64))}>
+    %empty = icmp eq <64 x i8> %bytes, <{", ".join([f"i8 {EMPTY}"] * 64)}>
+    %features = select <64 x i1> %empty, <64 x i16> zeroinitializer, <64 x i16> %all
+    store <64 x i16> %features, ptr %to, align 2
+    ret void""")
+def see_squares(slots: int, squares: int) -> None:
+    """Fill 64 slots. A piece on a square is feature 1 + 64 * piece + square."""
 
 
 @inline
-def input_index(view: int, piece: int, square: int) -> int:
-    return (view >> 10) * INPUTS + ((piece << 6 | square) ^ view & 1023)
+def view_of(king: int, colour: int) -> tuple[int, int]:
+    """A side's view, and its anchor: the king's square in that view."""
+    is_mirrored = king >> 2 & 1
+    return 2 * colour + is_mirrored, king ^ 56 * colour ^ 7 * is_mirrored
 
 
 @inline
-def output_bucket(piece_count: int) -> int:
-    return (piece_count - 1) * OUTPUT_BUCKETS >> 5
+def stage_of(piece_count: int) -> int:
+    return (piece_count - 1) * STAGES >> 5
 
 
-@inline
-def list_changes(rows: Rows, before: int, after: int, view: int) -> None:
-    """The features by which the boards at two addresses, each of 64 squares, differ."""
-    additions = removals = 0
-    changed = differing_bytes(before, after)
-    while changed:
-        square = lowest(changed)
-        changed = without_lowest(changed)
-        old, new = Bytes(before)[square], Bytes(after)[square]
-        rows.removed[removals] = input_index(view, old, square)
-        rows.added[additions] = input_index(view, new, square)
-        removals += old != EMPTY
-        additions += new != EMPTY
-    rows.additions, rows.removals = additions, removals
+@kernel
+def describe(board: Board, sight: Sight) -> bool:
+    if (score := bare_king_score(board)) != NO_OPINION:
+        sight.base = score
+        return False
+    sight.base, sight.stage = 0, stage_of(popcount(occupied(board)))
+    see_squares(address_of(sight.slots), address_of(board.squares))
+    for colour in (WHITE, BLACK):
+        sight.views[colour], sight.anchors[colour] = view_of(king_square(board, colour), colour)
+    return True
 
 
-@inline
-def bring(rows: Rows, target: Accumulator, source: Accumulator, squares: int, view: int) -> None:
-    """Make `target` the sums of a board, from those of `source`, which may be the same record.
-    The changes are left in `rows`."""
-    list_changes(rows, address_of(source.squares), squares, view)
-    target.outlook = view
-    copy_bytes(address_of(target.squares), squares, 64)
-    apply_changes(rows, address_of(source.sums), address_of(target.sums))
+class ChessFeatures(Features):
+    describe = describe
+    count, slots, stages, sums = 1 + INPUTS, 64, STAGES, 1024
+    players, anchors, bucket_counts = 2, 64, tuple(_KING_MAPS)
+    network = Path(__file__).with_name("zermelo.nnue")
+    margins = NETWORK_MARGINS
+
+    @property
+    def name(self) -> str:
+        """Chess960 plays with the same networks."""
+        return self.rules.name
+
+    def views(self) -> Array:
+        turns = np.array([0, 7, 64 + 56, 64 + 63])
+        return np.pad(np.arange(INPUTS) ^ turns[:, None], ((0, 0), (1, 0)))
+
+    def buckets(self, count: int) -> Array:
+        ranks = _KING_MAPS[count]
+        rows = [ranks[min(rank, len(ranks) - 1)] for rank in range(8)]
+        return np.array([row + row[::-1] for row in rows], np.uint8).ravel()

@@ -4,14 +4,16 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from eval.games.chess import classical, nnue
+from eval.games.chess import classical
 from eval.games.chess.bishop_knight import BishopKnightMate
 from eval.games.chess.chances import CLASSICAL_MIDPOINTS, FITTED, chances, reported_unit
+from eval.games.chess.features import ChessFeatures
 from eval.games.chess.margins import CLASSICAL_MARGINS, NETWORK_MARGINS
-from eval.games.chess.network import built_in_network, load_network
 from eval.games.chess.syzygy import probe
 from eval.games.chess.syzygy.folders import Tables
 from eval.knowledge import MAX_EVALUATION, Knowledge
+from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.network import OtherGame, built_in_network, load_network
 from eval.scales import ReportedScore, SearchScore
 from movegen.games.chess import kernels
 from movegen.jit import Kernel, Record
@@ -23,7 +25,26 @@ def _pieces(position: Position) -> int:
     return sum(map(int.bit_count, position.state.sides.tolist()))
 
 
-class ClassicalKnowledge(Knowledge):
+class _ScaledKnowledge(Knowledge):
+    """Reports scores so that +1.00 wins half of the time."""
+
+    midpoints: tuple[float, float]
+
+    def chances(self, position: Position, score: SearchScore) -> tuple[int, int, int]:
+        pieces = _pieces(position)
+        return chances(_scaled(score, reported_unit(pieces) / self._unit(position)), pieces)
+
+    def reported(self, position: Position, score: SearchScore) -> ReportedScore:
+        return ReportedScore(_scaled(score, 1 / self._unit(position)))
+
+    def from_reported(self, position: Position, score: ReportedScore) -> SearchScore:
+        return SearchScore(_scaled(score, self._unit(position)))
+
+    def _unit(self, position: Position) -> float:
+        return reported_unit(_pieces(position), self.midpoints)
+
+
+class ClassicalKnowledge(_ScaledKnowledge):
     """Chess with the hand-written evaluation."""
 
     evaluate = classical.evaluate
@@ -71,36 +92,23 @@ class ClassicalKnowledge(Knowledge):
     def casual(self) -> "ClassicalKnowledge":
         return self._casual
 
-    def chances(self, position: Position, score: SearchScore) -> tuple[int, int, int]:
-        pieces = _pieces(position)
-        return chances(_scaled(score, reported_unit(pieces) / self._unit(position)), pieces)
 
-    def reported(self, position: Position, score: SearchScore) -> ReportedScore:
-        return ReportedScore(_scaled(score, 1 / self._unit(position)))
-
-    def from_reported(self, position: Position, score: ReportedScore) -> SearchScore:
-        return SearchScore(_scaled(score, self._unit(position)))
-
-    def _unit(self, position: Position) -> float:
-        return reported_unit(_pieces(position), self.midpoints)
-
-
-class ChessKnowledge(ClassicalKnowledge):
+class ChessKnowledge(_ScaledKnowledge, LearnedKnowledge):
     """Chess with a network: the one in a file, or the built-in one."""
 
-    evaluate = nnue.evaluate
-    anticipate = nnue.anticipate
     margins = NETWORK_MARGINS
     midpoints = FITTED[:2]
     has_own_search = True
 
-    def __init__(self, rules: Rules[Any], network: Path | None = None) -> None:
-        super().__init__(rules)
-        self.network = load_network(network) if network else built_in_network()
-        self._casual = ClassicalKnowledge(rules)
-
-    def workspace(self) -> Record:
-        return nnue.new_workspace(self.network)
+    def __init__(
+        self, rules: Rules[Any], network: Path | None = None, tables: Tables | None = None
+    ) -> None:
+        features, plain = ChessFeatures(rules), ClassicalKnowledge(rules)
+        try:
+            loaded = load_network(network, features) if network else built_in_network(features)
+        except OtherGame as error:
+            raise OtherGame(f"{error}; set Game first") from None
+        super().__init__(plain.with_tables(tables) if tables else plain, features, lambda: loaded)
 
 
 def _scaled(score: int, factor: float) -> int:

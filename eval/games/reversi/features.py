@@ -5,8 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from eval.games.reversi.margins import NETWORK_MARGINS
-from eval.games.reversi.patterns import STAGES, TERMS, list_terms, stable_discs, twins
+from eval.games.reversi.margins import DISC, NETWORK_MARGINS
+from eval.games.reversi.patterns import (
+    EMPTIES_PER_STAGE,
+    STAGES,
+    TERMS,
+    WEIGHTS_PER_STAGE,
+    list_terms,
+    stable_discs,
+    twins,
+)
 from eval.nnue.features import CELL_FEATURES, Features, Sight, Symmetry, cell_symmetry, see_cells
 from movegen.games.reversi import Board, playable
 from movegen.jit import Array, kernel
@@ -14,6 +22,7 @@ from movegen.jit import Array, kernel
 _RECOLOURED = 0, 2, 1, 4, 3, 6, 5, 7
 """The kinds are: none, black, white, Black may play, White may, stable black, stable white, and
 either may play."""
+_OLD_STAGES, _OLD_EMPTIES_PER_STAGE = 6, 10
 
 
 @kernel
@@ -42,3 +51,9 @@ class ReversiFeatures(Features):
 
     def term_twins(self) -> Array:
         return twins()
+
+    def older_terms(self, weights: Array) -> Array:
+        """Those weights were in discs."""
+        middles = np.arange(STAGES) * EMPTIES_PER_STAGE + EMPTIES_PER_STAGE // 2
+        discs = weights.reshape(_OLD_STAGES, WEIGHTS_PER_STAGE)
+        return DISC * discs[middles // _OLD_EMPTIES_PER_STAGE]

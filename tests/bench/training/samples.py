@@ -1,8 +1,8 @@
 import chess
 
-from bench.training.samples import Habits, new_samples, starting_points
-from bench.training.selfplay import play_games
-from bench.training.walks import WALK_LENGTH, Walker, adopt, walk
+from bench.training.chess.samples import Habits, new_samples, starting_points
+from bench.training.chess.selfplay import play_games
+from bench.training.chess.walks import WALK_LENGTH, Walker, adopt, walk
 from eval.games.chess.knowledge import ClassicalKnowledge
 from movegen.games.chess.rules import Chess
 from movegen.jit import address_of

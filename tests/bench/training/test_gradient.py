@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from bench.training.chess.samples import FEATURES, examples_of, fields_of
 from bench.training.heads import SCORE_SPREAD, float_heads
-from bench.training.model import Model, king_buckets
-from bench.training.samples import fields_of
+from bench.training.model import Model
 from bench.training.trainer import Trainer
 from eval.nnue.heads import Heads
 from tests.bench.training.samples import board_of, walked
@@ -15,7 +15,7 @@ from tests.chess_games import network_rows
 def features_of(samples, buckets):
     features = np.zeros((len(samples), 2, 768 * buckets))
     for index, board in enumerate(map(board_of, fields_of(samples))):
-        for half, rows in enumerate(network_rows(king_buckets(buckets), board)):
+        for half, rows in enumerate(network_rows(FEATURES.buckets(buckets), board)):
             features[index, half, rows] = 1
     return features
 
@@ -34,16 +34,16 @@ def smooth_loss(parts, features, samples):
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
-    samples, model = walked(2)[:150], Model.untrained(256, 2, 1)
+    samples, model = walked(2)[:150], Model(FEATURES, 512, 2, 1)
     fields_of(samples)["score"] = np.random.default_rng(1).integers(-100, 400, len(samples))
     float_heads(model.heads.weights).last_weights[:] *= 10
-    model = Model.of_network(model.quantised(), 2)
-    trainer = Trainer(model, 2, 0, is_exact=True)
-    trainer.run(np.array_split(samples, 2).__getitem__, learn=True)
+    model = Model.of_network(FEATURES, model.quantised(), 2)
+    trainer = Trainer(model, 2)
+    trainer.run(np.array_split(examples_of(samples), 2).__getitem__, learn=True)
     inputs, biases, heads = (optimiser.gradients.sum(axis=0) for optimiser in trainer.optimisers)
     gradients = inputs, biases, *vars(float_heads(heads)).values()
     parts = (
-        model.inputs.weights,
+        model.rows.weights,
         model.biases.weights,
         *vars(float_heads(model.heads.weights)).values(),
     )
@@ -60,12 +60,12 @@ def test_the_gradient_is_the_slope_of_the_loss():
 
 
 def test_learning_from_some_samples_points_the_same_way_as_from_all():
-    samples, model = walked(40), Model.untrained(128, 1, 1)
+    samples, model = walked(40), Model(FEATURES, 256, 1, 1)
     fields_of(samples)["score"] = 3 * fields_of(samples)["pieces"] - 40
     gradients = []
-    for is_exact in (True, False):
-        trainer = Trainer(model, 1, 0, is_exact)
-        trainer.run(lambda _: samples, learn=True)
+    for least_slope, thinning in ((0, 1), (0.04, 3)):
+        trainer = Trainer(model, 1, 0, least_slope, thinning)
+        trainer.run(lambda _: examples_of(samples), learn=True)
         gradients.append(trainer.optimisers[0].gradients.ravel())
     exact, sampled = gradients
     assert 0 < np.linalg.norm(sampled - exact) < 0.2 * np.linalg.norm(exact)

@@ -1,6 +1,5 @@
-from bench.training.grouping import activity, regrouped
+from bench.training.chess.grouping import activity, regrouped
 from eval.games.chess.knowledge import ChessKnowledge
-from eval.games.chess.network import built_in_network
 from eval.nnue.heads import GROUP
 from movegen.games.chess.rules import Chess
 from tests.chess_games import position
@@ -13,7 +12,7 @@ FENS = (
 
 
 def test_regrouping_changes_no_score_and_leaves_fewer_groups_active(tmp_path):
-    network = regrouped(built_in_network())
+    network = regrouped(ChessKnowledge(Chess()).network)
     network.save(tmp_path / "regrouped.nnue")
     before, after = ChessKnowledge(Chess()), ChessKnowledge(Chess(), tmp_path / "regrouped.nnue")
     for fen in FENS:

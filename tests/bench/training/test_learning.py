@@ -1,5 +1,6 @@
 """The trainer for any game."""
 
+import copy
 import itertools
 import lzma
 import re
@@ -9,17 +10,18 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bench.training import reversi
+from bench.training.examples import field_of
 from bench.training.heads import SCORE_SPREAD, float_heads
-from bench.training.learning.command import main
-from bench.training.learning.endings import EndSolver
-from bench.training.learning.lessons import NO_TARGET, play_pairs, self_play
-from bench.training.learning.play import Board, Opening, Player
-from bench.training.learning.student import Student, Tutor
+from bench.training.model import Model, network_at
+from bench.training.selfplay.command import main
+from bench.training.selfplay.endings import EndSolver
+from bench.training.selfplay.games import NO_TARGET, play_pairs, self_play
+from bench.training.selfplay.play import Board, Opening, Player
+from bench.training.selfplay.sampling import Sampler
+from bench.training.trainer import Trainer
 from eval.games.reversi.patterns import twins
 from eval.nnue.heads import Heads
-from eval.nnue.learned import LearnedKnowledge
-from eval.nnue.network import load_network
+from eval.nnue.learned import LearnedKnowledge, plain_of
 from search.scores import WON
 from search.solver import Solver
 from tests.eval.sights import sight_of
@@ -32,9 +34,9 @@ BREAKTHROUGH = f"{EXAMPLE}:rows=5,columns=4"
 SMALL = ["--plies=3000", "--nodes=20", "--pairs=20", "--threads=1", "--sums=128"]
 
 
-def positions_of(spec, lessons):
-    moves, targets = iter(lessons.moves.tolist()), iter(lessons.targets.tolist())
-    for length in lessons.lengths.tolist():
+def positions_of(spec, games):
+    moves, targets = iter(games.moves.tolist()), iter(games.targets.tolist())
+    for length in games.lengths.tolist():
         position = game(spec).position()
         for _ in range(length):
             move = next(moves)
@@ -45,9 +47,9 @@ def positions_of(spec, lessons):
 
 @pytest.mark.parametrize("spec", ["checkers", "gomoku", "mancala", "dots:rows=2,cols=2", "nim"])
 def test_games_are_legal_and_only_quiet_positions_are_learned(spec):
-    lessons = self_play(game(spec).knowledge.casual(), 400, 30, 6, seed=1)
-    learned = [p for p, target in positions_of(spec, lessons) if target != NO_TARGET]
-    assert len(learned) == lessons.positions > 0
+    games = self_play(game(spec).knowledge.casual(), 400, 30, 6, seed=1)
+    learned = [p for p, target in positions_of(spec, games) if target != NO_TARGET]
+    assert len(learned) == games.positions > 0
     assert not any(position.state.threatened for position in learned)
 
 
@@ -69,8 +71,8 @@ def test_the_last_positions_have_the_solvers_values(spec):
 
 def test_targets_belong_to_the_mover_even_after_an_extra_turn():
     spec = "mancala:pits=3,stones=2"
-    lessons, solver = self_play(game(spec).knowledge, 200, 500, 3, seed=2), Solver(16)
-    learned = [(p, target) for p, target in positions_of(spec, lessons) if target != NO_TARGET]
+    games, solver = self_play(game(spec).knowledge, 200, 500, 3, seed=2), Solver(16)
+    learned = [(p, target) for p, target in positions_of(spec, games) if target != NO_TARGET]
     assert {position.mover for position, _ in learned} == {0, 1}
     for position, target in learned:
         exact = solver.solve(position)
@@ -88,33 +90,40 @@ def test_both_games_of_a_pair_open_alike():
     assert openings[0] == openings[1]
 
 
-def test_the_gradient_is_the_slope_of_the_loss():
+@pytest.mark.parametrize("sums", [128, 256, 384])
+def test_the_gradient_is_the_slope_of_the_loss(sums):
     features = features_of(game(BREAKTHROUGH))
-    student = Student(features, 128, 1)
-    float_heads(student.heads.weights).last_weights[:] *= 10
-    student = Student.of_network(features, student.network())
-    # With one target in all the games, every sample that is drawn is the same position.
-    lessons = self_play(game(BREAKTHROUGH).knowledge, 1, 20, 0, seed=1)
-    lessons.targets[:], lessons.targets[3] = NO_TARGET, 250
-    position = list(positions_of(BREAKTHROUGH, lessons))[3][0]
-    tutor = Tutor(student, 1, thinning=1)
-    count = tutor.run(lessons, np.array([0, len(lessons.moves)]), 40, seed=1)[1]
-    rows, biases, heads = (optimiser.gradients[0] / count for optimiser in tutor.optimisers)
+    model = Model(features, sums, seed=1)
+    drawn = float_heads(model.heads.weights)
+    drawn.last_weights[:] *= 10
+    # Rounding decides whether a value at the edge of its range has a slope, so none is put there.
+    for biases in (model.biases.weights, drawn.first_biases, drawn.second_biases):
+        biases[:] = np.resize([0.5, 0.5, -1, 0.5, 1.9], biases.shape)
+    model = Model.of_network(features, model.quantised())
+    games = self_play(game(BREAKTHROUGH).knowledge, 150, 20, 4, seed=1)
+    games.targets[games.targets != NO_TARGET] = 250
+    positions = [p for p, target in positions_of(BREAKTHROUGH, games) if target != NO_TARGET]
+    trainer, examples = Trainer(model, 1), Sampler(model, games, model.rounded_terms()).every()
+    trainer.run(lambda _: examples, learn=True)
+    rows, biases, heads = (optimiser.gradients[0] for optimiser in trainer.optimisers)
     gradients = rows, biases, *vars(float_heads(heads)).values()
-    heads = vars(float_heads(student.heads.weights)).values()
-    parts = [part.astype(float) for part in (student.rows.weights, student.biases.weights, *heads)]
-    slots = sight_of(features, position).slots
+    heads = vars(float_heads(model.heads.weights)).values()
+    parts = [part.astype(float) for part in (model.rows.weights, model.biases.weights, *heads)]
 
-    def smooth_loss(rows, biases, *rest):
+    def smooth_loss(*parts):
+        return sum(loss_of(position, *parts) for position in positions)
+
+    def loss_of(position, rows, biases, *rest):
+        slots = sight_of(features, position).slots
         head = Heads(*(array[position.mover] for array in rest))
         products = (rows[0, slots[slots > 0]].sum(0) + biases[0]).clip(0, 1).reshape(2, -1).prod(0)
         first = products @ head.first_weights + head.first_biases
         second = np.append(first.clip(0, 1), first.clip(0, 1) ** 2) @ head.second_weights
         output = (second + head.second_biases).clip(0, 1) @ head.last_weights + first[0]
-        score = -200 * (output + head.last_biases)
+        score = (200 - 400 * position.mover) * (output + head.last_biases)
         return np.subtract(*(1 / (1 + np.exp(-x / SCORE_SPREAD)) for x in (score, 250))) ** 2
 
-    assert position.mover == 1
+    assert {position.mover for position in positions} == {0, 1}
     for index, gradient in enumerate(gradients):
         direction = 1e-4 * gradient / abs(gradient).max()
         up, down = (
@@ -122,6 +131,27 @@ def test_the_gradient_is_the_slope_of_the_loss():
             for sign in (1, -1)
         )
         assert (up - down) / 2 == pytest.approx((gradient * direction).sum(), rel=0.06), index
+
+
+@pytest.mark.parametrize("spec", ["chess", "reversi", "checkers", "gomoku", "mancala"])
+def test_the_trainer_scores_examples_as_the_engine_scores_their_positions(spec):
+    knowledge = game(spec).knowledge
+    features, games = knowledge.features, self_play(plain_of(knowledge), 300, 5, 6, seed=1)
+    features = copy.copy(features)
+    features.symmetries = list
+    model = Model.of_network(features, knowledge.network)
+    examples = Sampler(model, games, knowledge.network.terms).every()
+    taken = [p for p, target in positions_of(spec, games) if target != NO_TARGET]
+    field_of(examples, "score")[:] = [knowledge.score(p) for p in taken if sight_of(features, p)]
+    assert len(examples) > 30 and Trainer(model, 1).loss(examples) < 0.002**2
+
+
+def test_chess_learns_by_self_play_from_its_own_network(tmp_path, capsys):
+    features = features_of(game("chess"))
+    words = f"--out={tmp_path} --start={features.network} --generations=1 --plies=300 --nodes=5"
+    assert not main(["chess", *words.split(), "--pairs=1", "--threads=1", "--rate=0.001"])
+    before, after = game("chess").knowledge.network, network_at(tmp_path, features)
+    assert 0 < abs(after.heads.first_biases - before.heads.first_biases).max() < 50
 
 
 def test_a_game_from_outside_learns_to_beat_its_own_evaluation(tmp_path, capsys):
@@ -149,8 +179,8 @@ def test_a_resumed_run_ends_as_a_whole_one_does(tmp_path):
 
 def test_a_resumed_run_has_its_own_minutes(tmp_path, monkeypatch, capsys):
     clock = SimpleNamespace(perf_counter=itertools.count(step=69).__next__)
-    monkeypatch.setattr("bench.training.learning.course.time", clock)
-    monkeypatch.setattr("bench.training.learning.command._plot", lambda reports, path: None)
+    monkeypatch.setattr("bench.training.selfplay.generations.time", clock)
+    monkeypatch.setattr("bench.training.selfplay.command._plot", lambda reports, path: None)
     for number in (1, 2):
         assert not main(["connect4", f"--out={tmp_path}", "--minutes=2", *SMALL])
         assert re.findall(r"(?m)^generation (\d)", capsys.readouterr().out) == [str(number)]
@@ -167,7 +197,6 @@ def test_a_generation_that_loses_is_not_kept(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        ("chess", "a trainer of its own"),
         ("halma:players=1", "one player"),
         ("domineering", "was begun with game"),
         ("tictactoe:size=15", "give its manifest some Features"),
@@ -182,16 +211,17 @@ def test_what_cannot_be_learned_is_refused(tmp_path, capsys, spec, cause):
 def test_reversis_first_checkpoints_are_carried_on_from(tmp_path):
     released = Path(__file__).with_name("released") / "reversi-checkpoint.xz"
     (checkpoint := tmp_path / "old").write_bytes(data := lzma.decompress(released.read_bytes()))
-    reversi.main([str(checkpoint), "--out", str(tmp_path / "new.nnue"), "--scale", "0.0002"])
     features, discs = features_of(game("reversi")), np.load(checkpoint)["weights"]
-    start = load_network(tmp_path / "old.run" / "start.nnue", features)
+    start = network_at(checkpoint, features)
     assert discs.any() and abs(start.terms[0] - 8 * discs[0]).max() <= 0.51
-    terms = load_network(tmp_path / "new.nnue", features).terms
+    words = f"--out={tmp_path / 'run'} --start={checkpoint} --generations=1 --plies=600 --pairs=1"
+    assert not main(["reversi", *words.split(), "--threads=1"])
+    terms = network_at(tmp_path / "run", features).terms
     assert np.array_equal(terms, terms[:, twins()]) and checkpoint.read_bytes() == data
 
 
-def test_a_file_that_is_not_a_reversi_checkpoint_is_left_alone(tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("keep me")
-    with pytest.raises(SystemExit, match="not a reversi checkpoint"):
-        reversi.main([str(notes), "--out", str(tmp_path / "new.nnue")])
-    assert notes.read_text() == "keep me"
+def test_a_start_that_is_no_checkpoint_of_the_game_is_refused(tmp_path, capsys):
+    np.savez(other := tmp_path / "other.npz", weights=np.zeros(5))
+    for spec in ("reversi", "mancala", "chess"):
+        assert main([spec, f"--out={tmp_path / 'run'}", f"--start={other}"])
+        assert "not a usable checkpoint" in capsys.readouterr().err

@@ -7,16 +7,22 @@ import chess.polyglot
 import numpy as np
 import pytest
 
-from bench.training import book, generate, label, quantise, train, wdl
-from bench.training.games import NO_SCORE, Shard, ShardError, unpack_move
-from bench.training.model import Model
-from bench.training.samples import NO_RESULT, fields_of, scored_samples
+from bench.training import book, generate, label, quantise, train
+from bench.training.chess.games import NO_SCORE, Shard, ShardError, unpack_move
+from bench.training.chess.outcomes import fit
+from bench.training.chess.samples import FEATURES, examples_of, fields_of, scored_samples
+from bench.training.examples import NO_RESULT
+from bench.training.model import Model, network_at, read_checkpoint
+from bench.training.selfplay.command import main as learn
 from bench.training.trainer import Trainer
 from eval.games.chess.chances import win_chance
 from eval.games.chess.knowledge import ChessKnowledge
+from eval.nnue.network import load_network
+from movegen.errors import InputError
 from movegen.games.chess.rules import Chess
 from tests.bench.training.samples import board_of
 from tests.chess_games import position
+from uci_engine import Engine
 
 SMALL_GAMES = ("--shards", "2", "--games", "12", "--player", "classical")
 SMALL_NETWORK = ("--width", "128", "--batch", "64", "--epochs", "8", "--threads", "2")
@@ -24,6 +30,16 @@ SMALL_NETWORK = ("--width", "128", "--batch", "64", "--epochs", "8", "--threads"
 
 def run(command, *arguments):
     return command.main(list(map(str, arguments)))
+
+
+def load_model(path):
+    with read_checkpoint(path) as stored:
+        return Model.of_checkpoint(FEATURES, stored)
+
+
+def arrays_of(network):
+    parts = network.buckets, network.rows, network.biases, *vars(network.heads).values()
+    return [part.tolist() for part in parts]
 
 
 def boards(shard):
@@ -102,36 +118,38 @@ def test_a_side_branch_is_not_given_the_games_result(labelled):
     assert (samples["result"] == np.where(was_played, 1 - 2 * samples["mover"], NO_RESULT)).all()
 
     side = scored_samples(shard)[~was_played]
-    losses = [Trainer(Model.untrained(128, 1, 1), 1, weight).loss(side) for weight in (0, 1)]
+    losses = [
+        Trainer(Model(FEATURES, 256, 1, 1), 1, weight).loss(examples_of(side)) for weight in (0, 1)
+    ]
     assert losses[0] == losses[1]
 
 
 def test_training_learns_and_the_engine_runs_what_was_learned(labelled, tmp_path):
     assert run(train, labelled, "--out", tmp_path, *SMALL_NETWORK) == 0
     assert run(quantise, tmp_path, tmp_path / "small.nnue") == 0
-    model = Model.load(tmp_path / train.CHECKPOINT)
+    model = load_model(tmp_path / train.CHECKPOINT)
     samples = scored_samples(Shard.load(labelled / "000000.npz"))
-    untrained = Trainer(Model.untrained(128, 4, 1), 1, 0).loss(samples)
-    assert Trainer(model, 1, 0).loss(samples) < untrained / 3
+    untrained = Trainer(Model(FEATURES, 256, 4, 1), 1, 0).loss(examples_of(samples))
+    assert Trainer(model, 1, 0).loss(examples_of(samples)) < untrained / 3
 
     # Labelled with what the engine says, the trainer finds nothing wrong but the last rounding.
     knowledge = ChessKnowledge(Chess(), tmp_path / "small.nnue")
     samples = samples[fields_of(samples)["pieces"] > 17][::7].copy()
     for sample in fields_of(samples):
         sample["score"] = knowledge.score(position(board_of(sample).fen()))
-    assert Trainer(model, 1, 0).loss(samples) < 0.002**2
+    assert Trainer(model, 1, 0).loss(examples_of(samples)) < 0.002**2
 
 
 def test_training_can_start_from_a_finished_network(games, tmp_path, capsys):
-    start, network = tmp_path / "start.nnue", Model.untrained(128, 4, 5).quantised()
+    start, network = tmp_path / "start.nnue", Model(FEATURES, 256, 4, 5).quantised()
     network.save(start)
-    Model.of_network(network, 4).quantised().save(tmp_path / "back.nnue")
-    assert (tmp_path / "back.nnue").read_bytes() == start.read_bytes()
+    Model.of_network(FEATURES, network, 4).quantised().save(tmp_path / "back.nnue")
+    assert arrays_of(load_network(tmp_path / "back.nnue", FEATURES)) == arrays_of(network)
 
     further = games, "--start", start, "--epochs", 1, "--width", 128, "--king-buckets"
     assert run(train, *further, 10, "--out", tmp_path / "run") == 0
-    trained = Model.load(tmp_path / "run" / train.CHECKPOINT).inputs.weights
-    assert np.allclose(trained, Model.of_network(network, 10).inputs.weights, atol=0.01)
+    trained = load_model(tmp_path / "run" / train.CHECKPOINT).rows.weights
+    assert np.allclose(trained, Model.of_network(FEATURES, network, 10).rows.weights, atol=0.01)
     assert run(train, *further, 2, "--out", tmp_path / "fewer") == 2
     assert "do not divide" in capsys.readouterr().err
     assert run(train, games, "--out", tmp_path / "wide", "--start", start) == 2
@@ -139,19 +157,45 @@ def test_training_can_start_from_a_finished_network(games, tmp_path, capsys):
 
 
 def test_what_the_first_release_stored_still_works(tmp_path):
-    with tarfile.open(Path(__file__).with_name("version_1.tar.xz")) as archive:
+    with tarfile.open(Path(__file__).with_name("released") / "version_1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     knowledge = ChessKnowledge(Chess(), tmp_path / "small.nnue")
     assert knowledge.score(position("8/2R3p1/r3k3/P3p1p1/8/6PP/4PK2/8 b - - 13 43")) == -8
     assert run(quantise, tmp_path / "run", tmp_path / "again.nnue") == 0
-    assert (tmp_path / "again.nnue").read_bytes() == (tmp_path / "small.nnue").read_bytes()
+    assert arrays_of(load_network(tmp_path / "again.nnue", FEATURES)) == arrays_of(
+        knowledge.network
+    )
 
     old = (tmp_path / "run" / train.CHECKPOINT).read_bytes()
     assert run(generate, tmp_path / "games", "--shards", 1, "--games", 4, *SMALL_GAMES[-2:]) == 0
     settings = "--width", 128, "--king-buckets", 1, "--batch", 64, "--epochs", 3
     assert run(train, tmp_path / "games", "--out", tmp_path / "run", *settings) == 0
-    assert Model.load(tmp_path / "run" / train.CHECKPOINT).steps > 12
+    assert load_model(tmp_path / "run" / train.CHECKPOINT).steps > 12
     assert (tmp_path / "run" / "checkpoint.version-1.npz").read_bytes() == old
+
+
+def test_what_the_second_release_stored_still_works(tmp_path):
+    with tarfile.open(Path(__file__).with_name("released") / "version_2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    knowledge = ChessKnowledge(Chess(), tmp_path / "chess.nnue")
+    assert knowledge.score(position("8/2R3p1/r3k3/P3p1p1/8/6PP/4PK2/8 b - - 13 43")) == 13
+    assert arrays_of(network_at(tmp_path / "run", FEATURES)) == arrays_of(knowledge.network)
+    steps = load_model(tmp_path / "run" / train.CHECKPOINT).steps
+    settings = "--width", 128, "--king-buckets", 2, "--batch", 1, "--positions", 20
+    assert run(train, tmp_path / "games", "--out", tmp_path / "run", *settings) == 0
+    assert load_model(tmp_path / "run" / train.CHECKPOINT).steps > steps > 0
+
+    engine = Engine(spec := "mancala:pits=3,stones=2")
+    engine.set_option("EvalFile", str(tmp_path / "mancala.nnue"))
+    assert engine.evaluate() == -4
+    played = engine.game.knowledge
+    assert arrays_of(network_at(tmp_path / "mancala", played.features)) == arrays_of(played.network)
+    words = "--generations=2 --plies=600 --nodes=5 --pairs=5 --threads=1 --sums=128"
+    assert learn([spec, f"--out={tmp_path / 'mancala'}", *words.split()]) == 0
+    assert sorted(path.stem for path in tmp_path.glob("mancala/games-*")) == [
+        "games-001",
+        "games-002",
+    ]
 
 
 def test_careful_openings_give_little_away(tmp_path):
@@ -184,13 +228,13 @@ def test_an_interrupted_run_resumes_to_the_same_weights(games, tmp_path, monkeyp
         patch.setattr(Trainer, "learn", interrupted)
         assert run(train, games, "--out", tmp_path / "cut", *SMALL_NETWORK) == 130
     assert run(train, games, "--out", tmp_path / "cut", *SMALL_NETWORK) == 0
-    whole, cut = (Model.load(tmp_path / name / train.CHECKPOINT) for name in ("whole", "cut"))
-    assert np.array_equal(whole.inputs.weights, cut.inputs.weights)
+    whole, cut = (load_model(tmp_path / name / train.CHECKPOINT) for name in ("whole", "cut"))
+    assert np.array_equal(whole.rows.weights, cut.rows.weights)
 
 
 def test_damaged_shards_are_refused(games, tmp_path):
     (tmp_path / "cut.npz").write_bytes((games / "000000.npz").read_bytes()[:500])
-    with pytest.raises(ShardError, match=r"cut\.npz"):
+    with pytest.raises(InputError, match=r"cut\.npz"):
         Shard.load(tmp_path / "cut.npz")
     shard = Shard.load(games / "000000.npz")
     shard.moves[shard.lengths[0] + 3] = 0
@@ -204,7 +248,7 @@ def test_the_chances_model_is_recovered_from_games_that_follow_it():
     luck = chance.random(40000)
     results = (luck < win_chance(scores, pieces, truth)) * 1
     results -= 1 - luck < win_chance(-scores, pieces, truth)
-    assert wdl.fit(scores, pieces, results) == pytest.approx(truth, abs=8)
+    assert fit(scores, pieces, results) == pytest.approx(truth, abs=8)
 
 
 def test_a_made_book_is_a_polyglot_book(tmp_path):

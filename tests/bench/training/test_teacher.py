@@ -5,10 +5,10 @@ import subprocess
 import numpy as np
 import pytest
 
-from bench.training.samples import fields_of
-from bench.training.stockfish import TeacherError
-from bench.training.teacher import NetworkTeacher
-from bench.training.teacher_file import _packed_array
+from bench.training.chess.samples import examples_of, fields_of
+from bench.training.chess.stockfish import TeacherError
+from bench.training.chess.teacher import NetworkTeacher
+from bench.training.chess.teacher_file import _packed_array
 from tests.bench.training.samples import board_of, walked
 
 
@@ -30,7 +30,7 @@ def pawn_of(release, board):
 
 def test_the_teacher_says_what_stockfish_does(program):
     teacher, samples = NetworkTeacher.of_program(program("stockfish")), walked(16)
-    ours = teacher.outputs(teacher.planner(), samples)[::5]
+    ours = teacher.outputs(teacher.planner(), examples_of(samples))[::5]
     boards = [board_of(sample) for sample in fields_of(samples)[::5]]
     commands = "".join(f"position fen {board.fen()}\neval\n" for board in boards)
     printed = subprocess.run(program("stockfish"), input=commands, text=True, capture_output=True)

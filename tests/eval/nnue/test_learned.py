@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from bench.training.heads import float_heads
-from bench.training.learning.student import Student
+from bench.training.model import Model
 from eval.knowledge import Knowledge
 from eval.nnue.heads import Heads
-from eval.nnue.learned import LearnedKnowledge
+from eval.nnue.learned import LearnedKnowledge, plain_of
 from eval.nnue.network import NetworkError, load_network
 from movegen.contract import Header
 from movegen.errors import InputError
@@ -21,7 +21,7 @@ from movegen.jit import Longs, aligned_zeros, kernel
 from tests.eval.sights import sight_of
 from tests.playouts import NAMES, game, random_game, sample
 from uci_engine import Engine, Game, Limits
-from uci_engine.catalogue.networks import features_of, plain_knowledge
+from uci_engine.catalogue.networks import features_of
 
 SPECS = [
     *(name for name in NAMES if name != "chess" and game(name).manifest.features),
@@ -32,13 +32,13 @@ SPECS = [
 @cache
 def random_knowledge(spec):
     features, chance = features_of(game(spec)), np.random.default_rng(1)
-    student = Student(features, features.sums, 1)
-    heads = float_heads(student.heads.weights)
+    model = Model(features, features.sums, seed=1)
+    heads = float_heads(model.heads.weights)
     heads.first_weights[:] = chance.normal(0, 0.1, heads.first_weights.shape)
     heads.last_weights[:] = chance.normal(0, 0.3, heads.last_weights.shape)
-    student.take_terms(chance.normal(0, 9, (features.stages, len(student.twins))))
-    network = student.network()
-    return LearnedKnowledge(plain_knowledge(game(spec)), features, lambda: network)
+    model.take_terms(chance.normal(0, 9, (features.stages, len(model.twins))))
+    network = model.quantised()
+    return LearnedKnowledge(plain_of(game(spec).knowledge), features, lambda: network)
 
 
 def plain_arithmetic(knowledge, position):
@@ -169,7 +169,7 @@ def test_evalfile_plays_a_network_in_its_own_game_and_leaves_other_games_alone(s
     engine.set_option("Game", "connect4")
     engine.set_option("Use NNUE", False)
     assert engine.evaluate() == plain
-    with pytest.raises(InputError, match="another game than chess"):
+    with pytest.raises(InputError, match=r"is for connect4.*set Game first"):
         Engine().set_option("EvalFile", str(saved))
 
 
@@ -178,7 +178,7 @@ def test_evalfile_plays_a_network_in_its_own_game_and_leaves_other_games_alone(s
     [
         (lambda data: data[:-40], "damaged or cut short"),
         (lambda data: data[:9000] + b"?" + data[9001:], "damaged"),
-        (lambda data: data[:8] + b"\x04" + data[9:], "format version 4"),
+        (lambda data: data[:8] + b"\x05" + data[9:], "format version 5"),
         (lambda data: b"", "not a Zermelo network"),
     ],
 )

@@ -3,6 +3,8 @@
 import ctypes
 import random
 
+import numpy as np
+
 from eval.knowledge import MAX_EVALUATION
 from eval.nnue.features import Sight
 from movegen.contract import NOISY
@@ -70,6 +72,11 @@ def features_fit(trial: Trial) -> None:
     features, sight = features_of(trial.game), Sight.new()
     twins, data = features.term_twins(), features.data()
     require(not len(twins) or 0 <= twins.min() <= twins.max() < len(twins), "a twin is no term")
+    views = features.view_table
+    is_whole = views.shape[1:] == (features.count,) and views.min() >= 0
+    require(is_whole, "each view must map every feature to an input")
+    is_plain = np.array_equal(views, [np.arange(features.count)])
+    require(is_plain or features.players == 2, "features with views must set players = 2")
     for image, _ in features.symmetries():
         is_whole = len(image) == features.count and 0 <= image.min() <= image.max() < len(image)
         require(is_whole and not image[0], "a symmetry must map every feature to one, and 0 to 0")
@@ -80,5 +87,7 @@ def features_fit(trial: Trial) -> None:
                 not sight.slots[features.slots :].any(), f"it fills over {features.slots} slots"
             )
             require(0 <= sight.stage < features.stages, f"it has stage {sight.stage}")
+            require(sight.views.max() < len(views), f"it has view {sight.views.max()}")
+            require(sight.anchors.max() < features.anchors, f"it has anchor {sight.anchors.max()}")
             terms = sight.terms[: features.terms]
             require(all(terms < len(twins)), "it has a term that term_twins lacks")

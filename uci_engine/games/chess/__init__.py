@@ -6,6 +6,7 @@ _SYZYGY_PATH = Option("SyzygyPath", "string")
 GAME = Manifest(
     "movegen.games.chess.rules:Chess",
     "eval.games.chess.knowledge:ChessKnowledge",
+    features="eval.games.chess.features:ChessFeatures",
     hints="eval.games.chess.hints:ChessHints",
     notation="uci_engine.games.chess.notation:ChessNotation",
     conventions="uci_engine.games.chess.conventions:ChessConventions",

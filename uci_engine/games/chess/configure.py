@@ -14,8 +14,7 @@ from uci_engine.catalogue.registry import Game
 def configure(game: Game, options: Mapping[str, Any], notice: Callable[[str], None]) -> Game:
     rules = Chess({"chess960": "true"}) if options["UCI_Chess960"] else game.rules
     network = Path(expanduser(options["EvalFile"])) if options["EvalFile"] else None
-    learned = ChessKnowledge(rules, network)
-    knowledge = learned if options["Use NNUE"] else learned.casual()
+    tables = None
     # The `Tablebases` oracle says what is in the folders, and only when they change.
     if paths := find_files(options["SyzygyPath"], lambda text: None):
         tables = Tables(
@@ -25,5 +24,5 @@ def configure(game: Game, options: Mapping[str, Any], notice: Callable[[str], No
             least_depth=options["SyzygyProbeDepth"],
             counts_moves=options["Syzygy50MoveRule"],
         )
-        knowledge = knowledge.with_tables(tables)
-    return Game(rules, knowledge)
+    learned = ChessKnowledge(rules, network, tables)
+    return Game(rules, learned if options["Use NNUE"] else learned.plain)

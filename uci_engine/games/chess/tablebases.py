@@ -7,6 +7,7 @@ from eval.games.chess.knowledge import ClassicalKnowledge
 from eval.games.chess.syzygy.folders import Tables, find_files, largest_table
 from eval.games.chess.syzygy.probe import NO_DISTANCE, PLY, distance_of, result_of
 from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW, TABLE_WIN
+from eval.nnue.learned import plain_of
 from movegen.games.chess.play import FIFTY_MOVES
 from movegen.position import Position
 from search.scores import WON
@@ -37,7 +38,7 @@ class Tablebases:
 
     def consult(self, query: Query) -> Ranking | None:
         """The moves' ranks, if the tables hold the position and answer in time."""
-        knowledge = query.knowledge
+        knowledge = plain_of(query.knowledge)
         if isinstance(knowledge, ClassicalKnowledge) and knowledge.tables:
             return _Ranker(knowledge.tables, query).ranking() if query.level.is_serious else None
         return None

@@ -1,6 +1,6 @@
 """The exact values of a game's last positions: backwards from its end, while they come cheaply."""
 
-from bench.training.learning.play import Played, position_at
+from bench.training.selfplay.play import Played, position_at
 from eval.hints import hints_for
 from eval.hints.contract import Node
 from movegen.jit import Record, address_of, aligned_zeros, inline, kernel
@@ -13,7 +13,7 @@ from search.solver.watch import Meter
 _TABLE_BYTES = 1 << 20
 
 
-class _Bench(Record):
+class _Solving(Record):
     search: int
     enter: int
     node: int
@@ -22,15 +22,15 @@ class _Bench(Record):
 
 
 @inline
-def _exact_score(bench: _Bench, game: Played, ply: int) -> int:
+def _exact_score(solving: _Solving, game: Played, ply: int) -> int:
     """On the search's scale, or `NO_SCORE` if the solver gave up."""
-    search, node = Search(bench.search), Node(bench.node)
-    call(bench.enter, address_of(position_at(game, ply)), bench.node, search.data)
+    search, node = Search(solving.search), Node(solving.node)
+    call(solving.enter, address_of(position_at(game, ply)), solving.node, search.data)
     lower, upper, value = node.lower, node.upper, 0
     # Where no score is kept, who wins is enough.
     while lower < upper and (game.rules.scored or lower <= 0 <= upper):
         target = max(lower + 1, min(upper, value))
-        if (value := prove(search, node, target, bench.stack, 0)) == ABANDONED:
+        if (value := prove(search, node, target, solving.stack, 0)) == ABANDONED:
             return NO_SCORE
         lower, upper = (value, upper) if value >= target else (lower, value)
     lead = node.gain + lower if game.rules.scored else int(lower > 0) - int(upper < 0)
@@ -39,12 +39,12 @@ def _exact_score(bench: _Bench, game: Played, ply: int) -> int:
 
 
 @kernel
-def _solve_back(bench: _Bench, game: Played, nodes: int) -> int:
-    bench.meter.nodes, ply = 0, game.length
-    while ply > 0 and bench.meter.nodes < nodes and game.scores[ply - 1] != NO_SCORE:
+def _solve_back(solving: _Solving, game: Played, nodes: int) -> int:
+    solving.meter.nodes, ply = 0, game.length
+    while ply > 0 and solving.meter.nodes < nodes and game.scores[ply - 1] != NO_SCORE:
         # The solver gives up when its table wants to grow, which bounds one position's work.
-        Search(bench.search).table.room = nodes
-        if (score := _exact_score(bench, game, ply - 1)) == NO_SCORE:
+        Search(solving.search).table.room = nodes
+        if (score := _exact_score(solving, game, ply - 1)) == NO_SCORE:
             break
         ply -= 1
         game.scores[ply] = score
@@ -56,13 +56,16 @@ class EndSolver:
         hints = hints_for(start.rules)
         self._prover = None if hints.is_open_ended(start) else Prover(hints, _TABLE_BYTES)
         if self._prover:
-            self._bench = bench = _Bench.new()
+            self._solving = solving = _Solving.new()
             self._node = aligned_zeros(hints.node_bytes, "u1")
-            bench.search, bench.stack = self._prover.search.address, address_of(self._prover.stack)
-            bench.enter, bench.node = hints.enter.address, address_of(self._node)
-            self._prover.search.meter = bench.meter.address
+            solving.search, solving.stack = (
+                self._prover.search.address,
+                address_of(self._prover.stack),
+            )
+            solving.enter, solving.node = hints.enter.address, address_of(self._node)
+            self._prover.search.meter = solving.meter.address
 
     def solve(self, game: Played, nodes: int) -> int:
         """Put exact scores in place of the search's, and return the first ply that has one. Where
         play can go on for ever, the search's own mates must serve."""
-        return int(_solve_back(self._bench, game, nodes)) if self._prover else game.length
+        return int(_solve_back(self._solving, game, nodes)) if self._prover else game.length

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import numpy as np
 
-from bench.training.games import NO_SCORE, Shard, ShardError
-from bench.training.replay import Replay, advance, find_move, is_quiet, new_replay
+from bench.training.chess.games import NO_SCORE, Shard, ShardError
+from bench.training.chess.replay import Replay, advance, find_move, is_quiet, new_replay
+from bench.training.examples import NO_RESULT, Example, new_examples
+from eval.games.chess.features import ChessFeatures, see_squares, stage_of, view_of
 from movegen.contract import NOISY
 from movegen.games.chess.board import BISHOP, KNIGHT, QUEEN, ROOK, Board, king_square, occupied
 from movegen.games.chess.kernels import play
+from movegen.games.chess.rules import Chess
 from movegen.jit import (
     U64,
     Array,
@@ -24,8 +27,7 @@ from movegen.jit import (
 )
 from movegen.jit.intrinsics import copy_bytes, popcount, scramble
 
-NO_RESULT = 2
-"""For a position that was never on a game's board: the game's result says nothing of it."""
+FEATURES = ChessFeatures(Chess())
 HABIT_KINDS = 1 << 18
 _HOPELESS_SCORE = 3000
 _LOPSIDED = 100
@@ -91,6 +93,23 @@ def new_samples(count: int) -> Array:
 
 def fields_of(samples: Array) -> Array:
     return samples.view(Sample.dtype)[:, 0]
+
+
+def examples_of(samples: Array) -> Array:
+    examples = new_examples(len(samples), FEATURES.padded_slots)
+    _describe(address_of(samples), len(samples), address_of(examples), examples.shape[1])
+    return examples
+
+
+@kernel
+def _describe(samples: int, count: int, examples: int, stride: int) -> None:
+    for index in range(count):
+        sample, example = Sample(samples + index * SAMPLE_BYTES), Example(examples + index * stride)
+        see_squares(address_of(example.slots), address_of(sample.squares))
+        for colour in range(2):
+            example.views[colour], example.anchors[colour] = view_of(sample.kings[colour], colour)
+        example.score, example.result, example.mover = sample.score, sample.result, sample.mover
+        example.base, example.head, example.sign = 0, stage_of(sample.pieces), 1
 
 
 def _filled(samples: Array, count: int, replay: Replay) -> Array:

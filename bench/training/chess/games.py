@@ -4,7 +4,6 @@ A data set is a folder of shards. A shard is written whole or not at all, so the
 are the checkpoint of whatever job is filling the folder.
 """
 
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,8 +13,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
+from bench.training.archives import read_archive, write_archive
 from movegen.errors import InputError
-from movegen.files import replacing
 
 FORMAT_VERSION = 2
 """Version 1 had no `starts`."""
@@ -94,22 +93,13 @@ class Shard:
         )
 
     def save(self, path: Path) -> None:
-        with replacing(path) as draft, draft.open("wb") as stream:
-            np.savez(stream, version=FORMAT_VERSION, **vars(self))
+        write_archive(path, FORMAT_VERSION, vars(self))
 
     @classmethod
     def load(cls, path: Path) -> "Shard":
-        try:
-            with np.load(path) as stored:
-                version = int(stored["version"])
-                arrays = {
-                    name: stored[name].astype(_TYPES[name]) for name in _TYPES if name in stored
-                }
-                shard = cls(labeller=str(stored["labeller"]), **arrays)
-        except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
-            raise ShardError(f"{path} is not a readable shard of games: {error}") from error
-        if not 1 <= version <= FORMAT_VERSION:
-            raise ShardError(f"{path} has format version {version}, not 1 or {FORMAT_VERSION}")
+        with read_archive(path, "shard of games", FORMAT_VERSION) as stored:
+            arrays = {name: stored[name].astype(_TYPES[name]) for name in _TYPES if name in stored}
+            shard = cls(labeller=str(stored["labeller"]), **arrays)
         plies = (int(shard.lengths.sum()),)
         if (
             (shard.moves.shape, shard.scores.shape) != (plies, plies)

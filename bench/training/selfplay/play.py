@@ -30,11 +30,15 @@ class Opening(NamedTuple):
     seed: int
 
 
+class Chance(Record):
+    state: U64
+
+
 class Played(Record):
     """A game. It has one score more than it has moves: that of the position where it stopped."""
 
     length: int
-    random_state: U64
+    chance: Chance
     workers: Annotated[Array, np.int64, 2]
     """Addresses, by player."""
     positions: int
@@ -53,15 +57,15 @@ def position_at(game: Played, ply: int) -> Header:
 
 
 @inline
-def _random_below(game: Played, limit: int) -> int:
-    game.random_state += u64(0x9E3779B97F4A7C15)
-    return i64(scramble(game.random_state) % u64(limit))
+def random_below(chance: Chance, limit: int) -> int:
+    chance.state += u64(0x9E3779B97F4A7C15)
+    return i64(scramble(chance.state) % u64(limit))
 
 
 @inline
 def _random_root_move(game: Played, root: Root) -> int:
     """The same whatever their order, so that both games of a pair open alike."""
-    luck, chosen = u64(_random_below(game, 1 << 62)), root.moves[0]
+    luck, chosen = u64(random_below(game.chance, 1 << 62)), root.moves[0]
     for index in range(1, root.count):
         if scramble(luck + u64(root.moves[index])) > scramble(luck + u64(chosen)):
             chosen = root.moves[index]
@@ -69,7 +73,7 @@ def _random_root_move(game: Played, root: Root) -> int:
 
 
 @inline
-def _sit_down(game: Played, worker: Worker, ply: int) -> int:
+def _set_root(game: Played, worker: Worker, ply: int) -> int:
     """Give a worker the position, and return how often that has stood before."""
     position, root = position_at(game, ply), position_of(worker.frames[FRAMES_BEFORE_ROOT])
     copy_bytes(address_of(root), address_of(position), game.rules.position_bytes)
@@ -96,7 +100,7 @@ def _think(worker: Worker, nodes: int) -> int:
 
 
 @kernel
-def _play(game: Played, nodes: int, opening_plies: int, whim_odds: int, last_ply: int) -> None:
+def _play(game: Played, nodes: int, opening_plies: int, random_odds: int, last_ply: int) -> None:
     for ply in range(last_ply + 1):
         position, game.length = position_at(game, ply), ply
         worker = Worker(game.workers[position.mover])
@@ -104,7 +108,7 @@ def _play(game: Played, nodes: int, opening_plies: int, whim_odds: int, last_ply
         if not (count := legal_moves(game.rules, position, game.legal)):
             game.scores[ply] = final_score(game.rules, position, 0)
             return
-        if _sit_down(game, worker, ply) >= 2 or position.drawn:
+        if _set_root(game, worker, ply) >= 2 or position.drawn:
             game.scores[ply] = 0
             return
         is_opening, root = ply < opening_plies, worker.root
@@ -113,8 +117,8 @@ def _play(game: Played, nodes: int, opening_plies: int, whim_odds: int, last_ply
         move = root.moves[0]
         game.is_quiet[ply] = not (is_opening or position.threatened or move & NOISY)
         if is_opening and ply < _ANY_MOVE_PLIES:
-            move = game.legal.moves[_random_below(game, count)]
-        elif is_opening or (whim_odds and not _random_below(game, whim_odds)):
+            move = game.legal.moves[random_below(game.chance, count)]
+        elif is_opening or (random_odds and not random_below(game.chance, random_odds)):
             move = _random_root_move(game, root)
         game.moves[ply], game.is_random[ply] = move, move != root.moves[0]
         play(game.rules, position, position_at(game, ply + 1), move)
@@ -127,10 +131,14 @@ class Player:
         self._stop_flag = np.zeros(1, np.int64)
         self._thread.set_up(knowledge, self.start, self._table, self._stop_flag, 1 << 62, ())
 
+    @property
+    def worker(self) -> Worker:
+        return self._thread.worker
+
     def fresh_worker(self) -> Worker:
         self._table.begin_search()
-        self._thread.worker.table.assign(self._table.view)
-        return self._thread.worker
+        self.worker.table.assign(self._table.view)
+        return self.worker
 
 
 class Board:
@@ -160,13 +168,13 @@ class Board:
         players: tuple[Player, Player],
         nodes: int,
         opening: Opening,
-        whim_odds: int = 0,
+        random_odds: int = 0,
         last_ply: int = LONGEST_GAME,
     ) -> None:
-        """After the opening, one move in `whim_odds` is random, unless that is 0."""
+        """After the opening, one move in `random_odds` is random, unless that is 0."""
         self.game.workers = [player.fresh_worker().address for player in players]
-        self.game.random_state = opening.seed
-        _play(self.game, nodes, opening.plies, whim_odds, last_ply)
+        self.game.chance.state = opening.seed
+        _play(self.game, nodes, opening.plies, random_odds, last_ply)
 
     @property
     def winner(self) -> int | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bench.training.games import Shard
+from bench.training.chess.games import Shard
 from movegen.contract import NO_MOVE, MoveList
 from movegen.games.chess.board import (
     CASTLING,

@@ -1,19 +1,17 @@
 """Games to learn from, with a target for each position, and the file that holds them."""
 
 import math
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 
+from bench.training.archives import read_archive, write_archive
 from bench.training.heads import SCORE_SPREAD, expectation
-from bench.training.learning.endings import EndSolver
-from bench.training.learning.play import LONGEST_GAME, Board, Played, Player, position_at
+from bench.training.selfplay.endings import EndSolver
+from bench.training.selfplay.play import LONGEST_GAME, Board, Played, Player, position_at
 from eval.knowledge import Knowledge
-from movegen.errors import InputError
-from movegen.files import replacing
 from movegen.jit import Array, Shorts, inline, kernel
 from search.scores import NO_SCORE, WON
 
@@ -23,14 +21,14 @@ LARGEST_TARGET = 1200
 
 _TRACE = 0.7
 """Lambda: how much of a position's target is that of the next one."""
-_WHIM_ODDS = 24
+_RANDOM_ODDS = 24
 """One move in this many is random, since a search must judge bad positions too."""
 _SOLVER_MOVES = 150
 """The solver has as many nodes for a game as the search has for this many moves."""
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Games:
     """Games from the start position, end to end."""
 
     lengths: Array
@@ -39,34 +37,28 @@ class Lessons:
     """For the player about to make each move, in the units of the evaluation."""
 
     @classmethod
-    def joined(cls, parts: Sequence["Lessons"]) -> "Lessons":
+    def joined(cls, parts: Sequence["Games"]) -> "Games":
         return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
 
     @property
     def positions(self) -> int:
         return int(np.count_nonzero(self.targets != NO_TARGET))
 
-    def split(self, games: int) -> tuple["Lessons", "Lessons"]:
+    def split(self, games: int) -> tuple["Games", "Games"]:
         """The first so many games, and the rest."""
         plies = int(self.lengths[:games].sum())
         return (
-            Lessons(self.lengths[:games], self.moves[:plies], self.targets[:plies]),
-            Lessons(self.lengths[games:], self.moves[plies:], self.targets[plies:]),
+            Games(self.lengths[:games], self.moves[:plies], self.targets[:plies]),
+            Games(self.lengths[games:], self.moves[plies:], self.targets[plies:]),
         )
 
     def save(self, path: Path) -> None:
-        with replacing(path) as draft, draft.open("wb") as stream:
-            np.savez(stream, version=FORMAT_VERSION, **vars(self))
+        write_archive(path, FORMAT_VERSION, vars(self))
 
     @classmethod
-    def load(cls, path: Path) -> "Lessons":
-        try:
-            with np.load(path) as stored:
-                if stored["version"] != FORMAT_VERSION:
-                    raise ValueError(f"its format version is {stored['version']}")
-                return cls(*(stored[field.name] for field in fields(cls)))
-        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
-            raise InputError(f"cannot use the games in {path}: {error}") from None
+    def load(cls, path: Path) -> "Games":
+        with read_archive(path, "file of games", FORMAT_VERSION) as stored:
+            return cls(*(stored[field.name] for field in fields(cls)))
 
 
 @inline
@@ -90,7 +82,7 @@ def _set_targets(game: Played, first_exact: int, point: int, targets: Shorts) ->
         targets[ply] = score if game.is_quiet[ply] else NO_TARGET
 
 
-def self_play(knowledge: Knowledge, plies: int, nodes: int, opening: int, seed: int) -> Lessons:
+def self_play(knowledge: Knowledge, plies: int, nodes: int, opening: int, seed: int) -> Games:
     """Games of at least so many plies in all, which begin with up to `opening` random ones."""
     player, chance = Player(knowledge), np.random.default_rng(seed)
     board, solver = Board(player.start), EndSolver(player.start)
@@ -98,13 +90,13 @@ def self_play(knowledge: Knowledge, plies: int, nodes: int, opening: int, seed: 
     targets, lengths, end = np.zeros(len(moves), np.int16), list[int](), 0
     while end < plies:
         fair = board.fair_opening(player, nodes, range(opening + 1), chance)
-        board.play((player, player), nodes, fair, _WHIM_ODDS)
+        board.play((player, player), nodes, fair, _RANDOM_ODDS)
         length, first_exact = board.game.length, solver.solve(board.game, _SOLVER_MOVES * nodes)
         _set_targets(board.game, first_exact, knowledge.point, targets[end:])
         moves[end : end + length] = board.game.moves[:length]
         lengths.append(length)
         end += length
-    return Lessons(np.array(lengths, np.int32), moves[:end], targets[:end])
+    return Games(np.array(lengths, np.int32), moves[:end], targets[:end])
 
 
 def play_pairs(

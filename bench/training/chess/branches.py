@@ -9,12 +9,14 @@ import zlib
 
 import numpy as np
 
-from bench.training.games import NO_SCORE, Shard, ShardError
-from bench.training.replay import Replay, advance, is_quiet, new_replay, packed
-from movegen.games.chess.board import EMPTY, Board
+from bench.training.chess.games import NO_SCORE, Shard, ShardError
+from bench.training.chess.replay import Replay, advance, is_quiet, new_replay, packed
+from movegen.games.chess.board import Board
+from movegen.games.chess.fen import write_fen
 from movegen.games.chess.kernels import play
-from movegen.jit import U64, Array, Bytes, i64, inline, kernel, u64
-from movegen.jit.intrinsics import scramble
+from movegen.games.chess.letters import write_letter, write_square
+from movegen.jit import U64, Array, Bytes, address_of, i64, inline, kernel, u64
+from movegen.jit.intrinsics import copy_bytes, scramble
 
 MOST_BRANCHES = 8
 _LONGEST_COMMAND = 256
@@ -26,10 +28,9 @@ def _text(words: str) -> Array:
     return np.frombuffer(words.encode(), np.uint8)
 
 
-_PIECES, _CASTLING, _PROMOTIONS = _text("PpNnBbRrQqKk"), _text("KQkq"), _text(" nbrq")
-_CASTLING_ROOKS = (7, 0, 63, 56)
-_POSITION = _text("position fen ")
-_SPACE, _SLASH, _DASH, _NEWLINE, _ZERO, _A, _W, _B = b" /-\n0awb"
+_POSITION, _PROMOTIONS = _text("position fen "), _text(" nbrq")
+_SPACE, _NEWLINE = b" \n"
+_BOARD_BYTES = Board.dtype.itemsize
 
 
 def branch_commands(
@@ -42,8 +43,7 @@ def branch_commands(
     counts = (is_chosen * branches).astype(np.uint8)
     out = np.empty(len(shard.moves) * _LONGEST_COMMAND + 1, np.uint8)
     replay = new_replay(shard)
-    # The move counts are zeroed, as Stockfish shrinks its scores with the fifty-move count.
-    go = _text(f" 0 1\ngo depth {depth} searchmoves\0")
+    go = _text(f"\ngo depth {depth} searchmoves\0")
     length = _write_commands(replay, seed, go, out, counts)
     if replay.is_damaged:
         raise ShardError(f"game {replay.game + 1} of a shard has an illegal move")
@@ -51,36 +51,13 @@ def branch_commands(
 
 
 @inline
-def _put(out: Bytes, end: int, character: int) -> int:
-    out[end] = character
-    return end + 1
-
-
-@inline
-def _put_square(out: Bytes, end: int, square: int) -> int:
-    return _put(out, _put(out, end, _A + (square & 7)), _ZERO + 1 + (square >> 3))
-
-
-@inline
-def _put_position(out: Bytes, end: int, board: Board) -> int:
+def _write_position(out: Bytes, end: int, replay: Replay) -> int:
     for character in _POSITION:
-        end = _put(out, end, character)
-    for rank in range(7, -1, -1):
-        for file in range(8):
-            piece = board.squares[8 * rank + file]
-            if piece != EMPTY:
-                end = _put(out, end, _PIECES[piece])
-            elif file and board.squares[8 * rank + file - 1] == EMPTY:
-                out[end - 1] += 1
-            else:
-                end = _put(out, end, _ZERO + 1)
-        end = _put(out, end, _SLASH if rank else _SPACE)
-    end = _put(out, _put(out, end, _B if board.mover else _W), _SPACE)
-    for index in range(4):
-        if board.castling_rooks >> _CASTLING_ROOKS[index] & 1:
-            end = _put(out, end, _CASTLING[index])
-    end = _put(out, end if board.castling_rooks else _put(out, end, _DASH), _SPACE)
-    return _put_square(out, end, board.en_passant) if board.en_passant else _put(out, end, _DASH)
+        end = write_letter(out, end, character)
+    copy_bytes(address_of(replay.child), address_of(replay.board), _BOARD_BYTES)
+    # Stockfish shrinks its scores as the fifty-move count grows, which a network cannot see.
+    replay.child.reversible_plies = replay.child.plies_played = 0
+    return write_fen(replay.child, out, end, False)
 
 
 @inline
@@ -114,15 +91,14 @@ def _write_commands(replay: Replay, seed: U64, go: Bytes, out: Bytes, counts: By
         count = counts[replay.ply] = _choose(replay, counts[replay.ply], seed ^ replay.board.key)
         if not count:
             continue
-        end, letter = _put_position(out, end, replay.board), 0
+        end, letter = _write_position(out, end, replay), 0
         while go[letter]:
-            end, letter = _put(out, end, go[letter]), letter + 1
+            end, letter = write_letter(out, end, go[letter]), letter + 1
         for index in range(count):
             move = packed(replay.legal.moves[index])
-            end = _put_square(
-                out, _put_square(out, _put(out, end, _SPACE), move & 63), move >> 6 & 63
-            )
+            end = write_square(out, write_letter(out, end, _SPACE), move & 63)
+            end = write_square(out, end, move >> 6 & 63)
             if move >> 12:
-                end = _put(out, end, _PROMOTIONS[move >> 12])
-        end = _put(out, end, _NEWLINE)
+                end = write_letter(out, end, _PROMOTIONS[move >> 12])
+        end = write_letter(out, end, _NEWLINE)
     return end

@@ -1,26 +1,25 @@
 """Learn a network for a game from self-play. The folder gets `best.nnue`, for the option EvalFile,
-and `progress.png`."""
+and `progress.png`. Chess can also learn from stored games: see bench.training.train."""
 
 import argparse
 import math
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import fields
 from itertools import accumulate
 from pathlib import Path
 
 from bench.support.cli import at_least, new_parser, run_command
-from bench.training._jobs import claim, progress_bar
-from bench.training.learning.course import BEST, Course, Plan, Report
-from bench.training.learning.student import Student
-from eval.nnue.learned import LearnedKnowledge
-from eval.nnue.network import WIDEST, load_network
+from bench.training._jobs import claim, plot_losses, progress_bar
+from bench.training.model import Model, network_at
+from bench.training.selfplay.generations import BEST, Plan, Report, Run
+from eval.nnue.learned import LearnedKnowledge, plain_of
+from eval.nnue.rows import MOST_SUMS
 from movegen.errors import InputError
 from movegen.jit.vectors import SHORT_LANES
 from uci_engine.catalogue.checking.knowledge import features_fit
 from uci_engine.catalogue.checking.trial import Breach, Trial
-from uci_engine.catalogue.networks import features_of, plain_knowledge
+from uci_engine.catalogue.networks import features_of
 from uci_engine.catalogue.registry import load_game
 from uci_engine.tournament.statistics import elo_difference
 
@@ -34,8 +33,8 @@ def _run(arguments: argparse.Namespace) -> int:
         raise InputError("--rate must lie between 0 and 1, and --reuse above 0")
     if not (arguments.minutes or arguments.generations):
         arguments.minutes = _USUAL_MINUTES
-    course, folder = _course(arguments), arguments.out
-    earlier = len(course.reports)
+    run, folder = _open_run(arguments), arguments.out
+    earlier = len(run.reports)
     if earlier >= (arguments.generations or math.inf):
         print(f"{folder} already has generation {earlier}. Raise --generations to train more.")
     plan = {field.name: getattr(arguments, field.name) for field in fields(Plan)}
@@ -43,26 +42,24 @@ def _run(arguments: argparse.Namespace) -> int:
         task = bar.add_task("starting", total=100)
 
         def progress(doing: str, done: float) -> None:
-            description = f"generation {len(course.reports) + 1}: {doing}"
+            description = f"generation {len(run.reports) + 1}: {doing}"
             bar.update(task, description=description, completed=round(100 * done))
 
-        while not _is_over(course.reports, earlier, arguments):
-            halvings = 0 if arguments.start else max(0, _FIRST_GENERATIONS - len(course.reports))
+        while not _is_over(run.reports, earlier, arguments):
+            halvings = 0 if arguments.start else max(0, _FIRST_GENERATIONS - len(run.reports))
             plan["plies"] = math.ceil(arguments.plies / 2 ** (halvings / 2))
-            report = course.next_generation(Plan(**plan), progress)
-            print(f"generation {len(course.reports)}: {_described(report)}", flush=True)
-            _plot(course.reports, folder / "progress.png")
-    if not any(report.is_kept for report in course.reports):
+            report = run.next_generation(Plan(**plan), progress)
+            print(f"generation {len(run.reports)}: {_described(report)}", flush=True)
+            _plot(run.reports, folder / "progress.png")
+    if not any(report.is_kept for report in run.reports):
         print("No generation has won its match yet. Run it again to carry on.")
     else:
         print(f"The best network is {folder / BEST}.")
     return 0
 
 
-def _course(arguments: argparse.Namespace) -> Course:
+def _open_run(arguments: argparse.Namespace) -> Run:
     game = load_game(arguments.game)
-    if game.manifest.has_own_networks:
-        raise InputError(f"{game.rules.name} has a trainer of its own: see docs/chess-network.md")
     if game.rules.is_solitaire:
         raise InputError(f"{game.rules.spec} has one player, so it cannot learn by matches")
     if game.position().result:
@@ -73,18 +70,18 @@ def _course(arguments: argparse.Namespace) -> Course:
         raise InputError(
             f"the features are wrong: {breach}; zermelo check-game says where"
         ) from None
-    features, plain = features_of(game), plain_knowledge(game)
+    features, plain = features_of(game), plain_of(game.knowledge)
     if arguments.start:
-        network = load_network(arguments.start, features)
-        student = Student.of_network(features, network)
+        network = network_at(arguments.start, features)
+        model = Model.of_network(features, network)
         first = LearnedKnowledge(plain, features, lambda: network)
     else:
-        student = Student(features, arguments.sums or features.sums, arguments.seed)
-    sums = student.biases.weights.size
+        model = Model(features, arguments.sums or features.sums, seed=arguments.seed)
+    sums = model.sums
     if arguments.sums not in (None, sums):
         raise InputError(f"{arguments.start} has {sums} sums, not {arguments.sums}")
     claim(arguments.out, {"job": "learn", "game": features.name, "sums": sums})
-    return Course(arguments.out, student, plain, first if arguments.start else plain)
+    return Run(arguments.out, model, plain, first if arguments.start else plain)
 
 
 def _is_over(reports: Sequence[Report], earlier: int, arguments: argparse.Namespace) -> bool:
@@ -105,23 +102,9 @@ def _described(report: Report) -> str:
 
 
 def _plot(reports: Sequence[Report], path: Path) -> None:
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        if len(reports) == 1:
-            print("No plot: that needs matplotlib, the `plot` extra.", file=sys.stderr)
-        return
-    figure = Figure(figsize=(7, 6), layout="constrained")
-    strength, loss = figure.subplots(2, sharex=True)
-    numbers = range(1, len(reports) + 1)
     gains = (elo_difference(min(report.score, 0.99)) if report.is_kept else 0 for report in reports)
-    strength.plot([0, *numbers], [0, *accumulate(gain or 0 for gain in gains)], ".-")
-    strength.set(ylabel="Elo of the matches won, added up")
-    loss.plot(numbers, [report.loss for report in reports], ".-", label="training")
-    loss.plot(numbers, [report.held_out_loss for report in reports], ".-", label="held out")
-    loss.set(xlabel="generation", ylabel="mean squared error")
-    loss.legend()
-    figure.savefig(path)
+    losses = [(n, report.loss, report.held_out_loss) for n, report in enumerate(reports, 1)]
+    plot_losses(path, "generation", losses, [0, *accumulate(gain or 0 for gain in gains)])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -139,9 +122,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--window", type=at_least(1), default=8, help="generations whose games are learned (8)")
     add("--rate", type=float, default=0.003, help="at the start of each generation (0.003)")
     add("--pairs", type=at_least(1), default=300, help="of games in each match (300)")
-    widths = range(SHORT_LANES, WIDEST + 1, SHORT_LANES)
+    widths = range(SHORT_LANES, MOST_SUMS + 1, SHORT_LANES)
     add("--sums", type=int, choices=widths, metavar="128|256|...", help="in the first layer")
-    add("--start", type=Path, metavar="FILE", help="begin from this network")
+    add("--start", type=Path, metavar="PATH", help="begin from this network, checkpoint or run")
     add("--seed", type=at_least(0), default=1)
     add("--threads", type=at_least(1), default=os.cpu_count())
     arguments = parser.parse_args(argv)

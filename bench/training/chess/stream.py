@@ -13,11 +13,17 @@ from pathlib import Path
 
 import numpy as np
 
-from bench.training.games import Shard
-from bench.training.samples import Habits, new_samples, scored_samples, starting_points
-from bench.training.teacher import NetworkTeacher
+from bench.training.chess.games import Shard
+from bench.training.chess.samples import (
+    Habits,
+    examples_of,
+    new_samples,
+    scored_samples,
+    starting_points,
+)
+from bench.training.chess.teacher import NetworkTeacher
+from bench.training.chess.walks import WALK_LENGTH, Walker, adopt, walk
 from bench.training.trainer import Batch
-from bench.training.walks import WALK_LENGTH, Walker, adopt, walk
 from movegen.errors import InputError
 from movegen.jit import Array, address_of
 
@@ -46,8 +52,8 @@ class Stream:
         self._windows = math.ceil(len(paths) / self.shards_per_window)
 
     def held_out(self) -> Array:
-        """Samples that no batch has, from the first window."""
-        return self._samples(0, self._read(0)[1], 0).copy()
+        """Examples that no batch has, from the first window."""
+        return self._examples(0, self._read(0)[1], 0)
 
     def batches(self, start: Place) -> Iterator[tuple[Batch, float, Place]]:
         """Without end: each batch, the epochs done before it, and the place after it."""
@@ -66,10 +72,10 @@ class Stream:
                 yield partial(self._share, shares, seeds[number]), epochs, after
 
     def _share(self, shares: Sequence[Array], seeds: Sequence[int], thread: int) -> Array:
-        return self._samples(thread, shares[thread], seeds[thread])
+        return self._examples(thread, shares[thread], seeds[thread])
 
-    def _samples(self, thread: int, items: Array, seed: int) -> Array:
-        return items
+    def _examples(self, thread: int, items: Array, seed: int) -> Array:
+        return examples_of(items)
 
     def _items(self, paths: Sequence[Path], window: int) -> Iterator[Array]:
         return (scored_samples(Shard.load(path)) for path in paths)
@@ -114,10 +120,9 @@ class TaughtStream(Stream):
         for walker in self._walkers:
             adopt(walker, habits)
 
-    def _samples(self, thread: int, items: Array, seed: int) -> Array:
+    def _examples(self, thread: int, items: Array, seed: int) -> Array:
         samples = new_samples(WALK_LENGTH * len(items))
         found = walk(
             self._walkers[thread], address_of(items), len(items), seed, address_of(samples)
         )
-        self._teacher.label(self._planners[thread], samples[:found])
-        return samples[:found]
+        return self._teacher.labelled(self._planners[thread], samples[:found])

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bench.training.stockfish import TeacherError
-from eval.games.chess.network import INPUTS, OUTPUT_BUCKETS
+from bench.training.chess.stockfish import TeacherError
+from eval.games.chess.features import INPUTS, STAGES
 from eval.nnue.heads import Heads
 from movegen.games.chess.board import KING
 from movegen.jit import Array, Bytes, Ints, address_of, aligned_zeros, kernel
@@ -65,9 +65,9 @@ def read_teacher(data: bytes) -> TeacherWeights:
         read = _packed_array if release.is_packed else _array
         biases = read(stream, "<i2", release.sums)
         weights = read(stream, "<i2", _KING_BUCKETS, _PLANES, 64, release.sums)
-        material = read(stream, "<i4", _KING_BUCKETS, _PLANES, 64, OUTPUT_BUCKETS)
+        material = read(stream, "<i4", _KING_BUCKETS, _PLANES, 64, STAGES)
         layers = []
-        for _ in range(OUTPUT_BUCKETS):
+        for _ in range(STAGES):
             stream.read(4)
             for inputs, outputs in ((release.sums, 16), (32, 32), (32, 1)):
                 offsets = _array(stream, "<i4", outputs)

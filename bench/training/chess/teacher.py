@@ -11,21 +11,23 @@ from pathlib import Path
 import numpy as np
 
 from bench.training.chains import (
-    ROWS,
+    FIRST_INPUT,
     FirstLayer,
     Plan,
     Planner,
+    Strips,
     chain_at,
+    example_at,
     first_layer_of,
-    in_strips,
     run_chains,
 )
-from bench.training.samples import SAMPLE_BYTES, Sample, fields_of
-from bench.training.stockfish import TeacherError
-from bench.training.teacher_file import read_teacher
-from eval.games.chess.features import output_bucket
-from eval.games.chess.network import INPUTS, OUTPUT_BUCKETS
+from bench.training.chess.samples import FEATURES, examples_of, fields_of
+from bench.training.chess.stockfish import TeacherError
+from bench.training.chess.teacher_file import read_teacher
+from bench.training.examples import field_of
+from eval.games.chess.features import INPUTS, STAGES
 from eval.nnue.heads import HEAD_BYTES, Head, Values, weigh
+from eval.nnue.network import Network
 from movegen.jit import Array, Ints, address_of, aligned_zeros, inline, kernel
 from movegen.jit.intrinsics import divide
 from movegen.jit.layers import (
@@ -41,6 +43,7 @@ from movegen.jit.layers import (
 _HIDDEN, _ONE = 15, 127
 _OUTPUT_DIVISOR, _DIRECT_GAIN, _DIRECT_SCALE = 16, 600 * 16, 127 * 64
 _KING_BUCKETS = np.array([4 * (square >> 3) + (square & 3) for square in range(64)])
+_ROWS = FIRST_INPUT + INPUTS
 
 _EMPTY_GAIN, _GAIN_PER_OFFICER = 0.96, 0.005
 """A lead counts for more while there are pieces left to make it tell."""
@@ -50,14 +53,12 @@ class NetworkTeacher:
     def __init__(self, data: bytes) -> None:
         """`data` is what Stockfish's `export_net` writes."""
         weights = read_teacher(data)
-        self.release, self._heads = weights.release, weights.heads.packed()
-        self._strips = in_strips(weights.weights, weights.biases)
-        buckets, count = self._strips.shape[:2]
-        self._material = aligned_zeros(buckets * ROWS * LANES, np.int32).reshape(buckets, ROWS, -1)
-        self._material[:, :INPUTS, :OUTPUT_BUCKETS] = weights.material.reshape(buckets, INPUTS, -1)
-        self._layer = layer = FirstLayer.new()
-        layer.strips, layer.strip_count = address_of(self._strips), count
-        layer.heads, layer.limit = address_of(self._heads), _ONE
+        self.release, self._layer = weights.release, FirstLayer.new()
+        parts = _KING_BUCKETS, weights.weights, weights.biases, weights.heads, np.zeros(0)
+        self._strips, self._layer.limit = Strips(Network("teacher", *parts), self._layer), _ONE
+        material = weights.material.reshape(-1, INPUTS, STAGES)
+        self._material = aligned_zeros(len(material) * _ROWS * LANES, np.int32)
+        self._material.reshape(-1, _ROWS, LANES)[:, FIRST_INPUT:, :STAGES] = material
 
     @classmethod
     def of_file(cls, path: Path) -> "NetworkTeacher":
@@ -79,23 +80,24 @@ class NetworkTeacher:
     @staticmethod
     def planner() -> Planner:
         """One thread's place to work."""
-        return Planner(_KING_BUCKETS)
+        return Planner(FEATURES, _KING_BUCKETS)
 
-    def outputs(self, planner: Planner, samples: Array) -> Array:
-        """For each sample's mover, in Stockfish's units."""
-        plan, (material, rest) = planner.link(samples), np.zeros((2, len(samples)), np.int32)
+    def outputs(self, planner: Planner, examples: Array) -> Array:
+        """For each example's mover, in Stockfish's units."""
+        plan, (material, rest) = planner.link(examples), np.zeros((2, len(examples)), np.int32)
         run_chains(self._layer, plan)
         _add_material(plan, address_of(self._material), Values.new(), material)
-        _run_heads(plan, self._layer.heads, Values.new(), address_of(samples), len(samples), rest)
+        _run_heads(plan, self._layer.heads, Values.new(), len(examples), rest)
         material = np.trunc(material / 2)
         parts = (material, rest) if self.release.rounds_each_part else (material + rest,)
         return sum(np.trunc(part / _OUTPUT_DIVISOR) for part in parts)
 
-    def label(self, planner: Planner, samples: Array) -> None:
-        fields = fields_of(samples)
-        gains = _EMPTY_GAIN + _GAIN_PER_OFFICER * fields["officers"]
-        scale = 100 / self.release.units_per_pawn
-        fields["score"] = np.rint(self.outputs(planner, samples) * gains * scale)
+    def labelled(self, planner: Planner, samples: Array) -> Array:
+        """The samples as examples, with the teacher's scores."""
+        examples, scale = examples_of(samples), 100 / self.release.units_per_pawn
+        gains = _EMPTY_GAIN + _GAIN_PER_OFFICER * fields_of(samples)["officers"]
+        field_of(examples, "score")[:] = np.rint(self.outputs(planner, examples) * gains * scale)
+        return examples
 
 
 @kernel
@@ -103,7 +105,7 @@ def _add_material(plan: Plan, tables: int, values: Values, leads: Ints) -> None:
     """The part of the score that comes straight from the features: the mover's less the other's."""
     for place in range(plan.count):
         chain, end, sums = chain_at(plan, place), 0, all_ints(0)
-        table = tables + 4 * LANES * ROWS * chain.bucket
+        table = tables + 4 * LANES * _ROWS * chain.bucket
         for index in range(chain.length):
             link = chain.links[index]
             start, end = end, end + link.changes
@@ -112,7 +114,7 @@ def _add_material(plan: Plan, tables: int, values: Values, leads: Ints) -> None:
                 row = load_ints(table + 4 * LANES * chain.changes[change])
                 sums += row * all_ints(1 if link.is_fresh or not change - start & 1 else -1)
             store_ints(address_of(values.first), sums)
-            leads[link.sample] += values.first[link.head] * (1 - 2 * link.is_waiting)
+            leads[link.example] += values.first[link.head] * (1 - 2 * link.is_waiting)
 
 
 @inline
@@ -132,12 +134,8 @@ def _run_small_layers(head: Head, values: Values) -> int:
 
 
 @kernel
-def _run_heads(
-    plan: Plan, heads: int, values: Values, samples: int, count: int, outputs: Ints
-) -> None:
+def _run_heads(plan: Plan, heads: int, values: Values, count: int, outputs: Ints) -> None:
     for index in range(count):
-        head = Head(
-            heads + output_bucket(Sample(samples + index * SAMPLE_BYTES).pieces) * HEAD_BYTES
-        )
+        head = Head(heads + example_at(plan, index).head * HEAD_BYTES)
         store_ints(address_of(values.first), first_layer_of(plan, index, head))
         outputs[index] = _run_small_layers(head, values)

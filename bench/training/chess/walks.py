@@ -10,8 +10,9 @@ from typing import Annotated
 
 import numpy as np
 
-from bench.training.replay import WINNING_EXCHANGE
-from bench.training.samples import HABIT_KINDS, NO_RESULT, SAMPLE_BYTES, Habits, Sample, record
+from bench.training.chess.replay import WINNING_EXCHANGE
+from bench.training.chess.samples import HABIT_KINDS, SAMPLE_BYTES, Habits, Sample, record
+from bench.training.examples import NO_RESULT
 from movegen.contract import NO_MOVE, NOISY, MoveList
 from movegen.games.chess.board import BLACK, KING, WHITE, Board, pieces
 from movegen.games.chess.exchange import wins_exchange

@@ -1,28 +1,26 @@
-"""Generations: the student plays itself, learns from the games, and meets the best so far."""
+"""Generations: the model plays itself, learns from the games, and meets the best so far."""
 
 import math
 import time
-import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import numpy as np
 
-from bench.training.learning.lessons import Lessons, play_pairs, self_play
-from bench.training.learning.student import Student, Tutor
+from bench.training.model import CHECKPOINT, Model, read_checkpoint
+from bench.training.selfplay.games import Games, play_pairs, self_play
+from bench.training.selfplay.sampling import fit
 from eval.knowledge import Knowledge
 from eval.nnue.learned import LearnedKnowledge
 from eval.nnue.network import Network, load_network
 from movegen.errors import InputError
-from movegen.files import replacing
 
 BEST = "best.nnue"
-CHECKPOINT_VERSION = 1
-_CHECKPOINT = "checkpoint.npz"
 _NODES_PER_JOB = 10_000_000
 """A few seconds of work, after which Ctrl-C is heard."""
 _PLIES_PER_GAME = 50
@@ -54,7 +52,7 @@ class Report(msgspec.Struct, frozen=True):
     loss: float
     held_out_loss: float
     pentanomial: tuple[int, ...]
-    """The student's, against the best player before it."""
+    """The model's, against the best player before it."""
     seconds: float
 
     @property
@@ -66,53 +64,55 @@ class Report(msgspec.Struct, frozen=True):
         return self.score > 0.5
 
 
-class Course:
+class Run:
     """Takes up where the folder's checkpoint left off. `first` makes the first games, and is the
-    best until the student beats it."""
+    best until the model beats it."""
 
-    def __init__(self, folder: Path, student: Student, plain: Knowledge, first: Knowledge) -> None:
-        self._folder, self._student, self._plain, self._best = folder, student, plain, first
+    def __init__(self, folder: Path, model: Model, plain: Knowledge, first: Knowledge) -> None:
+        self._folder, self._model, self._plain, self._best = folder, model, plain, first
         self.reports: list[Report] = []
-        if (folder / _CHECKPOINT).exists():
-            self._resume(folder / _CHECKPOINT)
+        if (folder / CHECKPOINT).exists():
+            with read_checkpoint(folder / CHECKPOINT) as stored:
+                self._model = Model.of_checkpoint(model.features, stored)
+                self.reports = msgspec.json.decode(stored["reports"].item(), type=list[Report])
         if kept := [number for number, report in enumerate(self.reports, 1) if report.is_kept]:
-            self._crown(load_network(self._network_path(kept[-1]), student.features))
+            self._keep(load_network(self._network_path(kept[-1]), model.features))
 
     def next_generation(self, plan: Plan, progress: Progress) -> Report:
         began, number = time.perf_counter(), len(self.reports) + 1
         seeds = np.random.default_rng([plan.seed, number]).integers(1 << 60, size=3).tolist()
         if not self._games_path(number).exists():
             self._play(plan, seeds[0], progress).save(self._games_path(number))
-        newest = Lessons.load(self._games_path(number))
+        newest = Games.load(self._games_path(number))
         held_out, rest = newest.split(len(newest.lengths) // _HELD_OUT_SHARE)
         earlier = range(max(1, number - plan.window + 1), number)
-        lessons = Lessons.joined([*(Lessons.load(self._games_path(n)) for n in earlier), rest])
-        if not lessons.positions:
+        games = Games.joined([*(Games.load(self._games_path(n)) for n in earlier), rest])
+        if not games.positions:
             raise InputError("the games had no quiet position to learn; lower --random-plies")
 
-        tutor, samples = Tutor(self._student, plan.threads), math.ceil(plan.reuse * plan.plies)
-        loss = tutor.teach(lessons, samples, plan.rate, seeds[1], lambda x: progress("learning", x))
-        network = self._student.network()
-        counts = self._match(network, plan, seeds[2], progress)
-        report = Report(
-            newest.positions, loss, tutor.loss(held_out), counts, time.perf_counter() - began
+        count, learning = math.ceil(plan.reuse * plan.plies), partial(progress, "learning")
+        losses = fit(
+            self._model, games, held_out, count, plan.rate, seeds[1], plan.threads, learning
         )
+        network = self._model.quantised()
+        counts = self._match(network, plan, seeds[2], progress)
+        report = Report(newest.positions, *losses, counts, time.perf_counter() - began)
         if report.is_kept:
             network.save(self._network_path(number))
         self.reports.append(report)
-        self._save()
+        self._model.save(self._folder / CHECKPOINT, reports=msgspec.json.encode(self.reports))
         if report.is_kept:
-            self._crown(network)
+            self._keep(network)
         return report
 
-    def _play(self, plan: Plan, seed: int, progress: Progress) -> Lessons:
-        def play(plies: int, job: int) -> Lessons:
+    def _play(self, plan: Plan, seed: int, progress: Progress) -> Games:
+        def play(plies: int, job: int) -> Games:
             return self_play(player, plies, plan.nodes, plan.random_plies, seed + job)
 
-        # A student that has lost its match plays too: only its own games show it its faults.
-        player = self._knowledge(self._student.network()) if self.reports else self._best
+        # A model that has lost its match plays too: only its own games show it its faults.
+        player = self._knowledge(self._model.quantised()) if self.reports else self._best
         shares = _shares(plan.plies, _NODES_PER_JOB // plan.nodes)
-        return Lessons.joined([*_each(play, shares, plan.threads, "playing", progress)])
+        return Games.joined([*_each(play, shares, plan.threads, "playing", progress)])
 
     def _match(
         self, network: Network, plan: Plan, seed: int, progress: Progress
@@ -127,9 +127,9 @@ class Course:
         return tuple(np.sum([*_each(play, shares, plan.threads, "match", progress)], 0).tolist())
 
     def _knowledge(self, network: Network) -> Knowledge:
-        return LearnedKnowledge(self._plain, self._student.features, lambda: network)
+        return LearnedKnowledge(self._plain, self._model.features, lambda: network)
 
-    def _crown(self, network: Network) -> None:
+    def _keep(self, network: Network) -> None:
         self._best = self._knowledge(network)
         network.save(self._folder / BEST)
 
@@ -138,21 +138,6 @@ class Course:
 
     def _network_path(self, number: int) -> Path:
         return self._folder / f"generation-{number:03}.nnue"
-
-    def _save(self) -> None:
-        reports, tables = msgspec.json.encode(self.reports), self._student.tables()
-        with replacing(self._folder / _CHECKPOINT) as draft, draft.open("wb") as stream:
-            np.savez(stream, version=CHECKPOINT_VERSION, reports=reports, **tables)
-
-    def _resume(self, path: Path) -> None:
-        try:
-            with np.load(path) as stored:
-                if stored["version"] != CHECKPOINT_VERSION:
-                    raise ValueError(f"its format version is {stored['version']}")
-                self._student.restore(stored)
-                self.reports = msgspec.json.decode(stored["reports"].item(), type=list[Report])
-        except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path} is not a usable checkpoint: {error}") from None
 
 
 def _shares(total: int, most: int) -> list[int]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import chess
 
-from bench.training.games import MATE_SCORE, NO_SCORE, ScoredGame, pack_move
+from bench.training.chess.games import MATE_SCORE, NO_SCORE, ScoredGame, pack_move
 from movegen.errors import InputError
 
 _ANSWER = re.compile(rb"score (cp|mate) (-?\d+)[^\n]*\nbestmove (\S+)")

@@ -4,19 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bench.training.games import NO_SCORE, Shard
-from bench.training.replay import packed
+from bench.training.chess.games import NO_SCORE, Shard
+from bench.training.chess.replay import packed
+from bench.training.selfplay.play import Player
 from eval.knowledge import Knowledge
 from movegen.contract import MoveList, legal_moves, play
 from movegen.games.chess.board import Board
 from movegen.games.chess.rules import Chess
 from movegen.jit import U64, Array, Shorts, address_of, i64, inline, kernel, u64
 from movegen.jit.intrinsics import copy_bytes, scramble
-from movegen.position import Position
-from search.alphabeta.deepening import SearchThread
 from search.alphabeta.root import prepare, search_root
 from search.alphabeta.state import FRAMES_BEFORE_ROOT, Root, Worker, position_of, relative
-from search.alphabeta.table import TranspositionTable
 from search.scores import INFINITE
 
 RANDOM_PLIES = 8
@@ -34,7 +32,6 @@ _EVEN_LEAD, _KEPT_LEAD = 200, 60
 _SURE_MOVES, _SEEN_SHARE = 3, 0.4
 """It looks at its likeliest moves, and at this share of the rest."""
 _LONGEST_GAME = 300
-_TABLE_MEGABYTES = 1
 _CHESS960 = Chess({"chess960": "true"})
 _BOARD_BYTES = Board.dtype.itemsize
 
@@ -55,26 +52,20 @@ def play_games(
 
     With `is_even`, the players look at only some of their moves, and give back any large lead.
     """
-    thread, table, stop_flag = (
-        SearchThread(),
-        TranspositionTable(_TABLE_MEGABYTES),
-        np.zeros(1, np.int64),
-    )
-    start = Position.start(knowledge.rules)
-    thread.set_up(knowledge, start, table, stop_flag, 1 << 62, ())
+    player = Player(knowledge)
     moves, scores = np.zeros((2, (games + 1) * _LONGEST_GAME), np.int16)
     lengths, results, end = list[int](), list[int](), 0
     seeds, legal = np.random.default_rng(seed), MoveList.new()
     opening, starts = 1 if fens else _CAREFUL_PLIES if care else RANDOM_PLIES, list[str]()
     while len(lengths) < games:
         game_seed, fen = int(seeds.integers(1 << 63)), next(fens) if fens else None
-        first = _CHESS960.parse(fen) if fen else start.state
+        first = _CHESS960.parse(fen) if fen else player.start.state
         moves[end : end + _LONGEST_GAME] = 0
         if book is not None:
             line = np.trim_zeros(book[seeds.integers(len(book))])
             moves[end : end + len(line)], opening = line, len(line) + _PLIES_AFTER_BOOK
         settings = depth, opening, care, is_even, game_seed
-        length = _play_game(thread.worker, first, legal, *settings, moves[end:], scores[end:])
+        length = _play_game(player.worker, first, legal, *settings, moves[end:], scores[end:])
         if length:
             starts += [fen] if fen else []
             # The score after the last move is of the position at which play stopped.
