@@ -16,6 +16,30 @@ ERRORS = GRADES[GRADES.index("inaccuracy") :]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 MARKS: dict[GradeName, str] = dict(zip(GRADES, ("", "!", "", "", "?!", "?", "??"), strict=True))
 
+LINE = "line"
+"""The kind of an error of which nothing could be said but the moves that follow."""
+
+
+class Highlight(Struct, frozen=True, omit_defaults=True):
+    """An arrow to a cell of the scene, or with no `origin` a ring round it."""
+
+    kind: Literal["threat", "chance"]
+    """What the opponent can do, or what the player could have done."""
+    target: str
+    origin: str | None = None
+    route: tuple[str, ...] = ()
+    """The landings on the way, in a chain of jumps."""
+
+
+class Phrase(Struct, frozen=True, omit_defaults=True):
+    """A part of a verdict: plain words, or one move that it quotes."""
+
+    text: str
+    moves: tuple[str, ...] = ()
+    """The play from before the move under review, as far as the move that is quoted."""
+    highlights: tuple[Highlight, ...] = ()
+    """For the board after `moves`."""
+
 
 class MoveReview(Struct, frozen=True, kw_only=True):
     """Moves are in the protocol's notation, and texts in the one that people write."""
@@ -32,7 +56,15 @@ class MoveReview(Struct, frozen=True, kw_only=True):
     """What the move does: "allows mate in 2". For an error of which nothing could be checked on the
     board, only the play that follows."""
     kind: str = ""
-    """The class of an error's reason, for counting: "allows a forced win"."""
+    """The class of an error's reason, for counting: "allows a forced win", or `LINE`."""
+    themes: tuple[str, ...] = ()
+    """The ideas that the reason names, the chief one first: "fork"."""
+    missed: bool = False
+    """Whether the reason tells what the best move would have done, and so gives that move away."""
+    material: int = 0
+    """How much the reason says is lost or missed: pawns' worth in chess, pieces in checkers."""
+    highlights: tuple[Highlight, ...] = ()
+    """The reason, drawn on the board after the move."""
     proved: bool = False
     """Whether the solver proved the worth of both moves."""
     mover: int = 0
@@ -53,6 +85,8 @@ class MoveReview(Struct, frozen=True, kw_only=True):
     """The winner's moves to the end, counting from before this one; negative if the mover loses."""
     text: str = ""
     """The verdict in a line."""
+    phrases: tuple[Phrase, ...] = ()
+    """An error's `text` in parts. Each move that it quotes is on `line` or `refutation`."""
 
     @property
     def loss(self) -> float:
@@ -113,3 +147,5 @@ class Puzzle(Struct, frozen=True, kw_only=True):
     solution_text: tuple[str, ...]
     played: str
     """The move that was played instead."""
+    themes: tuple[str, ...] = ()
+    """The ideas of the solution, the chief one first: "fork"."""
