@@ -66,6 +66,12 @@ def attacks_of(board: Board, kind: int, colour: int, blockers: U64) -> U64:
 
 
 @inline
+def targets_of(board: Board, kind: int, origin: int) -> U64:
+    """Where any piece but a pawn can go, whatever stands there."""
+    return piece_attacks(kind, origin, occupied(board))
+
+
+@inline
 def exposure(move: int, danger: U64) -> int:
     """A quiet move's circumstances: whether it leaves an attacked square, and enters one."""
     leaves, enters = danger >> origin_of(move) & 1, danger >> target_of(move) & 1
@@ -106,7 +112,7 @@ def put_piece_moves(
     while rest:
         origin = lowest(rest)
         rest = without_lowest(rest)
-        targets = piece_attacks(kind, origin, occupied(board)) & allowed
+        targets = targets_of(board, kind, origin) & allowed
         if pinned >> origin & 1:
             targets &= LINE[anchor, origin]
         if mode == COUNT_ONLY:
@@ -123,7 +129,7 @@ def put_piece_moves(
 
 
 @inline
-def _put_pawn_steps(
+def put_pawn_steps(
     board: Board, out: MoveList, count: int, mode: int, targets: U64, step: int, danger: U64
 ) -> int:
     if mode == COUNT_ONLY:
@@ -161,10 +167,10 @@ def put_pawn_moves(
 
     pushes = rotate(pawns & (free | FILES[anchor & 7]), ahead) & empty
     wanted = allowed & LAST_RANKS if mode == NOISY_MOVES else allowed
-    count = _put_pawn_steps(board, out, count, mode, pushes & wanted, ahead, danger)
+    count = put_pawn_steps(board, out, count, mode, pushes & wanted, ahead, danger)
     if mode != NOISY_MOVES:
         doubles = rotate(pushes & RANKS[2 + 3 * us], ahead) & empty & allowed
-        count = _put_pawn_steps(board, out, count, mode, doubles, 2 * ahead, danger)
+        count = put_pawn_steps(board, out, count, mode, doubles, 2 * ahead, danger)
     if mode == QUIET_MOVES:
         return count
 
@@ -173,8 +179,8 @@ def put_pawn_moves(
     rising, falling = RISING_DIAGONAL[anchor], FALLING_DIAGONAL[anchor]
     west = rotate(pawns & ~FILE_A & (free | (rising if us else falling)), ahead - 1) & prey
     east = rotate(pawns & ~FILE_H & (free | (falling if us else rising)), ahead + 1) & prey
-    count = _put_pawn_steps(board, out, count, mode, west, ahead - 1, danger)
-    return _put_pawn_steps(board, out, count, mode, east, ahead + 1, danger)
+    count = put_pawn_steps(board, out, count, mode, west, ahead - 1, danger)
+    return put_pawn_steps(board, out, count, mode, east, ahead + 1, danger)
 
 
 @inline
@@ -207,7 +213,7 @@ def can_reach(board: Board, origin: int, target: int) -> bool:
     if board.sides[us] >> target & 1:
         return False
     if kind != PAWN:
-        return bool(piece_attacks(kind, origin, occupied(board)) >> target & 1)
+        return bool(targets_of(board, kind, origin) >> target & 1)
     if board.squares[target] != EMPTY:
         return bool(PAWN_ATTACKS[us, origin] >> target & 1)
     passed = origin + forward(us)

@@ -43,6 +43,7 @@ from movegen.games.chess.generate import (
     put_move,
     put_pawn_moves,
     put_piece_moves,
+    targets_of,
 )
 from movegen.games.chess.geometry import (
     BETWEEN,
@@ -117,7 +118,12 @@ def en_passant_capturers(board: Board, target: int) -> U64:
 
 
 @inline
-def _threats(board: Board) -> tuple[U64, U64, U64, U64]:
+def king_attacks(board: Board, colour: int) -> U64:
+    return KING_ATTACKS[king_square(board, colour)]
+
+
+@inline
+def threats(board: Board) -> tuple[U64, U64, U64, U64]:
     """The squares attacked by enemy pawns; by those or minors; by those or rooks; by anything.
 
     Sliders see through the mover's king, which cannot hide behind itself.
@@ -129,11 +135,11 @@ def _threats(board: Board) -> tuple[U64, U64, U64, U64]:
     by_minors |= attacks_of(board, BISHOP, them, blockers)
     by_rooks = by_minors | attacks_of(board, ROOK, them, blockers)
     by_any = by_rooks | attacks_of(board, QUEEN, them, blockers)
-    return by_pawns, by_minors, by_rooks, by_any | KING_ATTACKS[king_square(board, them)]
+    return by_pawns, by_minors, by_rooks, by_any | king_attacks(board, them)
 
 
 @inline
-def _check_answers(board: Board, king: int) -> U64:
+def check_answers(board: Board, king: int) -> U64:
     """Where a piece other than the king may land, as far as checks go."""
     if not board.checkers:
         return ~NOWHERE
@@ -143,30 +149,30 @@ def _check_answers(board: Board, king: int) -> U64:
 
 
 @inline
-def _can_castle(board: Board, king: int, rook: int, danger: U64) -> bool:
+def can_castle(board: Board, king: int, rook: int, danger: U64) -> bool:
     # In Chess960 the rook itself may be all that shields the king's new square.
     is_unsafe = (castling_path(king, rook) | bit(king)) & danger or board.pinned >> rook & 1
     return has_room_to_castle(board, king, rook) and not is_unsafe
 
 
 @inline
-def _is_safe_for_king(board: Board, king: int, target: int) -> bool:
+def is_safe_for_king(board: Board, king: int, target: int) -> bool:
     blockers = occupied(board) ^ bit(king)
     return not attackers(board, target, blockers) & board.sides[board.mover ^ 1]
 
 
 @inline
-def _put_king_moves(
+def put_king_moves(
     board: Board, out: MoveList, count: int, mode: int, wanted: U64, danger: U64
 ) -> int:
     us = board.mover
     king = king_square(board, us)
     if mode == NOISY_MOVES:
         # Testing the king's few captures one by one is cheaper than finding every threat.
-        targets = KING_ATTACKS[king] & wanted
+        targets = targets_of(board, KING, king) & wanted
         while targets:
             target = lowest(targets)
-            if _is_safe_for_king(board, king, target):
+            if is_safe_for_king(board, king, target):
                 count = put_move(
                     board, out, count, mode, encode(king, target, 2 * KING + us), danger
                 )
@@ -177,7 +183,7 @@ def _put_king_moves(
     rooks = board.castling_rooks & board.sides[us]
     while rooks:
         rook = lowest(rooks)
-        if _can_castle(board, king, rook, danger):
+        if can_castle(board, king, rook, danger):
             move = encode(king, rook, 2 * KING + us) | CASTLING
             count = put_move(board, out, count, mode, move, danger)
         rooks = without_lowest(rooks)
@@ -202,9 +208,9 @@ def generate(board: Board, out: MoveList, count: int, mode: int) -> int:
         wanted = board.sides[us ^ 1]
     else:
         wanted = ~occupied(board) if mode == QUIET_MOVES else ~board.sides[us]
-        by_pawns, by_minors, by_rooks, danger = _threats(board)
+        by_pawns, by_minors, by_rooks, danger = threats(board)
     king = king_square(board, us)
-    answers = _check_answers(board, king)
+    answers = check_answers(board, king)
     if answers:
         allowed = wanted & answers
         count = put_pawn_moves(board, out, count, mode, answers, danger, board.pinned, king)
@@ -215,7 +221,7 @@ def generate(board: Board, out: MoveList, count: int, mode: int) -> int:
         count = _put_unpinned(board, out, count, mode, BISHOP, allowed, danger, by_pawns)
         count = _put_unpinned(board, out, count, mode, ROOK, allowed, danger, by_minors)
         count = _put_unpinned(board, out, count, mode, QUEEN, allowed, danger, by_rooks)
-    return _put_king_moves(board, out, count, mode, wanted, danger)
+    return put_king_moves(board, out, count, mode, wanted, danger)
 
 
 @routine
@@ -232,7 +238,7 @@ def generate_checks(board: Board, out: MoveList) -> int:
         checks = piece_attacks(kind, their_king, blockers) & ~blockers
         count = _put_unpinned(board, out, count, QUIET_MOVES, kind, checks, NOWHERE, NOWHERE)
     # Most positions have no check, and are spared finding the threats.
-    danger = _threats(board)[3] if count else NOWHERE
+    danger = threats(board)[3] if count else NOWHERE
     for index in range(count):
         out.moves[index] |= exposure(out.moves[index], danger)
     return count
@@ -249,15 +255,15 @@ def is_legal(board: Board, move: int) -> bool:
     flags = move & (CASTLING | EN_PASSANT | PROMOTION)
     if flags == CASTLING:
         has_right = kind == KING and (board.castling_rooks & board.sides[us]) >> target & 1
-        return bool(has_right) and _can_castle(board, king, target, _threats(board)[3])
+        return bool(has_right) and can_castle(board, king, target, threats(board)[3])
     if flags == EN_PASSANT:
         is_possible = board.en_passant != 0 and target == board.en_passant
         return is_possible and bool(en_passant_capturers(board, target) >> origin & 1)
     if not is_ordinary_move(board, move):
         return False
     if kind == KING:
-        return _is_safe_for_king(board, king, target)
-    allowed = _check_answers(board, king)
+        return is_safe_for_king(board, king, target)
+    allowed = check_answers(board, king)
     if board.pinned >> origin & 1:
         allowed &= LINE[king, origin]
     return bool(allowed >> target & 1)

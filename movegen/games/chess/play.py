@@ -82,7 +82,13 @@ def _castling_key(rooks: U64) -> U64:
 
 
 @inline
-def _offer_en_passant(board: Board, target: int) -> None:
+def lose_rights(board: Board, rooks: U64) -> None:
+    board.castling_rooks ^= rooks
+    board.key ^= _castling_key(rooks)
+
+
+@inline
+def offer_en_passant(board: Board, target: int) -> None:
     """The square counts, for the key and so for repetition, only if the capture is legal."""
     beside = PAWN_ATTACKS[board.mover ^ 1, target] & pieces(board, PAWN, board.mover)
     if beside:
@@ -104,13 +110,13 @@ def is_dead(board: Board) -> bool:
 
 
 @inline
-def _is_drawn(board: Board) -> bool:
+def is_drawn(board: Board) -> bool:
     # Mate outranks the fifty-move rule.
     return is_dead(board) or (board.reversible_plies >= FIFTY_MOVES and count_moves(board) > 0)
 
 
 @inline
-def _hand_over(parent: Board, child: Board) -> None:
+def hand_over(parent: Board, child: Board) -> None:
     copy_bytes(address_of(child), address_of(parent), BOARD_BYTES)
     child.key = parent.key ^ _MOVER_KEY ^ _EN_PASSANT_KEYS[parent.en_passant]
     child.mover = parent.mover ^ 1
@@ -125,7 +131,7 @@ def move_pieces(parent: Board, child: Board, move: int) -> int:
     origin, target, piece = origin_of(move), target_of(move), piece_of(move)
     victim, is_pawn = parent.squares[target], piece >> 1 == PAWN
     reversible_plies = 0 if is_pawn else min(parent.reversible_plies + 1, LONGEST_COUNT)
-    _hand_over(parent, child)
+    hand_over(parent, child)
     remove_piece(child, piece, origin)
     if move & CASTLING:
         king_end, rook_end = castling_squares(origin, target)
@@ -143,8 +149,7 @@ def move_pieces(parent: Board, child: Board, move: int) -> int:
 
     touched = bit(origin) | bit(target) | (RANKS[7 * us] if piece >> 1 == KING else NOWHERE)
     if lost := parent.castling_rooks & touched:
-        child.castling_rooks ^= lost
-        child.key ^= _castling_key(lost)
+        lose_rights(child, lost)
     return origin + forward(us) if is_pawn and origin ^ target == 16 else 0
 
 
@@ -152,8 +157,8 @@ def move_pieces(parent: Board, child: Board, move: int) -> int:
 def settle(board: Board, passed_square: int) -> None:
     find_checks_and_pins(board)
     if passed_square:
-        _offer_en_passant(board, passed_square)
-    board.drawn = _is_drawn(board)
+        offer_en_passant(board, passed_square)
+    board.drawn = is_drawn(board)
 
 
 @inline
@@ -163,7 +168,7 @@ def make_move(parent: Board, child: Board, move: int) -> None:
 
 @inline
 def make_null_move(parent: Board, child: Board) -> None:
-    _hand_over(parent, child)
+    hand_over(parent, child)
     find_checks_and_pins(child)
 
 
