@@ -57,6 +57,10 @@ class Manifest:
     """`(rules, position, moves) -> Standby`: plays while the game is being compiled."""
     protocol: Literal["uci", "ugi"] = "ugi"
     """What other people's engines for this game speak."""
+    uci_variant: str = ""
+    """Its name in the option `UCI_Variant`, by which UCI chooses among kinds of chess."""
+    family: str = ""
+    """The game of which it is a variant. Lists for players show it under that one."""
     place: float = math.inf
     """Where it comes in a list of games."""
 

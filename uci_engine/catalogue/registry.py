@@ -138,7 +138,13 @@ def options_with(manifest: Manifest) -> tuple[Option, ...]:
     manifests = (*discovery.built_in().values(), manifest)
     extras = (option for each in manifests for option in each.options)
     game = Option("Game", "string", DEFAULT_GAME)
-    return tuple({option.name: option for option in (*OPTIONS, *extras, game)}.values())
+    variant = Option("UCI_Variant", "combo", DEFAULT_GAME, choices=tuple(uci_variants()))
+    return tuple({option.name: option for option in (*OPTIONS, *extras, game, variant)}.values())
+
+
+def uci_variants() -> dict[str, str]:
+    """The built-in games' names, by their names in the option `UCI_Variant`."""
+    return {it.uci_variant: name for name, it in discovery.built_in().items() if it.uci_variant}
 
 
 def _name_and_settings(spec: str, files: bool) -> tuple[str, str]:

@@ -30,5 +30,6 @@ GAME = Manifest(
     ),
     standby="uci_engine.games.chess.standby:Standby",
     protocol="uci",
+    uci_variant="chess",
     place=1,
 )
