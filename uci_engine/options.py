@@ -13,6 +13,8 @@ Value: TypeAlias = bool | int | str
 
 EMPTY = "<empty>"
 """How UCI writes an empty string."""
+FULL_SKILL = 20
+LOG_OPTION = "Debug Log File"
 
 # A timed wait on Windows can end a whole 15.6 ms tick late.
 _MOVE_OVERHEAD = 30 if sys.platform == "win32" else 10
@@ -98,10 +100,15 @@ OPTIONS = (
     Option("Level", "combo", "Max", choices=tuple(LEVELS)),
     Option("UCI_LimitStrength", "check", False),
     Option("UCI_Elo", "spin", 1500, LOWEST_ELO, HIGHEST_ELO),
+    Option("Skill Level", "spin", FULL_SKILL, 0, FULL_SKILL),
+    Option("Contempt", "spin", 0, -100, 100),
+    Option("UCI_AnalyseMode", "check", False),
+    Option("UCI_Opponent", "string"),
     Option("Seed", "spin", 0, 0, 2**31 - 1),
     Option("UCI_ShowWDL", "check", False),
     Option("Search", "combo", "AlphaBeta", choices=("AlphaBeta", "MCTS")),
     Option("MCTS Leaves", "combo", "Auto", choices=("Auto", "Rollouts", "Evaluation")),
+    Option(LOG_OPTION, "string"),
 )
 """Those of every game. A manifest may add more."""
 

@@ -22,7 +22,8 @@ def converse(
     protocol: str | None = None,
 ) -> None:
     """Raises the `OSError` that kept an answer from being written, unless the client has left."""
-    session, lines = Session(options, sink), read_lines(source)
+    session = Session(options, sink)
+    lines = session.logged(read_lines(source))
     for line in lines:
         if line.text.startswith("#"):  # A script in GTP may begin with comments.
             continue

@@ -8,7 +8,7 @@ import queue
 import threading
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -16,8 +16,9 @@ from typing import BinaryIO
 
 from movegen.errors import InputError
 from search.limits import Control
-from uci_engine.options import Value
+from uci_engine.options import LOG_OPTION, Value
 from uci_engine.protocols.lines import InputLine
+from uci_engine.protocols.log import RECEIVED, SENT, Log
 from uci_engine.system.streams import complain
 
 
@@ -77,10 +78,19 @@ class Session:
         self.output_error: OSError | None = None
         self.long_work: list[Command] = []
         """What has been asked for and not yet answered. `receive` may read it."""
+        self.log = Log()
+        """`receive` may move it."""
+        self.log.move_to(str(options.get(LOG_OPTION, "")))
         self._sink = sink
         self._has_quit = False
         self._queue: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._lock = threading.RLock()
+
+    def logged(self, lines: Iterable[InputLine]) -> Iterator[InputLine]:
+        for line in lines:
+            with self._lock:
+                self.log.write(RECEIVED, line.text)
+            yield line
 
     def run(self, protocol: Protocol, lines: Iterable[InputLine]) -> None:
         """Talk until the client quits or the input ends, and finish what should be finished."""
@@ -105,6 +115,7 @@ class Session:
 
     def say(self, *lines: str) -> None:
         with self._lock:
+            self.log.write(SENT, "\n".join(lines))
             try:
                 self._sink.write("\n".join((*lines, "")).encode(errors="backslashreplace"))
                 self._sink.flush()

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING
 
 from movegen.errors import InputError
 from search.limits import Control
+from uci_engine.options import LOG_OPTION, Option
 from uci_engine.protocols.lines import InputLine
 from uci_engine.protocols.openers import UCI_COMMANDS
 from uci_engine.protocols.session import Command, Protocol, Session
-from uci_engine.protocols.words import Go, error_line, greeting, unknown_command
+from uci_engine.protocols.words import Go, error_line, greeting, parse_setoption, unknown_command
 
 if TYPE_CHECKING:
     from uci_engine.protocols.handler import Handler
+
+_LOG_SETTING = re.compile(r"name\s+(?i:debug\s+log\s+file)(\s+value(?!\S)|$)")
 
 
 class Uci(Protocol):
@@ -43,6 +46,13 @@ class Uci(Protocol):
                 # The first greeting does not wait for the engine to load.
                 session.say(*greeting(protocol, session.options))
                 self._enqueue(Command("adopt", protocol))
+            case "setoption" if _LOG_SETTING.match(command.arguments):
+                # At once, or the lines that are already waiting would be missing from the log.
+                try:
+                    name = Option(LOG_OPTION, "string").read(parse_setoption(command.arguments)[1])
+                    session.log.move_to(str(name))
+                except InputError as error:
+                    self._enqueue(Command(command.name, refusal=str(error)))
             case _:
                 self._enqueue(command)
 

@@ -166,6 +166,10 @@ def info_line(info: Info) -> str:
     return f"{line} pv {' '.join(info.pv)}" if info.pv else line
 
 
+def root_move_line(depth: int, move: str, number: int) -> str:
+    return f"info depth {depth} currmove {move} currmovenumber {number}"
+
+
 def notice_line(text: str) -> str:
     return "info string " + " ".join(text.splitlines())
 

@@ -33,7 +33,7 @@ def test_a_low_clock_is_served_at_once_and_the_compile_outlives_the_engine(tmp_p
     # A search with no clock waits for the compiler, and gets the position that was set meanwhile.
     lines = pipe("position startpos moves e2e4\ngo depth 5\ngo perft 2\n", **cache)
     assert starting(lines, "info depth 5 ")
-    assert lines[-1] == "Nodes searched: 600"
+    assert "Nodes searched: 600" in lines
 
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):

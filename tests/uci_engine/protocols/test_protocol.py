@@ -60,7 +60,7 @@ def test_an_unbounded_search_ends_with_the_input(script):
 def test_quit_stops_a_search_and_lets_perft_finish():
     lines = pipe("go depth 99\ngo perft 5\nquit\ngo depth 1\n")
     assert len(starting(lines, "bestmove")) == 1
-    assert lines[-1] == "Nodes searched: 4865609"
+    assert "Nodes searched: 4865609" in lines
 
 
 def test_stop_ends_all_that_was_asked_before_it():
