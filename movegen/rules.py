@@ -143,6 +143,11 @@ class Rules(ABC, Generic[State]):
         return False
 
     @property
+    def favoured_side(self) -> int:
+        """The side that a person gets unasked: 1 if player 2 is known to win by force."""
+        return 0
+
+    @property
     def heading(self) -> str:
         """The title, with whatever differs from the usual game: "Nim (misère)"."""
         changed = (p for p in self.parameters if self.settings[p.name] != p.default)

@@ -83,6 +83,8 @@ class Piece:
     picture: str | Callable[[], str] = ""
     """An optional square SVG document, which the web page draws in place of the shape; or a
     function that gives one, if that is slow to load."""
+    worth: int = 0
+    """In pawns or the like. The interfaces show who is ahead in pieces that have a worth."""
 
     @property
     def svg(self) -> str:
