@@ -104,7 +104,7 @@ class Rules(ABC, Generic[State]):
 
     @abstractmethod
     def move_text(self, state: State, move: int) -> str:
-        """One word, in lower case."""
+        """One word, in lower case unless `parse_move` is replaced too."""
 
     @abstractmethod
     def scene(self, state: State) -> "Scene":

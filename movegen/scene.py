@@ -51,6 +51,8 @@ class Ground(Enum):
     """A place that `Scene.links` joins to others."""
     BARE = auto()
     """Nothing but its piece: a box to be won, a match on the table."""
+    POCKET = auto()
+    """A place above or below the board for one kind of piece, of which it holds `Cell.stock`."""
 
 
 class Shape(Enum):
@@ -127,6 +129,8 @@ class Cell:
     """The neighbour that holds the other half of this cell's piece."""
     stands_for: str | None = None
     """Pointing here means pointing at that cell, as a column means its lowest free hole."""
+    stock: int = 0
+    """How many of its piece a pocket holds. An empty pocket still names the piece."""
 
 
 @dataclass(frozen=True)
@@ -146,6 +150,8 @@ class Gesture:
     """Other origins and targets that make this move: a king and its rook, a line's two dots."""
     piece: Piece | None = None
     """Shown beside the label: what a pawn becomes."""
+    blast: tuple[str, ...] = ()
+    """The cells whose pieces the move blows up."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +212,8 @@ class Scene:
     """Cells in danger: a king in check."""
     winning: Collection[str] = ()
     """The cells that won the game: the four in a row."""
+    goals: Collection[str] = ()
+    """The cells that a piece is trying to reach: a hill, a finish line."""
     near_player: int | None = None
     """Who sits at the bottom, if the board can be turned round for the other player."""
     kit: Sequence[Piece] = ()
@@ -285,8 +293,12 @@ class Scene:
             return "+"
         if cell.ground is Ground.EDGE:
             return " " if cell.piece is None else "-" if cell.y in self.thin_rows else "|"
+        if cell.piece and cell.ground is Ground.POCKET:
+            return f"{cell.stock}{cell.piece.letter}" if cell.stock else " "
         if cell.piece:
             return cell.piece.letter
+        if cell.name in self.goals:
+            return "*"
         return " " if cell.ground is Ground.BARE else "."
 
 

@@ -39,6 +39,7 @@ class CellJson(Struct, frozen=True, omit_defaults=True):
     height: int = 1
     joined: str | None = None
     stands_for: str | None = None
+    stock: int = 0
 
 
 class GestureJson(Struct, frozen=True, omit_defaults=True):

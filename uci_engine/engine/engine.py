@@ -19,7 +19,7 @@ from search.report import Info, Searcher, Settings
 from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.catalogue.manifest import WithOptions, resolve
-from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game, options_with
+from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game, options_with, uci_variants
 from uci_engine.engine.oracles import KnownWin, Oracle, Plan, Proof, Query, Ranking
 from uci_engine.engine.ranked import ranked_line, search_ranked
 from uci_engine.options import Option, OptionError, Value, find_option
@@ -111,6 +111,10 @@ class Engine:
             case "Game":
                 self._take_up(load_game(options["Game"]))
                 self._forget()
+            case "UCI_Variant":
+                # A client that sends every default has not asked to leave the game that is set.
+                if is_changed:
+                    self.set_option("Game", uci_variants()[options["UCI_Variant"]])
             case "Level" | "UCI_LimitStrength" | "UCI_Elo" if is_changed:
                 self._searcher.clear()  # A weak level must not remember what a strong one saw.
             case "Clear Hash":
@@ -237,6 +241,7 @@ class Engine:
     def _take_up(self, plain: Game) -> None:
         manifest = plain.manifest
         options = {option.name: option.default for option in options_with(manifest)} | self._options
+        options["UCI_Variant"] = manifest.uci_variant or DEFAULT_GAME
         game = self._configured(plain, options)
         self._oracles = {part: self._oracle(part, options) for part in manifest.oracles}
         self._plain_game, self._game, self._options = plain, game, options

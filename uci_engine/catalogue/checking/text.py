@@ -4,6 +4,7 @@ import random
 
 from movegen.errors import GameError, InputError, MoveError, PositionError, quoted
 from movegen.position import Position
+from movegen.rules import Rules
 from uci_engine.catalogue.checking.mangling import MESSAGE_LENGTHS, ODD_TEXT, is_fit_to_show, mangle
 from uci_engine.catalogue.checking.trial import (
     Breach,
@@ -30,7 +31,9 @@ def moves_read_back(trial: Trial) -> None:
     for position in trial.each(trial.sample(20)):
         codes, texts = position.codes, position.moves
         for text in texts:
-            require(text.split() == [text.lower()], f"{text!r} is not one word in lower case")
+            require(text.split() == [text], f"{text!r} is not one word")
+            is_read = text == text.lower() or type(trial.rules).parse_move is not Rules.parse_move
+            require(is_read, f"{text!r} is not one word in lower case")
             require(texts.count(text) == 1, f"two moves are written {text}")
         for code, text in list(zip(codes, texts, strict=True))[:: len(codes) // 4 + 1]:
             for typed in (text, text.upper()):
@@ -56,10 +59,10 @@ def scene_offers_every_move(trial: Trial) -> None:
 
         ways = {(each.origin, each.target, each.label) for each in scene.gestures.values()}
         require(len(ways) == len(position.moves), "two moves are made in the same way")
-        mentioned: set[str | None] = {*scene.alerts, *scene.winning}
+        mentioned: set[str | None] = {*scene.alerts, *scene.winning, *scene.goals}
         mentioned.update(end for link in scene.links for end in link)
         for gesture in scene.gestures.values():
-            mentioned |= {gesture.origin, gesture.target, *gesture.route}
+            mentioned |= {gesture.origin, gesture.target, *gesture.route, *gesture.blast}
         for cell in scene.cells:
             mentioned |= {cell.joined, cell.stands_for}
         missing = sorted(map(str, mentioned - {None} - names))
