@@ -113,6 +113,8 @@ class Settings:
     overhead: float = 0.01
     """Seconds."""
     seed: int = 0
+    contempt: int = 0
+    """How much worse than a level position a draw is for the mover, on the search's scale."""
 
 
 class Searcher(Protocol):

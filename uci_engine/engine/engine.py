@@ -13,7 +13,6 @@ from movegen.perft import divide
 from movegen.position import Position
 from search.alphabeta import AlphaBeta
 from search.fallible import Fallible
-from search.levels import LEVELS, Level, level_for_elo
 from search.limits import Control, Limits
 from search.report import Info, Searcher, Settings
 from search.solver import Solution, Solver
@@ -22,6 +21,7 @@ from uci_engine.catalogue.manifest import WithOptions, resolve
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game, options_with, uci_variants
 from uci_engine.engine.oracles import KnownWin, Oracle, Plan, Proof, Query, Ranking
 from uci_engine.engine.ranked import ranked_line, search_ranked
+from uci_engine.engine.strength import chosen_level, contempt
 from uci_engine.options import Option, OptionError, Value, find_option
 
 LONGEST_GAME = 30000
@@ -115,7 +115,7 @@ class Engine:
                 # A client that sends every default has not asked to leave the game that is set.
                 if is_changed:
                     self.set_option("Game", uci_variants()[options["UCI_Variant"]])
-            case "Level" | "UCI_LimitStrength" | "UCI_Elo" if is_changed:
+            case "Level" | "UCI_LimitStrength" | "UCI_Elo" | "Skill Level" if is_changed:
                 self._searcher.clear()  # A weak level must not remember what a strong one saw.
             case "Clear Hash":
                 self._forget()
@@ -142,7 +142,7 @@ class Engine:
         have begun.
         """
         control = self._control = control or Control()
-        position, level = self.position, self._level()
+        position, level = self.position, chosen_level(self._options)
         for text in limits.moves:
             position.parse_move(text)
         settings = Settings(
@@ -153,7 +153,10 @@ class Engine:
         )
         knowledge = self._game.knowledge
         knowledge = knowledge.casual() if level.is_casual(position, settings.seed) else knowledge
-        is_analysis = not limits.is_bounded
+        is_analysis = not limits.is_bounded or self._options["UCI_AnalyseMode"]
+        if not (is_analysis or limits.mate or settings.multipv > 1):
+            shunned = knowledge.from_reported(position, contempt(self._options))
+            settings = replace(settings, contempt=shunned)
         limits = level.restrict(limits, position, settings.seed)
         if limits.mate is not None and limits.depth is None:
             limits = replace(limits, depth=2 * limits.mate + _MATE_DEPTH_SLACK)
@@ -208,11 +211,6 @@ class Engine:
     def evaluate(self) -> SearchScore:
         """The static evaluation, for the player to move, on the search's own scale."""
         return self._game.knowledge.score(self.position)
-
-    def _level(self) -> Level:
-        if self._options["UCI_LimitStrength"]:
-            return level_for_elo(self._options["UCI_Elo"])
-        return LEVELS[self._options["Level"]]
 
     def _consult(self, query: Query) -> Info | Ranking | Knowledge | None:
         """The first line that an oracle gives, unless an earlier one has ranked its move low."""

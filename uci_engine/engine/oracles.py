@@ -38,7 +38,7 @@ class Query:
     control: Control
     level: Level
     is_analysis: bool
-    """The caller set no limit, and will stop the search."""
+    """The caller has said so, or has set no limit and will stop the search."""
     searcher: Searcher
     solver: Solver | None = None
     """The engine's own, with all that they remember. A kind of search that plays unaided has no
