@@ -1,1 +1,1 @@
-"""Learning from one's own games: puzzles, and when each comes back."""
+"""Puzzles from one's own games, repertoires, and when each comes back."""

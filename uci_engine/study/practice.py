@@ -1,58 +1,33 @@
-"""Puzzles from a person's own games. One that is failed comes back, at longer and longer
-intervals, until it has been solved at each."""
+"""Puzzles from a person's own games. One that is solved at first sight is learned. One that is
+failed comes back, at longer and longer intervals."""
 
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 
 from movegen.errors import InputError
 from movegen.position import Position
 from uci_engine.catalogue.registry import load_game
-from uci_engine.coach import Puzzle
 from uci_engine.formats.names import name_key
 from uci_engine.library.library import Library
 from uci_engine.library.listing import Entry
 from uci_engine.library.scoresheet import START
 from uci_engine.library.settings import SettingsStore
+from uci_engine.study.background import SLICE_TIME, submit
+from uci_engine.study.deck import Card, Deck, load_deck, save_deck
+from uci_engine.study.schedule import DAY, after_answer
 from uci_engine.system.workers import Job, Workers
 from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.state import State, side_named
 
-_DAY = 24 * 3600
-INTERVALS = (600, _DAY, 3 * _DAY, 7 * _DAY)
-"""Seconds until a puzzle comes back: after a failure, and after each success that follows it."""
-
-_KEY = "puzzles 1"
-"""The number is the version of the deck's format."""
 _LATEST_GAMES = 200
 _MOST_CARDS = 500
-_SLICE_TIME = 0.5
-
-
-class Card(msgspec.Struct):
-    id: int
-    puzzle: Puzzle
-    game: int
-    """The game in the library that it comes from, and `node` the move that was played there."""
-    node: int
-    played: str
-    """That move, as people write it."""
-    due: float | None = 0.0
-    """None once it has been learned."""
-    stage: int | None = None
-    """Its place in `INTERVALS`; None if it has never been failed."""
-
-
-class Deck(msgspec.Struct):
-    cards: list[Card] = []
-    searched: dict[int, int] = {}
-    """How many plies of each game have been looked at."""
-    name: str = ""
-    """The `name_key` of the person for whose mistakes they were."""
+_LONGEST_INTERVAL = 60 * DAY
+"""A puzzle that could wait for longer has been learned."""
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -79,11 +54,12 @@ class Practice:
                 for card in cards:
                     self._add(deck, msgspec.structs.replace(card, game=numbers[card.game]))
 
-    def due(self) -> list[Card]:
-        """Those that have come back, and then the new ones."""
+    def due(self, theme: str = "") -> list[Card]:
+        """Those that have come back, and then the new ones; of any theme by default."""
         now = time.time()
         due = [card for card in self.cards() if card.due is not None and card.due <= now]
-        return sorted(due, key=lambda card: card.stage is None)
+        wanted = (card for card in due if not theme or theme in card.puzzle.themes)
+        return sorted(wanted, key=lambda card: card.memory is None)
 
     def card(self, id: int) -> Card:
         if not self._is_wanted(card := _find(self._deck(), id)):
@@ -97,18 +73,7 @@ class Practice:
 
     def search(self, entry: Entry) -> Future[None]:
         """Look at the next few moves of a game. Nothing goes on unless this is called again."""
-        future = Future[None]()
-
-        def work(job: Job) -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    self._search(entry, job)
-                    future.set_result(None)
-                except Exception as error:  # Whoever waits must hear of it.
-                    future.set_exception(error)
-
-        self._workers.submit("grades", work)
-        return future
+        return submit(self._workers, partial(self._search, entry))
 
     def position(self, id: int, played: int = 0) -> Position:
         """After so many moves of the solution."""
@@ -140,15 +105,11 @@ class Practice:
     def _record(self, id: int, *, solved: bool) -> None:
         with self._changing() as deck:
             card, now = _find(deck, id), time.time()
-            if not solved:
-                card.stage, card.due = 0, now + INTERVALS[0]
-            # To solve it before it is due, as when finishing after a wrong move, earns nothing.
-            elif card.due is not None and card.due <= now:
-                if card.stage is None or card.stage + 1 == len(INTERVALS):
-                    card.due = None
-                else:
-                    card.stage += 1
-                    card.due = now + INTERVALS[card.stage]
+            if solved and (card.is_learned or not card.memory):
+                card.is_learned = True
+            else:
+                memory = card.memory = after_answer(card.memory, now, right=solved)
+                card.is_learned = memory.due - memory.reviewed > _LONGEST_INTERVAL
 
     def _search(self, entry: Entry, job: Job) -> None:
         ply, found = self._deck().searched.get(entry.id, 0), list[Card]()
@@ -158,7 +119,7 @@ class Practice:
             ply = entry.plies
         else:
             sides, line = self._own_sides(state), state.sheet.onward(START)
-            deadline = time.monotonic() + _SLICE_TIME
+            deadline = time.monotonic() + SLICE_TIME
             while ply < len(line) and not found and time.monotonic() < deadline:
                 if state.places[line[ply]].mover in sides:
                     found += self._cards_at(state, entry.id, line[ply], job)
@@ -215,7 +176,7 @@ class Practice:
         return [entry for entry in entries if entry.source in ("played", "imported")]
 
     def _deck(self) -> Deck:
-        deck = self._library.recall(_KEY, Deck, Deck())
+        deck = load_deck(self._library)
         if deck.name != (name := name_key(self._settings_store.settings.name)):
             deck.name, deck.searched = name, {}
         return deck
@@ -225,7 +186,7 @@ class Practice:
         with self._library.transaction():
             deck = self._deck()
             yield deck
-            self._library.remember(_KEY, deck)
+            save_deck(self._library, deck)
 
 
 def _find(deck: Deck, id: int) -> Card:

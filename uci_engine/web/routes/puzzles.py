@@ -1,6 +1,7 @@
 """Puzzles from the visitor's own games. The solution stays here until it is found or given up."""
 
 import asyncio
+from collections import Counter
 
 import msgspec
 from aiohttp import web
@@ -15,6 +16,10 @@ from uci_engine.web.site import Call, Json, answers
 routes = web.RouteTableDef()
 
 
+class _Choice(msgspec.Struct, frozen=True):
+    theme: str = ""
+
+
 class _Try(msgspec.Struct, frozen=True):
     played: int
     move: str | None = None
@@ -25,15 +30,15 @@ class _Try(msgspec.Struct, frozen=True):
 async def next_puzzle(call: Call) -> object:
     """With none due, it looks through a few more moves. The page asks until it has an answer, so
     the search ends when the page is closed."""
-    site, practice = call.site, call.profile.practice
+    site, practice, theme = call.site, call.profile.practice, call.query(_Choice).theme
     await site.catalogue.games()
     unsearched = await asyncio.to_thread(practice.unsearched)
-    if unsearched and not await asyncio.to_thread(practice.due):
+    if unsearched and not await asyncio.to_thread(practice.due, theme):
         async with site.reviews.held(call.visitor.name):
             if unsearched[0].game.partition(":")[0] in game_names():
                 await site.catalogue.prepare(load_game(unsearched[0].game, files=False))
             await asyncio.wrap_future(practice.search(unsearched[0]))
-    return await asyncio.to_thread(_standing, practice)
+    return await asyncio.to_thread(_standing, practice, theme)
 
 
 @routes.get("/api/puzzles/{id}")
@@ -49,15 +54,16 @@ async def attempt(call: Call) -> object:
     return await asyncio.to_thread(_answer, call.profile.practice, call.id, await call.body(_Try))
 
 
-def _standing(practice: Practice) -> Json:
-    cards, due = practice.cards(), practice.due()
-    later = [card.due for card in cards if card.due is not None and card not in due]
+def _standing(practice: Practice, theme: str) -> Json:
+    cards, due, wanted = practice.cards(), {it.id for it in practice.due()}, practice.due(theme)
+    later = [card.due for card in cards if card.due is not None and card.id not in due]
     return {
-        "next": due[0].id if due else None,
+        "next": wanted[0].id if wanted else None,
+        "others": len(due) - len(wanted),
         "unsearched": len(practice.unsearched()),
         "later": len(later),
         "returns": min(later, default=None),
-        "learned": sum(card.due is None for card in cards),
+        "learned": sum(card.is_learned for card in cards),
     }
 
 
@@ -69,7 +75,8 @@ def _set(practice: Practice, id: int) -> Json:
         "mover": position.mover,
         "played": card.played,
         "source": f"/game/{card.game}/review#{card.node}",
-        "is_back": card.stage is not None,
+        "is_back": card.memory is not None,
+        "choices": Counter(it for due in practice.due() for it in due.puzzle.themes).most_common(),
         **_shown(position),
     }
 
@@ -82,8 +89,14 @@ def _answer(practice: Practice, id: int, attempt: _Try) -> Json:
         last = gesture_json(position.rules.scene(position.state).gestures[move])
         position = position.play(move)
         steps.append({"text": text, "last": last, **_shown(position)})
-    due = practice.card(id).due
-    return {"right": answer.right, "solved": answer.solved, "steps": steps, "returns": due}
+    card = practice.card(id)
+    return {
+        "right": answer.right,
+        "solved": answer.solved,
+        "steps": steps,
+        "returns": card.due,
+        "themes": card.puzzle.themes if answer.solved else (),
+    }
 
 
 def _shown(position: Position) -> Json:

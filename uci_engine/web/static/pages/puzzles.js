@@ -7,38 +7,42 @@ import { gradeSign } from "../game/grades.js";
 import { failure, go, waiting } from "../router.js";
 import { ask, gameOf } from "../server.js";
 import { sound } from "../sound.js";
-import { button, icon } from "../widgets.js";
+import { button, field, icon, select } from "../widgets.js";
+import { beat, when } from "./timing.js";
 
 /** @typedef {{position: string, scene: Scene}} Shown */
-/** @typedef {Shown & {game: string, goal: string, mover: number, played: string, source: string, is_back: boolean}} Puzzle */
-/** @typedef {{right: boolean, solved: boolean, returns: number | null, steps: (Shown & {text: string, last: Gesture})[]}} Answer */
-
-/** Milliseconds for which a wrong move, or one that is about to be answered, stays on the board. */
-const BEAT = 600;
+/** @typedef {Shown & {game: string, goal: string, mover: number, played: string, source: string, is_back: boolean, choices: [string, number][]}} Puzzle */
+/** @typedef {{right: boolean, solved: boolean, returns: number | null, themes: string[], steps: (Shown & {text: string, last: Gesture})[]}} Answer */
 
 /** @param {URL} url @returns {Promise<Page>} */
-export async function open({ pathname }) {
-  const id = pathname.split("/")[2];
-  if (!id) return findNext();
+export async function open({ pathname, searchParams }) {
+  const [id, theme] = [pathname.split("/")[2], searchParams.get("theme") ?? ""];
+  if (!id) return findNext(theme);
   /** @type {Puzzle} */
   const puzzle = await ask("GET", `puzzles/${id}`);
-  return pose(id, puzzle, await gameOf(puzzle.game));
+  return pose(id, puzzle, await gameOf(puzzle.game), theme);
 }
 
-/** @returns {Page} */
-function findNext() {
+/** @param {string} theme */
+function query(theme) {
+  return theme && `?${new URLSearchParams({ theme })}`;
+}
+
+/** @param {string} theme @returns {Page} */
+function findNext(theme) {
   const element = h("div", { class: "page narrow" });
   let isOpen = true;
   (async () => {
     while (isOpen) {
-      const standing = await ask("POST", "puzzles/next").catch(async (error) => {
+      const standing = await ask("POST", `puzzles/next${query(theme)}`).catch(async (error) => {
         if (!error.isPassing) throw error;
         fill(element, waiting(`${error.message} The puzzles come when there is room.`));
         await beat();
       });
       if (!(isOpen && standing)) continue;
-      const { next, unsearched, later, returns, learned } = standing;
-      if (next) return go(`/puzzles/${next}`, { replace: true });
+      const { next, others, unsearched, later, returns, learned } = standing;
+      if (next) return go(`/puzzles/${next}${query(theme)}`, { replace: true });
+      if (!unsearched && others) return void fill(element, themeDone(theme, others));
       if (!unsearched) return void fill(element, nothingDue(later, returns, learned));
       const text = `Looking for chances that you missed: ${counted(unsearched, "game")} to go…`;
       if (element.textContent !== text) fill(element, waiting(text));
@@ -51,6 +55,17 @@ function findNext() {
       isOpen = false;
     },
   };
+}
+
+/** @param {string} theme @param {number} others */
+function themeDone(theme, others) {
+  return h(
+    "div",
+    { class: "empty" },
+    icon("puzzle"),
+    h("h1", {}, `Nothing is due under “${theme}”`),
+    button(`Try ${counted(others, "other puzzle")}`, "/puzzles", { class: "primary" }),
+  );
 }
 
 /** @param {number} later @param {number | null} returns @param {number} learned */
@@ -77,8 +92,8 @@ function nothingDue(later, returns, learned) {
   );
 }
 
-/** @param {string} id @param {Puzzle} puzzle @param {Game} game @returns {Page} */
-function pose(id, puzzle, game) {
+/** @param {string} id @param {Puzzle} puzzle @param {Game} game @param {string} theme @returns {Page} */
+function pose(id, puzzle, game, theme) {
   const { mover } = puzzle;
   /** @type {string[]} */
   const played = [];
@@ -109,7 +124,7 @@ function pose(id, puzzle, game) {
     let isSolved = false;
     try {
       /** @type {Answer} */
-      const { right, solved, returns, steps } = await ask("POST", `puzzles/${id}`, {
+      const { right, solved, returns, themes, steps } = await ask("POST", `puzzles/${id}`, {
         played: played.length,
         move,
       });
@@ -131,9 +146,11 @@ function pose(id, puzzle, game) {
         "best",
         `${move ? "Solved" : "The answer"}: ${played.join(" ")}.${returns ? ` It will come back ${when(returns)}.` : ""}`,
       );
+      if (themes.length)
+        verdict.append(h("p", {}, `${themes[1] ? "Themes" : "Theme"}: ${themes.join(", ")}.`));
       fill(
         buttons,
-        button("Next puzzle", "/puzzles", { icon: "next", class: "primary" }),
+        button("Next puzzle", `/puzzles${query(theme)}`, { icon: "next", class: "primary" }),
         button("See the game", puzzle.source),
       );
     } finally {
@@ -144,6 +161,11 @@ function pose(id, puzzle, game) {
   }
 
   board.roles = game.roles;
+  /** @type {Pair<string>[]} */
+  const choices = puzzle.choices.map(([name, due]) => [name, `${name} (${due})`]);
+  const chooser = select([["", "Any theme"], ...choices], theme, {
+    change: () => go(`/puzzles${query(chooser.value)}`),
+  });
   const panel = h(
     "section",
     { class: "panel stack sheet", "aria-label": "The puzzle" },
@@ -155,20 +177,10 @@ function pose(id, puzzle, game) {
     ),
     verdict,
     buttons,
+    choices.length > 0 && field("Practise", chooser),
   );
   const element = h("div", { class: "table" }, arena.element, panel);
   show(puzzle, null);
   board.allow(mover);
   return { title: "Puzzle", element };
-}
-
-/** @param {number} moment In seconds since 1970. */
-function when(moment) {
-  const minutes = Math.max(1, Math.round((moment - Date.now() / 1000) / 60));
-  const hours = Math.round(minutes / 60);
-  return `in ${minutes < 90 ? counted(minutes, "minute") : hours < 24 ? counted(hours, "hour") : counted(Math.round(hours / 24), "day")}`;
-}
-
-function beat() {
-  return new Promise((resume) => setTimeout(resume, BEAT));
 }
