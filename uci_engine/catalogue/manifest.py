@@ -55,6 +55,8 @@ class Manifest:
     """Each is `(options, notice) -> Oracle`, and is consulted before the solver and the search."""
     standby: Part | None = None
     """`(rules, position, moves) -> Standby`: plays while the game is being compiled."""
+    console: Part | None = None
+    """A subclass of `Console`: what `d`, `eval` and `flip` do, where clients expect more."""
     protocol: Literal["uci", "ugi"] = "ugi"
     """What other people's engines for this game speak."""
     uci_variant: str = ""

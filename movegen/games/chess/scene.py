@@ -9,6 +9,7 @@ from movegen.games.chess.geometry import PAWN_ATTACKS, SQUARE_NAMES
 from movegen.scene import BLACK, WHITE, Gesture, Piece, Right, Scene, Shape, coordinates, grid
 
 _NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
+_WORTH = (1, 3, 3, 5, 9, 0)
 _HOW_IT_MOVES = (
     "A pawn moves straight forward to an empty square, and captures slantwise.",
     "A knight jumps in an L: two squares one way, then one to the side.",
@@ -52,7 +53,8 @@ def _piece(piece: int) -> Piece:
     sheets = (sheet.strip().splitlines() for sheet in _SPRITES.split("\n\n"))
     sprites = tuple(tuple(row.split()[kind] for row in sheet) for sheet in sheets)
     picture = partial(_picture, letter)
-    return Piece(colour, letter, _GLYPHS[kind], Shape.GLYPH, sprites, _NAMES[kind], picture)
+    name, worth = _NAMES[kind], _WORTH[kind]
+    return Piece(colour, letter, _GLYPHS[kind], Shape.GLYPH, sprites, name, picture, worth)
 
 
 _PIECES = {piece: _piece(piece) for piece in (*range(0, EMPTY, 2), *range(1, EMPTY, 2))}

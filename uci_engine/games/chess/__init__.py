@@ -29,6 +29,7 @@ GAME = Manifest(
         WithOptions("uci_engine.games.chess.tablebases:Tablebases", _SYZYGY_PATH),
     ),
     standby="uci_engine.games.chess.standby:Standby",
+    console="uci_engine.games.chess.console:ChessConsole",
     protocol="uci",
     uci_variant="chess",
     place=1,

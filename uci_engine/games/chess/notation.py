@@ -148,6 +148,7 @@ def _respellings(text: str) -> Iterator[str]:
 
 class ChessNotation(Notation):
     position_word = "FEN"
+    archiving = "uci_engine.games.chess.archiving:ChessArchiving"
     move_pattern = re.compile(r"(?i)[♔-♟]?[a-z]{0,3}[-x]?[a-h][1-8]|o-o|0-0")
     position_pattern = re.compile(r'"?(?:\w+/){3}')
 
