@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from movegen.errors import PositionError
 from movegen.jit import kept_property
 from movegen.rules import Rules
+
+if TYPE_CHECKING:
+    import chess
+
+AnyPosition: TypeAlias = "str | Position | chess.Board"
+AnyMove: TypeAlias = "str | chess.Move"
 
 LONGEST_POSITION = 4096
 """Characters."""
@@ -42,6 +48,35 @@ class Position:
         if len(text) > LONGEST_POSITION:
             raise PositionError(f"a position has at most {LONGEST_POSITION} characters")
         return cls(rules, rules.parse(text.strip()))
+
+    @classmethod
+    def of(cls, rules: Rules[Any], given: "AnyPosition | None", with_past: bool = True) -> "Position":
+        """From whatever a program may give. None is the start."""
+        if isinstance(given, str):
+            return cls.parse(rules, given)
+        if given is None:
+            return cls.start(rules)
+        if not isinstance(given, Position):
+            text, moves = rules.foreign_position(given, with_past)
+            return cls.parse(rules, text).play(*moves)
+        if given.rules is rules:
+            return given
+        if given.rules.spec != rules.spec:
+            raise PositionError(f"the game is {rules.spec}, not {given.rules.spec}")
+        if given.rules.state is not rules.state:
+            raise PositionError(f"the position is of another version of {rules.name}")
+        return given
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A state may hold addresses, so it travels as text, with the count that text can lack."""
+        counted = self.state.reversible_plies, self.state.drawn
+        return _unpickled, (self.rules, str(self), *counted, self.earlier_keys)
+
+    def _repr_svg_(self) -> str:
+        """What a notebook shows."""
+        from movegen.svg import scene_svg
+
+        return scene_svg(self.rules.scene(self.state))
 
     def __str__(self) -> str:
         return self.rules.format(self.state)
@@ -80,11 +115,16 @@ class Position:
     def parse_move(self, text: str) -> int:
         return self.rules.parse_move(self.state, text)
 
-    def play(self, *moves: str) -> "Position":
+    def read_move(self, move: AnyMove) -> int:
+        """As `parse_move`, which takes only what a protocol may say, but from any notation."""
+        text = move if isinstance(move, str) else self.rules.foreign_move(move)
+        return self.rules.read_move(self.state, text)
+
+    def play(self, *moves: AnyMove) -> "Position":
         """The position after some moves; raises `MoveError` at an illegal one."""
         position = self
-        for text in moves:
-            position = position.after(position.parse_move(text))
+        for move in moves:
+            position = position.after(position.read_move(move))
         return position
 
     def after(self, code: int) -> "Position":
@@ -118,3 +158,11 @@ class Position:
         if self.earlier_keys.count(state.key) >= 2:
             return Result(None, "threefold repetition")
         return None
+
+
+def _unpickled(
+    rules: Rules[Any], text: str, reversible_plies: int, drawn: int, keys: tuple[int, ...]
+) -> Position:
+    state = rules.parse(text)
+    state.reversible_plies, state.drawn = reversible_plies, drawn
+    return Position(rules, state, keys)

@@ -19,6 +19,10 @@ State = TypeVar("State", bound=Header)
 _MOVES_SHOWN = 40
 
 
+def wrong_type(expected: str, given: object) -> TypeError:
+    return TypeError(f"{expected}, not {type(given).__name__}")
+
+
 @dataclass(frozen=True)
 class Parameter:
     """One setting in a game's name, such as `size` in `tictactoe:size=4`."""
@@ -91,6 +95,11 @@ class Rules(ABC, Generic[State]):
                 raise GameError(f"{self.name} has no parameter {quoted(name)}; it takes {takes}")
             self.settings[name] = known[name].read(text)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Addresses mean nothing to another process, so only the settings travel."""
+        chosen = (p.name for p in self.parameters if self.settings[p.name] != p.default)
+        return type(self), ({name: str(self.settings[name]) for name in chosen},)
+
     @abstractmethod
     def start(self) -> State: ...
 
@@ -131,6 +140,24 @@ class Rules(ABC, Generic[State]):
             raise MoveError(f"illegal move {quoted(text)}: the game is over")
         shown = " ".join(sorted(moves)[:_MOVES_SHOWN]) + (" ..." * (len(moves) > _MOVES_SHOWN))
         raise MoveError(f"illegal move {quoted(text)}; the legal moves are {shown}")
+
+    def read_move(self, state: State, text: str) -> int:
+        """As `parse_move`, but also in any notation that only people use."""
+        return self.parse_move(state, text)
+
+    def foreign_move(self, move: object) -> str:
+        """The text of another library's move."""
+        raise wrong_type("a move is a text", move)
+
+    def foreign_position(self, position: object, with_past: bool) -> tuple[str, list[str]]:
+        """Another library's position, as a text and the moves that lead on from it. There are none
+        unless the past is wanted, for the repetition rule."""
+        raise wrong_type(f"a position of {self.name} is a text or a Position", position)
+
+    def compiled_parser(self) -> tuple[Kernel, int] | None:
+        """A kernel `(position, address, length, setting) -> fault` that reads as `parse` does, and
+        its setting. Many positions are then read without Python; `parse` gets those with faults."""
+        return None
 
     def moves(self, state: State) -> list[int]:
         buffer = np.empty(MoveList.dtype.itemsize // 4, np.uint32)

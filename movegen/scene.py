@@ -51,8 +51,15 @@ class Ground(Enum):
     """A place that `Scene.links` joins to others."""
     BARE = auto()
     """Nothing but its piece: a box to be won, a match on the table."""
+    HEXAGON = auto()
+    """Two columns wide, with a corner at the top. It touches the cells at `HEXAGON_SIDES`."""
     POCKET = auto()
     """A place above or below the board for one kind of piece, of which it holds `Cell.stock`."""
+
+
+HEXAGON_SIDES = ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1))
+"""The steps in x and y to a hexagon's neighbours, clockwise from the right."""
+SQUARE_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 class Shape(Enum):
@@ -132,6 +139,25 @@ class Cell:
     stock: int = 0
     """How many of its piece a pocket holds. An empty pocket still names the piece."""
 
+    @property
+    def width(self) -> int:
+        """How many columns it spans."""
+        return 2 if self.ground is Ground.HEXAGON else 1
+
+    @property
+    def sides(self) -> tuple[tuple[int, int], ...]:
+        return HEXAGON_SIDES if self.ground is Ground.HEXAGON else SQUARE_SIDES
+
+
+@dataclass(frozen=True)
+class Border:
+    """One side of a cell, marked in a player's colour: an edge to be reached, or a wall."""
+
+    cell: str
+    side: tuple[int, int]
+    """One of the cell's `sides`: the step to the neighbour that is, or would be, across it."""
+    owner: int
+
 
 @dataclass(frozen=True)
 class Gesture:
@@ -206,6 +232,8 @@ class Scene:
     """These stay narrow at any size: the lines between boxes, the gaps between layers."""
     links: Sequence[tuple[str, str]] = ()
     """Straight lines between cells. Leave a free column or row between the two for each."""
+    borders: Sequence[Border] = ()
+    """Plain text cannot show them, so say in `notes` what they mean."""
     figure: Sequence[tuple[float, float]] = ()
     """The corners of a shape that is shaded behind the links; (x, y) is that cell's centre."""
     alerts: Collection[str] = ()
@@ -233,7 +261,7 @@ class Scene:
 
     @property
     def width(self) -> int:
-        return max((cell.x + 1 for cell in self.cells), default=0)
+        return max((cell.x + cell.width for cell in self.cells), default=0)
 
     @property
     def height(self) -> int:
@@ -247,7 +275,8 @@ class Scene:
         """The board in plain ASCII."""
         texts = {cell.name: self._cell_text(cell) for cell in self.cells}
         widest = max(map(len, [*texts.values(), *self.column_labels.values()]), default=1)
-        pitch = 3 if self.thin_rows else widest + 1
+        span = max((cell.width for cell in self.cells), default=1)
+        pitch = 3 if self.thin_rows else (widest + span) // span
         widths = [1 if x in self.thin_columns else pitch for x in range(self.width)]
         margin = max((len(label) + 1 for label in self.row_labels.values()), default=0)
         starts = list(accumulate(widths, initial=margin))
@@ -406,6 +435,26 @@ def grid(
         for rank in range(ranks)
         for file in range(files)
     ]
+
+
+def rhombus(files: int, ranks: int, piece_at: Callable[[int, int], Piece | None]) -> dict[str, Any]:
+    """A board of hexagons and its labels, as keyword arguments for `Scene`. The cells are in the
+    order of `grid`. Rank 0 is at the top, and each lies half a cell to the right of the last."""
+    return {
+        "cells": [
+            Cell(cell_name(file, rank), 2 * file + rank, rank, Ground.HEXAGON, piece_at(file, rank))
+            for rank in range(ranks)
+            for file in range(files)
+        ],
+        "column_labels": {2 * file + ranks: ascii_lowercase[file] for file in range(files)},
+        "row_labels": {rank: str(rank + 1) for rank in range(ranks)},
+    }
+
+
+def rim(cells: Sequence[Cell]) -> list[tuple[Cell, tuple[int, int]]]:
+    """Each side of a cell that has no other cell across it."""
+    places = {(cell.x, cell.y) for cell in cells}
+    return [(c, (x, y)) for c in cells for x, y in c.sides if (c.x + x, c.y + y) not in places]
 
 
 def coordinates(files: int, ranks: int, *, top_down: bool = False) -> dict[str, Any]:

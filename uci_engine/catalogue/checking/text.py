@@ -51,7 +51,12 @@ def scene_offers_every_move(trial: Trial) -> None:
     for position in trial.each(trial.sample(10)):
         scene = position.rules.scene(position.state)
         names = {cell.name for cell in scene.cells}
-        places = [(cell.x, cell.y + row) for cell in scene.cells for row in range(cell.height)]
+        places = [
+            (cell.x + column, cell.y + row)
+            for cell in scene.cells
+            for column in range(cell.width)
+            for row in range(cell.height)
+        ]
         require(len(names) == len(scene.cells), "two cells have one name")
         require(len(set(places)) == len(places), "two cells overlap")
         differing = " ".join(sorted(set(scene.gestures) ^ set(position.moves)))
@@ -61,6 +66,9 @@ def scene_offers_every_move(trial: Trial) -> None:
         require(len(ways) == len(position.moves), "two moves are made in the same way")
         mentioned: set[str | None] = {*scene.alerts, *scene.winning, *scene.goals}
         mentioned.update(end for link in scene.links for end in link)
+        sides = {(cell.name, side) for cell in scene.cells for side in cell.sides}
+        for border in scene.borders:
+            require((border.cell, border.side) in sides, f"{border} is not a side of any cell")
         for gesture in scene.gestures.values():
             mentioned |= {gesture.origin, gesture.target, *gesture.route, *gesture.blast}
         for cell in scene.cells:
