@@ -50,7 +50,9 @@ class Position:
         return cls(rules, rules.parse(text.strip()))
 
     @classmethod
-    def of(cls, rules: Rules[Any], given: "AnyPosition | None", with_past: bool = True) -> "Position":
+    def of(
+        cls, rules: Rules[Any], given: "AnyPosition | None", with_past: bool = True
+    ) -> "Position":
         """From whatever a program may give. None is the start."""
         if isinstance(given, str):
             return cls.parse(rules, given)

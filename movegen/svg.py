@@ -158,7 +158,9 @@ class _Picture:
         for x, title in scene.column_titles.items():
             yield _text(xs[x] + 40, _MARGIN / 2, title, text_anchor="start")
         for y, label in scene.row_labels.items():
-            first = min((cell.x for cell in scene.cells if cell.y == y and cell.width > 1), default=0)
+            first = min(
+                (cell.x for cell in scene.cells if cell.y == y and cell.width > 1), default=0
+            )
             yield _text(xs[first] - _MARGIN / 2, (ys[y] + ys[y + 1]) / 2, label)
         for y, note in scene.row_notes.items():
             yield _text(xs[-1] + 16, (ys[y] + ys[y + 1]) / 2, note, text_anchor="start")

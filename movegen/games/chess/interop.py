@@ -24,7 +24,9 @@ def board_text(board: object, game: str, with_past: bool) -> tuple[str, list[str
     if _OUR_NAMES.get(variant := str(board.uci_variant), variant) != game:
         raise PositionError(f"the game is {game}, but the board is one of {variant}")
     # A null move is false, and nothing before it can recur.
-    past = list(takewhile(bool, board.move_stack[: -REMEMBERED_PLIES - 1 : -1])) if with_past else []
+    past = (
+        list(takewhile(bool, board.move_stack[: -REMEMBERED_PLIES - 1 : -1])) if with_past else []
+    )
     if past := past[: board.halfmove_clock][::-1]:
         board = board.copy(stack=len(past)).root()
     return board.fen(shredder=board.chess960), [move.uci() for move in past]
