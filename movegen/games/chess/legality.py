@@ -58,7 +58,7 @@ from movegen.games.chess.geometry import (
 from movegen.jit import U64, inline, routine
 from movegen.jit.intrinsics import bit, lowest, popcount, without_lowest
 
-_MOST_PIECES = 16
+MOST_PIECES = 16
 SOUND, NO_KING, EXTRA_KING, PAWN_ON_LAST_RANK, KING_EXPOSED, TOO_MANY_PIECES = range(6)
 
 
@@ -75,7 +75,7 @@ def placement_fault(board: Board) -> int:
     if attackers(board, king_square(board, us ^ 1), occupied(board)) & board.sides[us]:
         return KING_EXPOSED
     most = max(popcount(board.sides[us]), popcount(board.sides[us ^ 1]))
-    return TOO_MANY_PIECES if most > _MOST_PIECES else SOUND
+    return TOO_MANY_PIECES if most > MOST_PIECES else SOUND
 
 
 @inline

@@ -4,16 +4,18 @@ import ctypes
 import re
 from collections.abc import Mapping
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from movegen import diagram
 from movegen.contract import MoveList
-from movegen.errors import PositionError, quoted
+from movegen.errors import MoveError, PositionError, quoted
 from movegen.games.chess import kernels
 from movegen.games.chess.board import CASTLING, ORIGIN_SHIFT, PROMOTION, PROMOTION_SHIFT, Board
 from movegen.games.chess.fen import FAULTS, LONGEST_FEN
 from movegen.games.chess.geometry import SQUARE_NAMES
 from movegen.games.chess.play import FIFTY_MOVES
+from movegen.games.chess.san import AMBIGUOUS
+from movegen.jit import Kernel
 from movegen.rules import Parameter, Rules
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 _STANDARD_CASTLING = {"e1h1": "e1g1", "e1a1": "e1c1", "e8h8": "e8g8", "e8a8": "e8c8"}
-_UCI_MOVE = re.compile(r"(?:[a-h][1-8]){2}[qrbn]?|0-0(?:-0)?")
+_UCI_MOVE = re.compile(r"(?:[a-h][1-8]){2}[qrbnk]?|0-0(?:-0)?")
 _TextBuffer = ctypes.c_char * LONGEST_FEN
 _MoveBuffer = ctypes.c_uint32 * (MoveList.dtype.itemsize // 4)
 
@@ -31,7 +33,7 @@ class Chess(Rules[Board]):
     name = "chess"
     title = "Chess"
     players = ("White", "Black")
-    parameters = (
+    parameters: ClassVar[tuple[Parameter, ...]] = (
         Parameter(
             "chess960",
             "false",
@@ -64,11 +66,19 @@ class Chess(Rules[Board]):
         "nobody can compute it. Only endings of up to seven pieces have been solved."
     )
 
-    state = Board
+    usual_start: ClassVar[str] = START
+    faults: ClassVar[Mapping[int, str]] = FAULTS
+    has_castling: ClassVar[bool] = True
+    shows_material: ClassVar[bool] = True
+    """Whether it means anything to be ahead by the pieces' usual worth."""
+
+    state: ClassVar[type[Board]] = Board
     legal_moves = kernels.legal_moves
     count_moves = kernels.count_legal_moves
     play = kernels.play
     outcome = kernels.outcome
+    null_move = kernels.null_move
+    reaches = kernels.reaches
     parse_fen = kernels.parse_fen
     format_fen = kernels.format_fen
     parse_san = kernels.parse_san
@@ -90,19 +100,30 @@ class Chess(Rules[Board]):
 
     @property
     def chess960(self) -> bool:
-        return bool(self.settings["chess960"] == "true")
+        return self.settings.get("chess960") == "true"
 
     def start(self) -> Board:
-        return self.parse(START)
+        return self.parse(self.usual_start)
+
+    def shuffled_start(self, number: int) -> str:
+        return shuffled_start(number)
 
     def parse(self, text: str) -> Board:
-        board, letters = Board.new(), text.encode("ascii", "replace")
+        board = self.state.new()
+        letters = self.read_extras(board, text).encode("ascii", "replace")
         if fault := self.parse_fen(board, letters, len(letters), self.chess960):
-            raise PositionError(FAULTS[fault].format(quoted(text)))
+            raise PositionError(self.faults[fault].format(quoted(text)))
         return board
 
+    def read_extras(self, board: Board, text: str) -> str:
+        """Put what a variant adds to FEN into a new board, and return the plain FEN."""
+        return text
+
     def format(self, state: Board) -> str:
-        return self.fen(state, shredder=self.chess960 or kernels.castles_as_chess960(state))
+        return self.fen(state, shredder=self.has_rights_by_file(state))
+
+    def has_rights_by_file(self, state: Board) -> bool:
+        return self.chess960 or bool(kernels.castles_as_chess960(state))
 
     def fen(self, state: Board, shredder: bool = False) -> str:
         """X-FEN, which is plain FEN for standard castling rights; or else Shredder-FEN."""
@@ -134,16 +155,36 @@ class Chess(Rules[Board]):
             return move
         return super().parse_move(state, text)
 
+    def read_move(self, state: Board, text: str) -> int:
+        move = self.match(state, text.rstrip("!?"))
+        if move == AMBIGUOUS:
+            raise MoveError(f"{quoted(text)} is ambiguous: add the file or rank, as in Nbd2")
+        return move if move > 0 else self.parse_move(state, text)
+
+    def foreign_move(self, move: object) -> str:
+        from movegen.games.chess.interop import move_text
+
+        return move_text(move)
+
+    def foreign_position(self, position: object, with_past: bool) -> tuple[str, list[str]]:
+        from movegen.games.chess.interop import board_text
+
+        return board_text(position, self.name, with_past)
+
+    def compiled_parser(self) -> tuple[Kernel, int] | None:
+        """A variant whose FEN has extras reads more than the kernel does."""
+        is_plain = type(self).read_extras is Chess.read_extras
+        return (self.parse_fen, self.chess960) if is_plain else None
+
     def scene(self, state: Board) -> "Scene":
         from movegen.games.chess.scene import chess_scene
 
-        moves = {self.move_text(state, move): move for move in self.moves(state)}
-        return chess_scene(state, moves, self.chess960 or kernels.castles_as_chess960(state))
+        return chess_scene(self, state, self.moves(state))
 
     def refusal(self, state: Board, origin: str | None, target: str) -> str:
         from movegen.games.chess.scene import chess_refusal
 
-        return chess_refusal(state, origin, target)
+        return chess_refusal(state, origin, target, self.has_castling)
 
     def arrange(self, scene: "Scene", mover: int) -> str:
         rights = "".join(sorted(right.name for right in scene.rights if right.held)) or "-"

@@ -1,7 +1,9 @@
 """What a chess position looks like, and why a move is refused."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
+from typing import ClassVar, Protocol
 
 from movegen.games.chess import kernels
 from movegen.games.chess.board import CASTLING, EMPTY, KING, LETTERS, PAWN, ROOK, Board
@@ -60,6 +62,17 @@ def _piece(piece: int) -> Piece:
 _PIECES = {piece: _piece(piece) for piece in (*range(0, EMPTY, 2), *range(1, EMPTY, 2))}
 
 
+_WORTHLESS = {piece: replace(it, worth=0) for piece, it in _PIECES.items()}
+
+
+class _Rules(Protocol):
+    has_castling: ClassVar[bool]
+    shows_material: ClassVar[bool]
+
+    def move_text(self, state: Board, move: int) -> str: ...
+    def has_rights_by_file(self, state: Board) -> bool: ...
+
+
 def _gesture(mover: int, text: str, move: int) -> Gesture:
     origin, target, promotion = text[:2], text[2:4], text[4:]
     if promotion:
@@ -93,27 +106,27 @@ def _rights(board: Board, by_file: bool) -> Iterator[Right]:
                 )
 
 
-def chess_scene(board: Board, moves: Mapping[str, int], rights_by_file: bool) -> Scene:
-    """`moves` are the legal ones, by their text in UCI."""
-    squares = board.squares.tolist()
-    queen_first = sorted(moves, key=lambda move: "qrbn".index(move[4:]))
+def chess_scene(rules: _Rules, board: Board, legal_moves: Iterable[int]) -> Scene:
+    squares, pieces = board.squares.tolist(), _PIECES if rules.shows_material else _WORTHLESS
+    moves = {rules.move_text(board, move): move for move in legal_moves}
+    queen_first = sorted(moves, key=lambda move: "qrbnk".index(move[4:]))
     return Scene(
-        grid(8, 8, lambda file, rank: _PIECES.get(squares[8 * rank + file])),
+        grid(8, 8, lambda file, rank: pieces.get(squares[8 * rank + file])),
         {text: _gesture(board.mover, text, moves[text]) for text in queen_first},
         colours=(WHITE, BLACK),
         alerts=[SQUARE_NAMES[squares.index(2 * KING + board.mover)]] if board.checkers else [],
         near_player=0,
-        kit=tuple(_PIECES.values()),
-        rights=tuple(_rights(board, rights_by_file)),
+        kit=tuple(pieces.values()),
+        rights=tuple(_rights(board, rules.has_rights_by_file(board))) if rules.has_castling else (),
         **coordinates(8, 8),
     )
 
 
-def chess_refusal(board: Board, origin: str | None, target: str) -> str:
+def chess_refusal(board: Board, origin: str | None, target: str, has_castling: bool) -> str:
     end, squares, us = SQUARE_NAMES.index(target), board.squares.tolist(), board.mover
     start = end if origin is None else SQUARE_NAMES.index(origin)
     kind, is_own = squares[start] >> 1, int(board.sides[us]) >> end & 1
-    is_along_home = kind == KING and start >> 3 == end >> 3 == 7 * us
+    is_along_home = has_castling and kind == KING and start >> 3 == end >> 3 == 7 * us
     if is_along_home and (squares[end] == 2 * ROOK + us or abs(end - start) == 2):
         rooks = board.castling_rooks & int(board.sides[us])
         if not (rooks >> start if end > start else rooks % (1 << start)):
