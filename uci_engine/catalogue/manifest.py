@@ -42,6 +42,8 @@ class Manifest:
     """`(rules) -> Hints`, for the solver."""
     features: Part | None = None
     """`(rules) -> Features`: what a network sees, and the one that the game plays with."""
+    encoding: Part | None = None
+    """`(rules) -> Encoding`: the actions and observations of `uci_engine.env`."""
     notation: Part | None = None
     """A subclass of `Notation`: how people write the moves, and the format of their files."""
     conventions: Part | None = None

@@ -1,5 +1,6 @@
 """The games, by name or by file. Nothing here imports numpy until a game is loaded."""
 
+import copyreg
 import os
 import re
 import sys
@@ -17,7 +18,7 @@ from uci_engine.options import OPTIONS, Option
 
 if TYPE_CHECKING:
     from eval.knowledge import Knowledge
-    from movegen.position import Position
+    from movegen.position import AnyPosition, Position
     from movegen.rules import Rules
 
 DEFAULT_GAME = "chess"
@@ -40,6 +41,16 @@ class Game:
         vet_game(self.rules, self.knowledge)
         if hints := self.manifest.hints:
             offer_hints(type(self.rules), lambda rules: vet_hints(resolve(hints)(rules)))
+        if self.rules.name in _files:
+            # Their class is in no module that another process could import.
+            copyreg.pickle(type(self.rules), lambda it: (_rules_of, (portable_spec(it.spec),)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads it afresh, by its name or its file."""
+        usual = load_game(self.rules.spec).knowledge
+        if (type(self.knowledge), self.knowledge.margins) != (type(usual), usual.margins):
+            raise TypeError("only a game as load_game gives it can go to another process")
+        return load_game, (portable_spec(self.rules.spec),)
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -50,11 +61,11 @@ class Game:
                 return manifest
         return Manifest(type(self.rules), type(self.knowledge))
 
-    def position(self, text: str | None = None) -> "Position":
-        """The position that `text` describes, or the start."""
+    def position(self, text: "AnyPosition | None" = None) -> "Position":
+        """The position that a text or a `chess.Board` describes, or the start."""
         from movegen.position import Position
 
-        return Position.start(self.rules) if text is None else Position.parse(self.rules, text)
+        return Position.of(self.rules, text)
 
 
 def game_names() -> list[str]:
@@ -119,6 +130,10 @@ def load_game(spec: str | os.PathLike[str], *, files: bool = True) -> Game:
 
         features = vet_features(resolve(manifest.features)(rules))
         return Game(rules, with_own_network(game.knowledge, features))
+
+
+def _rules_of(spec: str) -> "Rules[Any]":
+    return load_game(spec).rules
 
 
 def portable_spec(spec: str) -> str:

@@ -8,6 +8,7 @@ GAME = Manifest(
     "eval.games.chess.knowledge:ChessKnowledge",
     features="eval.games.chess.features:ChessFeatures",
     hints="eval.games.chess.hints:ChessHints",
+    encoding="eval.games.chess.encoding:ChessEncoding",
     notation="uci_engine.games.chess.notation:ChessNotation",
     conventions="uci_engine.games.chess.conventions:ChessConventions",
     coaching="uci_engine.games.chess.coaching:ChessCoaching",
