@@ -17,13 +17,13 @@ from uci_engine.profile.tournaments import TournamentSnapshot
 from uci_engine.table.snapshot import Snapshot
 from uci_engine.web.catalogue import GameJson
 from uci_engine.web.guests import GuestEntry
-from uci_engine.web.routes.positions import Described
+from uci_engine.web.routes.positions import Described, Glimpse
 from uci_engine.web.routes.settings import Session
 from uci_engine.web.routes.table import SnapshotExtras
 from uci_engine.web.routes.tournaments import ListedTournament
 
 SENT = (
-    SceneJson, GestureJson, GameJson, Session, Described, Entry, GuestEntry, Snapshot,
+    SceneJson, GestureJson, GameJson, Session, Described, Glimpse, Entry, GuestEntry, Snapshot,
     SnapshotExtras, ListedTournament, TournamentSnapshot, FileData, GameData,
 )  # fmt: skip
 

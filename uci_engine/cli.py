@@ -17,6 +17,7 @@ _COMMANDS = {
     "play": ("uci_engine.commands.play", "play on a board, in the terminal or a browser"),
     "games": ("uci_engine.commands.games", "list the games and their parameters"),
     "solve": ("uci_engine.commands.solve", "find the exact value of a position and of each move"),
+    "analyse": ("uci_engine.commands.analyse", "search a position deeply, and keep the lines"),
     "review": ("uci_engine.commands.review", "grade every move of the games in a file"),
     "check-game": ("uci_engine.commands.check_game", "test that a new game keeps the contract"),
     "warmup": ("uci_engine.commands.warmup", "compile ahead"),

@@ -27,6 +27,7 @@ MEN_EACH = 12
 STEPS = (4, 5, -4, -5)
 """Black's men take the first two and White's the others."""
 _ROUTE_SHIFT = 10
+_MEN, _KINGS = (tuple(replace(it, worth=1) for it in kinds) for kinds in (DISCS, CROWNED_DISCS))
 
 
 def squares(*numbers: int) -> int:
@@ -361,14 +362,14 @@ class Checkers(Rules[Board]):
             if cell.piece and cell.ground is Ground.LIGHT:
                 raise PositionError(f"pieces stand on dark squares, and {cell.name} is light")
             if cell.piece:
-                crown = "K" * (cell.piece in CROWNED_DISCS)
+                crown = "K" * (cell.piece in _KINGS)
                 listed[cell.piece.owner or 0].append(crown + cell.name)
         return f"{'BW'[mover]}:W{','.join(listed[1])}:B{','.join(listed[0])}"
 
     def scene(self, state: Board) -> Scene:
         def piece(file: int, rank: int) -> Piece | None:
             square = squares(_NUMBER_AT[file, rank]) if (file, rank) in _NUMBER_AT else 0
-            kinds = CROWNED_DISCS if square & state.kings else DISCS
+            kinds = _KINGS if square & state.kings else _MEN
             return next((kinds[side] for side in range(2) if square & state.pieces[side]), None)
 
         cells = grid(8, 8, piece)
@@ -384,4 +385,4 @@ class Checkers(Rules[Board]):
             7 - rank: " ".join(f"{4 * rank + column:2}" for column in (4, 3, 2, 1))
             for rank in range(8)
         }
-        return Scene(cells, gestures, row_notes=numbers, near_player=0, kit=DISCS + CROWNED_DISCS)
+        return Scene(cells, gestures, row_notes=numbers, near_player=0, kit=_MEN + _KINGS)

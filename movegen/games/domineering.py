@@ -161,6 +161,10 @@ class Domineering(Rules[Board]):
     def setting_text(self, parameter: Parameter) -> str:
         return f"{self.size}x{self.size}"
 
+    @property
+    def favoured_side(self) -> int:
+        return int(self.settings["size"] == 5)
+
     def start(self) -> Board:
         return self._board(dict.fromkeys(self._cells(), EMPTY), 0)
 

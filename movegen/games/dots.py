@@ -182,6 +182,10 @@ class Dots(Rules[Board]):
     def cols(self) -> int:
         return int(self.settings["cols"])
 
+    @property
+    def favoured_side(self) -> int:
+        return int((self.rows, self.cols) in ((1, 1), (3, 3)))
+
     def setting_text(self, parameter: Parameter) -> str:
         return f"{self.cols}x{self.rows}"
 

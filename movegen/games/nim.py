@@ -129,6 +129,11 @@ class Nim(Rules[Piles]):
     def setting_text(self, parameter: Parameter) -> str:
         return "misère" if parameter.name == "misere" else f"rows {self.settings['piles']}"
 
+    @property
+    def favoured_side(self) -> int:
+        is_reversed = self.settings["misere"] == "true" and max(self._piles) == 1
+        return int(bool(reduce(xor, self._piles)) == is_reversed)
+
     def start(self) -> Piles:
         return self.parse(f"{self.settings['piles']} 1")
 

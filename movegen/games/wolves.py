@@ -129,6 +129,10 @@ class Wolves(Rules[Pasture]):
     play = play
     outcome = outcome
 
+    @property
+    def favoured_side(self) -> int:
+        return WOLVES
+
     def start(self) -> Pasture:
         return self.parse("e1 b8,d8,f8,h8 sheep")
 

@@ -87,14 +87,14 @@ export function drawCover(scene, layout) {
   ];
 }
 
-/** @param {Scene} scene @param {Layout} layout */
-export function drawCaptions(scene, layout) {
+/** @param {Scene} scene @param {Layout} layout @param {number | null} own The side of whoever is looking. */
+export function drawCaptions(scene, layout, own = null) {
   const captions = layout
     .captions(scene)
     .map((it) => text(it, it.text, it.size, { class: `caption ${it.kind}` }));
   return layout.isPlain
     ? captions
-    : [...captions, ...scene.cells.flatMap((cell) => drawLabel(cell, layout))];
+    : [...captions, ...scene.cells.flatMap((cell) => drawLabel(cell, layout, own))];
 }
 
 /** @param {Cell} cell @param {Layout} layout */
@@ -126,15 +126,20 @@ export function drawDots(scene, layout) {
   return dots.map((cell) => circle(layout.box(cell.name), 8.5, { class: "dot" }));
 }
 
-/** @param {Cell} cell @param {Layout} layout */
-function drawLabel(cell, layout) {
+/** "South's store" is "Your store" to South. @param {Cell} cell @param {number | null} own */
+export function nameFor({ name, home }, own) {
+  return home === own ? name.replace(/^\w+'s /, "Your ") : name;
+}
+
+/** @param {Cell} cell @param {Layout} layout @param {number | null} own */
+function drawLabel(cell, layout, own) {
   const { x, y, w, h } = layout.box(cell.name);
   const kind = { class: "caption label" };
   if (cell.ground === "pit") {
     const outward = Math.sign(y - layout.height / 2);
     if (cell.label)
       return [text({ x, y: y + (outward || 1) * (h / 2 - 10) }, cell.label, 25, kind)];
-    const [first, ...rest] = cell.name.split(" ");
+    const [first, ...rest] = nameFor(cell, own).split(" ");
     return [
       text({ x, y: y - h / 2 + 10 }, first, 23, kind),
       text({ x, y: y + h / 2 - 10 }, rest.join(" "), 23, kind),

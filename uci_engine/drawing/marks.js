@@ -5,9 +5,11 @@ import { bowl, circle, HOLE_RADIUS, rectangle, text } from "./grounds.js";
 
 /** @import { Box, Layout } from "./layout.js" */
 /** @typedef {{gesture: Gesture, kind: string}} Arrow */
-/** @typedef {{cell: string, text: string, kind: string, isCentred?: boolean}} Badge */
+/** @typedef {{cell: string, text: string, kind: string, isCentred?: boolean, lean?: {to: string, isHalfway?: boolean}}} Badge */
 
 const SQUARE_GROUNDS = ["light", "dark", "felt", "tile"];
+/** How far from the centre of a shared cell each of its badges stands. */
+const LEANING = 34;
 
 export class Marks {
   #cells;
@@ -102,11 +104,28 @@ export class Marks {
     return svg("g", props, rings, kind === "hint" && shaft([tail, tip], reach / 5));
   }
 
+  /** An arrow or a circle that a person has drawn. A file may name cells that the board lacks. @param {Shape} shape */
+  drawn({ colour, origin, target }) {
+    const [from, to] = [origin, target].map((name) => this.#layout.boxes.get(name));
+    if (!(from && to)) return null;
+    const ring = () => circle(to, Math.max(22, 0.45 * Math.min(to.w, to.h)), { class: "circled" });
+    return svg(
+      "g",
+      { class: `arrow drawn ${colour}` },
+      from === to ? ring() : shaft([from, to], 14),
+    );
+  }
+
   /** @param {Badge} badge */
-  badge({ cell, text: words, kind, isCentred }) {
+  badge({ cell, text: words, kind, isCentred, lean }) {
     const layout = this.#layout;
-    const box = layout.box(cell);
-    const r = Math.min(isCentred ? 30 : 22, Math.max(15, 1.15 * layout.letter));
+    const box = { ...layout.box(cell) };
+    if (lean) {
+      const { x, y } = layout.box(lean.to);
+      const share = lean.isHalfway ? 0.5 : LEANING / Math.hypot(x - box.x, y - box.y);
+      [box.x, box.y] = [box.x + share * (x - box.x), box.y + share * (y - box.y)];
+    }
+    const r = Math.min(isCentred && !lean ? 30 : 22, Math.max(15, 1.15 * layout.letter));
     const isSquare = SQUARE_GROUNDS.includes(this.#cells.get(cell)?.ground ?? "");
     const corner = (isSquare ? 0.42 : 0.33) * box.w;
     const at = isCentred

@@ -9,9 +9,12 @@ import { Stage } from "./stage.js";
 /**
  * With a label it has captions too.
  * @param {Scene} scene
- * @param {{last?: Gesture | null, better?: Gesture | null, label?: string, bottom?: number}} options
+ * @param {{last?: Gesture | null, better?: Gesture | null, arrows?: import("./marks.js").Arrow[], label?: string, bottom?: number, own?: number | null}} options
  */
-export function picture(scene, { last = null, better = null, label = "", bottom } = {}) {
+export function picture(
+  scene,
+  { last = null, better = null, arrows = [], label = "", bottom, own } = {},
+) {
   const layout = new Layout(scene, isTurned(scene, bottom), !label);
   const [marks, stage] = [new Marks(scene, layout), new Stage(layout)];
   stage.set(scene);
@@ -28,8 +31,9 @@ export function picture(scene, { last = null, better = null, label = "", bottom 
     stage.element,
     drawCover(scene, layout),
     drawDots(scene, layout),
-    drawCaptions(scene, layout),
+    drawCaptions(scene, layout, own),
     marks.overlay(label ? last : null, scene.winning),
+    arrows.map((arrow) => marks.arrow(arrow)),
     better && marks.arrow({ gesture: better, kind: "hint" }),
   );
   element.style.setProperty("--aspect", `${layout.width / layout.height}`);

@@ -27,7 +27,9 @@ export function drawContents(cell, scene, layout) {
   if (cell.count !== undefined) return drawStones(cell.count, box, layout);
   const piece = scene.pieces[cell.piece ?? -1];
   if (cell.ground === "edge") {
-    return rectangle({ ...CENTRE, w: box.w + 9, h: box.h + 9 }, { class: "line", rx: 4 });
+    const look =
+      piece.owner === null ? { class: "line" } : { fill: colourOf(piece, scene.colours) };
+    return rectangle({ ...CENTRE, w: box.w + 9, h: box.h + 9 }, { ...look, rx: 4 });
   }
   const other = cell.joined ? layout.box(cell.joined) : undefined;
   const drawn = other

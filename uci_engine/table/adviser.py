@@ -2,10 +2,13 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 
+from msgspec.structs import replace
+
 from eval.scales import ReportedScore
+from movegen.errors import InputError
 from movegen.position import Position
 from search.limits import Control, Limits
 from search.report import Info
@@ -16,9 +19,12 @@ from uci_engine.coach.advice import Hint, exact_hint
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.reasons import outcome_of
 from uci_engine.formats.notation import notation_of
+from uci_engine.library.analyses import Analysis
+from uci_engine.library.library import Library
 from uci_engine.library.seats import Seat
 from uci_engine.system.workers import Job, Workers
-from uci_engine.table.lines import line_of, mark_of, no_mark
+from uci_engine.table.lines import line_of, mark_of, names_best, no_mark
+from uci_engine.table.narration import hint_in_words
 from uci_engine.table.opponents import borrow_engine
 from uci_engine.table.snapshot import Advice, Attempt, Line, Value
 
@@ -27,7 +33,9 @@ HINT_TIME = 1.0
 SLICE_TIME = 0.4
 """How long a study goes on while others wait."""
 LONGEST_STUDY = 120.0
-"""Of one position. A page that is left open does not search for ever."""
+"""Of one position, unless the library's owner has asked for a deep analysis."""
+KEPT_AFTER = 0.3
+"""Shorter analysis is found again as quickly as it is read."""
 
 _SOLVER_MEGABYTES = 128
 _REVIEWER_MEGABYTES = 48
@@ -40,28 +48,34 @@ def borrow_reviewer(workers: Workers, game: Game) -> AbstractContextManager[Revi
     return workers.tools.borrow(key, lambda: Reviewer(game), _REVIEWER_MEGABYTES)
 
 
-def _advice(hint: Hint) -> Advice:
-    return Advice(hint.move, hint.text, hint.explanation, hint.exact)
-
-
 class Adviser:
     """Each one serves one position. Its searches write their results here and call `on_change`,
     and the table reads them; none holds a lock."""
 
     def __init__(
-        self, game: Game, position: Position, workers: Workers, on_change: Callable[[], None]
+        self,
+        game: Game,
+        position: Position,
+        number: int,
+        library: Library,
+        workers: Workers,
+        on_change: Callable[[], None],
     ) -> None:
+        """`number` is that of the next move."""
         self.position = position
         self.hint: Advice | None = None
         self.attempt: Attempt | None = None
         self._values: list[Value] = []
         self.analysis: list[Line] = []
+        self.depth: int | None = None
         self._game, self._workers, self._on_change = game, workers, on_change
+        self._number, self._library = number, library
+        self._known: Analysis | None = None
         self._hinting: Job | None = None
         self._trying: Job | None = None
         self._valuing: Job | None = None
         self._analysing: Job | None = None
-        self._lines = 0
+        self._wanted = 0, 0.0
 
     @property
     def awaiting_hint(self) -> bool:
@@ -84,7 +98,7 @@ class Adviser:
         attempt = self.attempt = Attempt(asked, text)
         self._trying = self._workers.submit("hints", lambda job: self._grade(job, attempt, move))
 
-    def want(self, values: bool, lines: int) -> None:
+    def want(self, values: bool, lines: int, seconds: float = LONGEST_STUDY) -> None:
         if values and not self._valuing:
             self._valuing = self._workers.submit(
                 "study", lambda job: self._value(job, LONGEST_STUDY)
@@ -92,14 +106,13 @@ class Adviser:
         elif self._valuing and not values:
             self._valuing.cancel()
             self._valuing = None
-        if lines != self._lines:
+        if (lines, seconds) != self._wanted:
             if self._analysing:
                 self._analysing.cancel()
-            self._lines, self._analysing, self.analysis = lines, None, self.analysis[:lines]
+            self._wanted, self._analysing = (lines, seconds), None
+            self.analysis, self.depth = [], None
             if lines:
-                self._analysing = self._workers.submit(
-                    "study", lambda job: self._analyse(job, lines, LONGEST_STUDY)
-                )
+                self._begin_analysis(lines, seconds)
 
     def close(self) -> None:
         self.want(False, 0)
@@ -111,7 +124,8 @@ class Adviser:
         try:
             with borrow_reviewer(self._workers, self._game) as reviewer:
                 review = reviewer.review_move(self.position, move, stop=job.cancelled)
-            graded = Attempt(asked, text, mark_of(review), not review.is_error, review.reason)
+            reason = "" if review.is_error and names_best(review) else review.reason
+            graded = Attempt(asked, text, mark_of(review), not review.is_error, reason)
         except Exception as error:  # Whoever waits must hear of it.
             graded = Attempt(asked, text, no_mark(str(error) or type(error).__name__))
         if not job.cancelled.is_set():
@@ -127,7 +141,7 @@ class Adviser:
                 _SOLVER_MEGABYTES,
             ) as coach:
                 hint = coach.hint(self.position, seconds=HINT_TIME, stop=job.cancelled)
-            advice = _advice(hint)
+            advice = self._advice(hint)
         except Exception as error:  # Play can go on without advice, whatever went wrong.
             advice = Advice("", f"The coach has no answer: {str(error) or type(error).__name__}")
         self.hint = advice
@@ -135,10 +149,14 @@ class Adviser:
         if advice.move and not advice.exact and is_small(self.position):
             self._workers.submit("study", lambda job: self._prove_hint(job, LONGEST_STUDY), job)
 
+    def _advice(self, hint: Hint) -> Advice:
+        words = hint_in_words(coaching_of(self._game), self.position, hint)
+        return Advice(hint.move, hint.text, hint.explanation, hint.exact, words)
+
     def _prove_hint(self, job: Job, seconds: float) -> None:
         solution, coaching = self._solve(job, every_move=False), coaching_of(self._game)
         if coaching.holds(self.position, solution):
-            self.hint = _advice(exact_hint(coaching, self.position, solution))
+            self.hint = self._advice(exact_hint(coaching, self.position, solution))
             self._on_change()
         elif not solution.is_proved:
             self._go_on(job, solution, seconds, self._prove_hint)
@@ -197,12 +215,30 @@ class Adviser:
         self._search(lines, Limits(movetime=SLICE_TIME), hear, job.control())
         return labels
 
-    def _analyse(self, job: Job, lines: int, seconds: float) -> None:
+    def _begin_analysis(self, lines: int, seconds: float) -> None:
+        try:
+            known = self._known = self._known or Analysis(self._library, self._game, self.position)
+        except InputError:  # The table says what is wrong with its library.
+            return
+        self.analysis, self.depth = self._lines_of(known, lines), 0
+        began = time.monotonic()
+        self._analysing = self._workers.submit(
+            "study", lambda job: self._analyse(job, known, lines, began, seconds)
+        )
+
+    def _lines_of(self, known: Analysis, lines: int) -> list[Line]:
+        return [
+            replace(
+                line_of(self._game, self.position, each.report, self._number),
+                is_kept=each in known.recalled,
+            )
+            for each in known.findings[:lines]
+        ]
+
+    def _analyse(self, job: Job, known: Analysis, lines: int, asked: float, seconds: float) -> None:
         """It gives way to whoever waits, and finds its own work again in the engine's table."""
         control, began = job.control(), time.monotonic()
-        deepest = min((line.depth or 0 for line in self.analysis), default=0)
-        found: dict[int, Line] = {}
-        wanted = min(lines, len(self.position.codes))
+        wanted, kept = min(lines, len(self.position.codes)), known.recalled
 
         def give_way() -> None:
             if self._workers.is_wanted("study") or control.elapsed > seconds:
@@ -210,18 +246,31 @@ class Adviser:
             elif not control.stopped.is_set():
                 self._workers.later(SLICE_TIME, give_way)
 
+        def keep() -> None:
+            nonlocal kept
+            if known.findings != kept and time.monotonic() - asked >= KEPT_AFTER:
+                kept = known.findings
+                with suppress(InputError):  # A library that is full still shows lines.
+                    known.keep()
+
         def hear(info: Info[ReportedScore]) -> None:
-            found[info.multipv] = line_of(self._game, self.position, info)
-            is_news = info.depth >= deepest or len(self.analysis) < wanted
-            if info.multipv == wanted and is_news and not job.cancelled.is_set():
-                self.analysis = [found[place] for place in sorted(found)]
+            if not job.cancelled.is_set() and known.hear(info, wanted):
+                keep()
+                self.analysis = self._lines_of(known, lines)
+                self.depth = max(self.depth or 0, info.depth)
                 self._on_change()
 
         self._workers.later(SLICE_TIME, give_way)
         self._search(wanted, Limits(), hear, control)
+        keep()
         left = seconds - (time.monotonic() - began)
         if control.stopped.is_set() and left > 0:
-            self._workers.submit("study", lambda job: self._analyse(job, lines, left), job)
+            self._workers.submit(
+                "study", lambda job: self._analyse(job, known, lines, asked, left), job
+            )
+        elif not job.cancelled.is_set():
+            self.depth = None
+            self._on_change()
         control.stop()
 
     def _search(

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 import msgspec
 
-from uci_engine.library.seats import Seats
+from uci_engine.library.seats import Seat, Seats
+from uci_engine.table.annotations import Shape
 
 MOST_LINES = 8
 
@@ -28,6 +29,15 @@ class Play(_Command, frozen=True):
     at: int | None = None
     """The node that the player was looking at. If another is on the board by now, the move is
     refused, so that a double tap plays once."""
+
+
+class PlayLine(_Command, frozen=True):
+    """Add a line of play after a node, in a game that is not in progress, and go along it."""
+
+    node: int
+    moves: tuple[str, ...]
+    plies: int | None = None
+    """How far to go; by default to its end."""
 
 
 class TakeBack(_Command, frozen=True):
@@ -57,8 +67,15 @@ class Promote(_Command, frozen=True):
     node: int
 
 
+class Raise(_Command, frozen=True):
+    """Put the variation that a node is in before the one above it."""
+
+    node: int
+
+
 class Prune(_Command, frozen=True):
-    """Delete a variation from this move on. No other command removes a move."""
+    """Delete a variation, or any line of an analysis, from this move on. No other command removes
+    a move."""
 
     node: int
 
@@ -72,8 +89,32 @@ class Restore(_Command, frozen=True):
 class Comment(_Command, frozen=True):
     node: int
     text: str
+    """In place of the words. Commands such as `[%eval 0.3]` stay."""
     was: str | None = None
     """The comment that the writer saw. If it has changed since, both texts are kept."""
+
+
+class Annotate(_Command, frozen=True):
+    node: int
+    nags: tuple[int, ...]
+    """All of the move's marks, by their numbers in PGN."""
+
+
+class Sketch(_Command, frozen=True):
+    """Draw an arrow or a circle, or rub it out if it is there."""
+
+    node: int
+    shape: Shape | None = None
+    """None rubs out all."""
+
+
+class Retag(_Command, frozen=True):
+    tags: dict[str, str]
+    """Those that change, as a file names them. A blank one is removed."""
+
+
+class Abort(_Command, frozen=True):
+    """End the game with no result, before both sides have moved."""
 
 
 class Resign(_Command, frozen=True):
@@ -90,7 +131,12 @@ class Decline(_Command, frozen=True):
 
 
 class Rematch(_Command, frozen=True):
-    """Make a new game with the seats swapped; the snapshot's `rematch` names it."""
+    """Make a new game; the snapshot's `rematch` names it. A friend elsewhere must agree first."""
+
+    swaps: bool = True
+    """Whether the players change sides."""
+    opponent: Seat | None = None
+    """A level or a rating, in place of the engine that played."""
 
 
 class Pause(_Command, frozen=True):
@@ -128,6 +174,8 @@ class ShowValues(_Command, frozen=True):
 class Analyse(_Command, frozen=True):
     lines: int = 1
     """Up to `MOST_LINES`; 0 ends the analysis."""
+    is_deep: bool = True
+    """If not, as for an evaluation bar, each search ends by itself."""
 
 
 class Review(_Command, frozen=True):
@@ -138,15 +186,21 @@ class Review(_Command, frozen=True):
 
 Command: TypeAlias = (
     Play
+    | PlayLine
     | TakeBack
     | Redo
     | GoTo
     | Step
     | NextMistake
     | Promote
+    | Raise
     | Prune
     | Restore
     | Comment
+    | Annotate
+    | Sketch
+    | Retag
+    | Abort
     | Resign
     | OfferDraw
     | Decline

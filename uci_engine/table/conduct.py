@@ -1,23 +1,26 @@
 """Who may send which command, and what each one does to the game and to the sender's view."""
 
+from itertools import accumulate
 from typing import Literal, get_args
 
 from movegen.errors import InputError
-from uci_engine.library.scoresheet import START, Node, Offer
+from uci_engine.library.scoresheet import START, Offer
+from uci_engine.table import annotations
 from uci_engine.table import commands as c
 from uci_engine.table.snapshot import Line
 from uci_engine.table.state import State
+from uci_engine.table.tags import retag
 from uci_engine.table.view import View
 
-LONGEST_COMMENT = 10_000
-
-_MOST_EARLIER_COMMENTS = 20
+_LONGEST_LINE = 256
+"""Plies."""
 
 _NO_SUCH_MOVE = "There is no such move in this game."
 _PAUSED = "The game is paused."
 _OVER = "The game is over."
 _NOT_FOR_RIVALS = (
     *(c.Redo, c.NextMistake, c.Promote, c.Prune, c.Restore, c.Comment, c.Reseat),
+    *(c.PlayLine, c.Raise, c.Annotate, c.Sketch, c.Retag),
     *(c.Hint, c.Try, c.PlayBest, c.ShowValues, c.Analyse, c.Review),
 )
 _LOSING_SHARE, _LEVEL_SHARE = 0.4, 0.55
@@ -54,6 +57,10 @@ def refusal(state: State, view: View, kind: type) -> str:
     match kind:
         case c.Play:
             return _why_not_move(state, view)
+        case c.PlayLine:
+            return "That has to wait until this game is over." if state.is_contested else ""
+        case c.Abort:
+            return "" if _may_abort(state) else "A game is aborted before both sides have moved."
         case c.Hint:
             return _OVER if _is_closed(state, view) else ""
         case c.Try:
@@ -71,7 +78,8 @@ def refusal(state: State, view: View, kind: type) -> str:
             return "The main line is the game as it was played." if sheet.is_fixed else ""
         case c.Resign | c.OfferDraw:
             if not state.is_contested:
-                return _OVER if sheet.outcome else "This game is not being played for a result."
+                is_over = sheet.outcome or state.is_aborted
+                return _OVER if is_over else "This game is not being played for a result."
             has_sides = state.people and not state.rules.is_solitaire
             return "" if has_sides else "That takes a person and an opponent."
         case c.Decline:
@@ -95,8 +103,10 @@ def obey(state: State, view: View, command: c.Command, reports: list[Line | None
             if at not in (None, view.cursor):
                 raise InputError("The board has changed since that move was chosen.")
             play(state, view, state.notation.read(view.position(), move))
+        case c.PlayLine(node, moves, plies):
+            _play_line(state, view, _checked(state, node), moves, plies)
         case c.TakeBack():
-            if not is_rival(state, view) or _is_agreed(state, view, "take_back"):
+            if not is_rival(state, view) or is_agreed(state, view, "take_back"):
                 _take_back(state, view)
         case c.Redo():
             onward = sheet.onward(view.cursor)
@@ -117,23 +127,39 @@ def obey(state: State, view: View, command: c.Command, reports: list[Line | None
             sheet.outcome = None
             state.move_head(sheet.last)
             view.cursor = sheet.head if state.is_contested else view.cursor
+        case c.Raise(node):
+            _raise(state, _checked(state, node))
         case c.Prune(node):
-            if sheet.leads_to(_checked(state, node), sheet.last):
+            is_main = sheet.leads_to(_checked(state, node), sheet.last)
+            if is_main and (sheet.source != "analysis" or node == START):
                 raise InputError("Only a variation can be deleted.")
             sheet.nodes[sheet.nodes[node].parent].children.remove(node)
             sheet.head = sheet.nearest(sheet.head)
+            sheet.outcome = None if is_main else sheet.outcome
         case c.Restore(node):
             if node not in deleted_variations(state):
                 raise InputError("There is no such deleted move in this game.")
             sheet.nodes[sheet.nodes[node].parent].children.append(node)
             view.cursor = node
         case c.Comment(node, text, was):
-            if len(text) > LONGEST_COMMENT:
-                raise InputError(f"A comment has at most {LONGEST_COMMENT} characters.")
             # Another window may have deleted the move, and the comment comes back with it.
             if not 0 <= node < len(sheet.nodes):
                 raise InputError(_NO_SUCH_MOVE)
-            _comment(sheet.nodes[node], text.strip(), was)
+            annotations.write(sheet.nodes[node], text, was)
+        case c.Annotate(node, nags):
+            if _checked(state, node) == START:
+                raise InputError(_NO_SUCH_MOVE)
+            annotations.mark(sheet.nodes[node], nags)
+        case c.Sketch(node, shape):
+            scene = state.rules.scene(state.position(_checked(state, node)).state)
+            if shape and {shape.origin, shape.target} - {cell.name for cell in scene.cells}:
+                raise InputError("There is no such cell on this board.")
+            annotations.sketch(sheet.nodes[node], shape)
+        case c.Retag(tags):
+            retag(state, tags)
+        case c.Abort():
+            state.abort()
+            view.cursor = sheet.head
         case c.Resign(named):
             side = _resigning(state, view, named)
             state.concede(1 - side, f"{state.rules.players[side]} resigned")
@@ -151,10 +177,10 @@ def obey(state: State, view: View, command: c.Command, reports: list[Line | None
             view.wants_grades = on
         case c.ShowValues(on):
             view.wants_values = on
-        case c.Analyse(lines):
+        case c.Analyse(lines, is_deep):
             if not 0 <= lines <= c.MOST_LINES:
                 raise InputError(f"An analysis has from 1 to {c.MOST_LINES} lines.")
-            view.lines = lines
+            view.lines, view.goes_deep = lines, is_deep
         case c.Review(on):
             view.wants_review = on
 
@@ -182,15 +208,34 @@ def _is_locked(state: State) -> bool:
     return state.sheet.paused and state.is_contested and bool(state.people)
 
 
-def _comment(node: Node, text: str, was: str | None) -> None:
-    old = node.remarks
-    if was is not None and was != old and old not in text:
-        both = old if text in old else f"{old}\n\n{text}"
-        text = both if len(both) <= LONGEST_COMMENT else text
-    if text != old:
-        earlier = [each for each in (*node.earlier_comments, old) if each not in text]
-        node.earlier_comments = earlier[-_MOST_EARLIER_COMMENTS:]
-        node.preface, node.comment = "", text
+def _may_abort(state: State) -> bool:
+    """A move that was taken back has still been made."""
+    sheet = state.sheet
+    has_sides = state.is_contested and bool(state.people) and not state.rules.is_solitaire
+    movers = {place.mover for place in state.places[1:]}
+    return has_sides and len(movers) < 2 and sheet.head == sheet.last
+
+
+def _play_line(
+    state: State, view: View, node: int, moves: tuple[str, ...], plies: int | None
+) -> None:
+    if len(moves) > _LONGEST_LINE or not 0 <= (plies or 0) <= len(moves):
+        raise InputError(f"A line has at most {_LONGEST_LINE} plies, and stops at one of them.")
+    view.cursor = list(accumulate(moves, state.add, initial=node))[-1 if plies is None else plies]
+    if not is_studying(state, view):
+        state.move_head(view.cursor)
+
+
+def _raise(state: State, node: int) -> None:
+    """A line that is the main one gives way only to `Promote`."""
+    sheet = state.sheet
+    main = set(sheet.onward(START))
+    for each in sheet.back_from(node):
+        siblings = sheet.nodes[sheet.nodes[each].parent].children
+        if (place := siblings.index(each)) and siblings[place - 1] not in main:
+            siblings.insert(place - 1, siblings.pop(place))
+            return
+    raise InputError("No other variation stands above this one.")
 
 
 def _resigning(state: State, view: View, named: int | None) -> int:
@@ -266,7 +311,7 @@ def _side_of(state: State, view: View) -> int:
     return mover if mover in state.people else 1 - mover
 
 
-def _is_agreed(state: State, view: View, kind: Literal["draw", "take_back"]) -> bool:
+def is_agreed(state: State, view: View, kind: Literal["draw", "take_back", "rematch"]) -> bool:
     """Make the offer, unless the other side has made it already."""
     side = _side_of(state, view)
     if state.sheet.offer == Offer(kind, 1 - side):
@@ -285,7 +330,7 @@ def _offer_draw(state: State, view: View, reports: list[Line | None]) -> None:
         most = _LEVEL_SHARE if is_long else _LOSING_SHARE
         if share is None or (1 - share if other else share) > most:
             raise InputError(f"{sheet.seats[other].title} declines the draw.")
-    elif view.side is not None and not _is_agreed(state, view, "draw"):
+    elif view.side is not None and not is_agreed(state, view, "draw"):
         return
     state.concede(None, "by agreement")
     view.cursor = sheet.head

@@ -68,5 +68,9 @@ def _wanted(state: State, views: list[View], settings: Settings) -> Iterator[int
         if usually if view.wants_grades is None else view.wants_grades:
             most = None if sheet.source == "played" else _UNASKED
             yield from islice(sheet.back_from(view.cursor), most)
-    if any(view.wants_review for view in views):
-        yield from sheet.onward(START)
+    if reviewers := [view for view in views if view.wants_review]:
+        main = sheet.onward(START)
+        for view in reviewers:
+            yield from sorted({*sheet.back_from(view.cursor)} - {*main}, reverse=True)
+        yield from main
+        yield from sorted(sheet.reachable() - {START})

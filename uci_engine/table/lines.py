@@ -1,21 +1,27 @@
 """Scores and lines of play as people read them, whichever engine or coach they come from."""
 
+import re
+from collections.abc import Iterable
+
 from eval.scales import ReportedScore
+from movegen.errors import MoveError
 from movegen.position import Position
 from search.report import Report
 from uci_engine.catalogue.registry import Game
 from uci_engine.coach import MoveReview
 from uci_engine.coach.coaching import Coaching, coaching_of
+from uci_engine.coach.results import Phrase
+from uci_engine.formats.notation import Notation
 from uci_engine.table.snapshot import Line, Mark, Outlook
 
-_MOVES_SHOWN = 12
 
-
-def line_of(game: Game, position: Position, info: Report[ReportedScore]) -> Line:
-    """An outside engine's moves may be nonsense, and its score may be missing."""
+def line_of(
+    game: Game, position: Position, info: Report[ReportedScore], number: int | None = None
+) -> Line:
+    """An outside engine's moves may be nonsense, and its score may be missing. `number` is that of
+    the line's first move, if the position does not tell it."""
     coaching = coaching_of(game)
-    texts = coaching.notation.spell(position, info.pv[:_MOVES_SHOWN])
-    moves = info.pv[: len(texts)]
+    texts, numbered = spelled(coaching.notation, position, info.pv, number)
     share = None
     if info.mate is not None:
         share = float(info.mate > 0)
@@ -24,11 +30,52 @@ def line_of(game: Game, position: Position, info: Report[ReportedScore]) -> Line
     if share is not None and position.mover:
         share = 1 - share
     labels = (_label(coaching, info.score, info.mate, side) for side in (position.mover, 0))
-    return Line(tuple(moves), tuple(texts), info.depth, info.nps, share, *labels)
+    label, own_label = labels
+    moves = info.pv[: len(texts)]
+    return Line(moves, texts, numbered, info.depth, info.nps, share, label, own_label)
+
+
+def spelled(
+    notation: Notation, position: Position, moves: Iterable[str], number: int | None = None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A line as far as it is legal: each move as people write it, and again with its number."""
+    board, texts, numbered, last = notation.board(position), [], [], None
+    number = board.number if number is None else number
+    for move in moves:
+        try:
+            side, _, text = board.play(move)
+        except MoveError:
+            break
+        is_new_turn = last is not None and (side < last or position.rules.is_solitaire)
+        number += is_new_turn
+        texts.append(text)
+        label = f"{number}{'…' if side else '.'} " * (is_new_turn or last is None)
+        numbered.append(label + text)
+        last = side
+    return tuple(texts), tuple(numbered)
 
 
 def mark_of(review: MoveReview) -> Mark:
-    return Mark(review.grade, review.mark, review.text, review.best, review.proved)
+    riddle = _riddle(review) if review.is_error else ()
+    return Mark(review.grade, review.mark, review.text, review.best, review.proved, riddle)
+
+
+def names_best(review: MoveReview) -> bool:
+    """Whether the reason does. A review that was stored without phrases does not say."""
+    if review.phrases:
+        return review.missed
+    return review.best_text in re.split(r"[\s,]+", review.reason)
+
+
+def _riddle(review: MoveReview) -> tuple[Phrase, ...]:
+    if names_best(review) or not review.reason:
+        return (Phrase(re.split(r": it |\. ", review.text)[0] + "."),)
+    left, phrases = review.text.find(review.reason) + len(review.reason), []
+    for phrase in review.phrases or (Phrase(review.text),):
+        if left > 0:
+            phrases.append(phrase if len(phrase.text) <= left else Phrase(phrase.text[:left]))
+        left -= len(phrase.text)
+    return (*phrases, Phrase("."))
 
 
 def no_mark(cause: str) -> Mark:

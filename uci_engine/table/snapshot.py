@@ -7,8 +7,10 @@ import msgspec
 
 from movegen.scene import Gesture, Scene
 from uci_engine.coach import GameReview, MoveReview
+from uci_engine.coach.results import Phrase
 from uci_engine.library.scoresheet import Ending, Offer, Source
 from uci_engine.library.seats import Seats
+from uci_engine.table.annotations import Shape
 
 
 class Outlook(msgspec.Struct, frozen=True):
@@ -27,6 +29,25 @@ class Mark(msgspec.Struct, frozen=True):
     text: str
     best: str
     exact: bool
+    riddle: tuple[Phrase, ...] = ()
+    """An error's verdict, without whatever would give the better move away."""
+
+
+class Quoted(msgspec.Struct, frozen=True):
+    """A line of play that is not in the tree."""
+
+    moves: tuple[str, ...]
+    numbered: tuple[str, ...]
+    """As people write them in a line: `12… Nf6`, `13. e5`, `Nd5`."""
+
+
+class Material(msgspec.Struct, frozen=True):
+    """What one player is ahead by."""
+
+    pieces: tuple[int, ...] = ()
+    """The opponent's, of each kind that the player has more of, by their places in the kit."""
+    lead: int = 0
+    """In the pieces' worth; 0 for the player who is behind."""
 
 
 class Move(msgspec.Struct, frozen=True):
@@ -42,11 +63,18 @@ class Move(msgspec.Struct, frozen=True):
     mover: int
     number: int
     comment: str
+    """Its words, without the commands that are for programs."""
+    nags: tuple[int, ...]
+    glyphs: tuple[str, str]
+    """The record's own marks: the one that judges the move, and any others."""
+    shapes: tuple[Shape, ...]
     clock: float | None
     mark: Mark | None
     outlook: Outlook | None
     review: MoveReview | None
     """All that the coach found, of which `mark` and `outlook` are the gist."""
+    better: Quoted | None
+    """The line that should have been played instead, if this move is an error."""
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -54,6 +82,7 @@ class Line(msgspec.Struct, frozen=True):
 
     moves: tuple[str, ...]
     texts: tuple[str, ...]
+    numbered: tuple[str, ...]
     depth: int | None
     nps: int | None
     share: float | None
@@ -61,6 +90,8 @@ class Line(msgspec.Struct, frozen=True):
     """This and `share` are from player 1's side."""
     own_label: str
     """From the side of the player to move."""
+    is_kept: bool = False
+    """Whether it comes from the library, and no search here has bettered it."""
 
     @property
     def outlook(self) -> Outlook | None:
@@ -80,6 +111,8 @@ class Advice(msgspec.Struct, frozen=True):
     text: str
     explanation: tuple[str, ...] = ()
     exact: bool = False
+    words: str = ""
+    """What to do and how things stand, with no figures."""
 
 
 class Attempt(msgspec.Struct, frozen=True):
@@ -122,6 +155,8 @@ class Progress(msgspec.Struct, frozen=True):
     """Once every move is graded."""
     left_out: tuple[str, ...] = ()
     """With the summary, a sentence for each part of the game that it does not cover."""
+    side_moves: int = 0
+    """The moves in variations that are still to be graded."""
 
 
 class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
@@ -133,7 +168,9 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     solitaire: bool
     source: Source
     tags: Mapping[str, str]
-    """As a file has them: where Black moves first, player 1 may be under `Black`."""
+    """Those that can be edited, as a file has them: where Black moves first, player 1 may be under
+    `Black`."""
+    ratings: tuple[str, str]
     seats: Seats
     side: int | None
     """The one seat that this view commands; None for all of the people's."""
@@ -162,6 +199,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     last: Gesture | None
     better: Gesture | None
     """What should have been played instead, if `last` is graded as an error."""
+    material: tuple[Material, Material]
+    opening: str
+    news: str
+    """A pass, a capture or an extra turn in the latest moves of a game in progress."""
     playable: bool
     terminal: bool
     """Whether the position at the cursor is itself an end, as that of a resignation is not."""
@@ -169,6 +210,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     """At the cursor."""
     outcome: Ending | None
     """Of the game."""
+    aborted: bool
 
     clocks: Clocks | None
     paused: bool
@@ -185,6 +227,8 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     attempt: Attempt | None
     values: list[Value] | None
     analysis: list[Line]
+    depth: int | None
+    """That the analysis has reached in this sitting, while it goes on."""
     review: Progress | None
     can: list[str]
     """The kinds of command that would be taken now."""

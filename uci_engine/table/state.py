@@ -16,6 +16,7 @@ from uci_engine.library.scoresheet import START, Ending, Scoresheet, Source, dat
 from uci_engine.library.seats import Seats
 
 MOST_NODES = 2 * LONGEST_GAME
+ABORTED = Ending(None, "aborted", text="The game was aborted, and has no result.")
 _LONGEST_CLOCK = 24 * 3600
 """Seconds."""
 
@@ -113,6 +114,8 @@ class State:
         """A recorded game may go on past a draw that nobody claimed."""
         result, here = self.position(node).result, self.sheet.nodes[node]
         conceded = here.concession
+        if here.is_last and self.sheet.source == "played":
+            return ABORTED
         if result and not here.children and (not conceded or conceded.winner == result.winner):
             return Ending(result.winner, result.reason, result.margin)
         return conceded
@@ -129,7 +132,18 @@ class State:
     @property
     def is_contested(self) -> bool:
         """Whether the result is still being played for."""
-        return self.sheet.source == "played" and not self.sheet.outcome
+        return self.sheet.source == "played" and not (self.sheet.outcome or self.is_aborted)
+
+    @property
+    def is_aborted(self) -> bool:
+        return self.sheet.source == "played" and self.sheet.nodes[self.sheet.last].is_last
+
+    def number_after(self, node: int) -> int:
+        """That of the next move."""
+        place = self.places[node]
+        if node == START:
+            return self.notation.first_move_number(place.position)
+        return place.number + (self.rules.is_solitaire or place.mover > place.position.mover)
 
     def own_side(self, name: str) -> int | None:
         """That of the library's owner, whose name this is. None if it could be either."""
@@ -203,6 +217,13 @@ class State:
         sheet.nodes[sheet.head].concession = sheet.outcome = Ending(winner, reason)
         sheet.offer, sheet.declined, sheet.paused = None, None, False
 
+    def abort(self) -> None:
+        sheet = self.sheet
+        self.run_clock(False)
+        sheet.nodes[sheet.head].is_last, sheet.counts = True, False
+        sheet.tags["Termination"] = "abandoned"
+        sheet.offer, sheet.declined, sheet.paused = None, None, False
+
     def seat(self, seats: Seats) -> None:
         """The players of a game that is on record keep their names in its tags."""
         sheet = self.sheet
@@ -264,11 +285,7 @@ class State:
     def _place_after(self, parent: int, move: str) -> Place:
         before = self.places[parent]
         position, mover = before.position, before.position.mover
-        if parent == START:
-            number = self.notation.first_move_number(position)
-        else:
-            number = before.number + (self.rules.is_solitaire or (before.mover, mover) == (1, 0))
         code = position.parse_move(move)
         after = position.after(code)
         text = self.notation.spell_move(position, code, after)
-        return Place(after, text, mover, number, before.ply + 1)
+        return Place(after, text, mover, self.number_after(parent), before.ply + 1)

@@ -6,6 +6,7 @@ process. And no command starts or stops a search; after each change `_drive` mak
 match what the state calls for: so no sequence of commands can leave the game waiting.
 """
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,6 @@ import msgspec
 
 from movegen.errors import InputError, MoveError, excerpt
 from uci_engine.coach import MoveReview
-from uci_engine.formats.colours import by_colour
 from uci_engine.formats.record import Outcome
 from uci_engine.library.library import Library, Stamp
 from uci_engine.library.scoresheet import START, Scoresheet
@@ -22,15 +22,17 @@ from uci_engine.library.seats import HUMAN, Seat
 from uci_engine.library.settings import SettingsStore
 from uci_engine.system.workers import Workers
 from uci_engine.table import commands, conduct, describe
-from uci_engine.table.adviser import Adviser
+from uci_engine.table.adviser import LONGEST_STUDY, Adviser
 from uci_engine.table.grader import Grader
 from uci_engine.table.opponents import LineListener, Turn
 from uci_engine.table.snapshot import Line, Progress, Snapshot
 from uci_engine.table.state import State
+from uci_engine.table.tags import editable_tags
 from uci_engine.table.view import View
 
 _TICK_SECONDS = 0.5
 """Between looks at what other processes have done to the game."""
+_ANNOTATING = commands.Comment, commands.Sketch, commands.Retag
 
 
 class Table:
@@ -66,13 +68,15 @@ class Table:
         grades: bool | None = None,
         paced: bool = True,
         studies: bool = False,
+        longest_study: float = math.inf,
     ) -> View:
         """`on_change` is called on any thread, and should only arrange to take a snapshot.
 
         With a `side`, the view commands that seat alone, against somebody at another view.
         `grades` is as for `ShowGrades`. A view that is not `paced` gets an engine's reply to a
         person at once, and not after the time in the settings. Once the game is over, one that
-        `studies` moves for both sides, and no engine answers.
+        `studies` moves for both sides, and no engine answers. `longest_study` is the seconds for
+        which its analysis may search one position.
         """
         with self._lock:
             self._catch_up()
@@ -85,6 +89,7 @@ class Table:
             node = sheet.last if studies and sheet.is_fixed else sheet.head
             view = View(self, self._adviser_at(node), node, side, on_change, on_line)
             view.wants_grades, view.is_paced, view.studies = grades, paced, studies
+            view.longest_study = longest_study
             self._views.append(view)
             self._drive()
             if not self._is_ticking:
@@ -126,7 +131,7 @@ class Table:
     def show(self, view: View) -> Snapshot:
         with self._lock:
             state, sheet, adviser = self._state, self._state.sheet, view.adviser
-            scene, last, better = describe.picture(state, view)
+            picture, last, better = describe.picture(state, view)
             can, failures = conduct.accepted(state, view), self._grader.failures
             thinking = self._turn.position.mover if self._turn else None
             reports = list(self._reports)
@@ -139,6 +144,7 @@ class Table:
                 if view.side is None
                 else view.side
             )
+            is_over = sheet.outcome or state.is_aborted
             snapshot = Snapshot(
                 id=self.id,
                 key=self.key,
@@ -147,7 +153,8 @@ class Table:
                 roles=state.rules.players,
                 solitaire=state.rules.is_solitaire,
                 source=sheet.source,
-                tags=by_colour(sheet.tags),
+                tags=editable_tags(state),
+                ratings=describe.ratings(state),
                 seats=sheet.seats,
                 side=view.side,
                 own=own,
@@ -162,13 +169,17 @@ class Table:
                 sets_aside=conduct.plies_set_aside(state, view),
                 position=str(adviser.position),
                 mover=adviser.position.mover,
-                scene=scene,
+                scene=picture.scene,
                 last=last,
                 better=None if conduct.is_rival(state, view) else better,
+                material=picture.material,
+                opening=picture.opening,
+                news=describe.news(state, view, own),
                 playable="play" in can,
                 terminal=adviser.position.result is not None,
                 result=describe.ending(state, view, state.ending(view.cursor)),
-                outcome=describe.ending(state, view, sheet.outcome and state.ending(sheet.last)),
+                outcome=describe.ending(state, view, state.ending(sheet.last) if is_over else None),
+                aborted=state.is_aborted,
                 clocks=describe.clocks(state, view),
                 paused=sheet.paused or bool(self._trouble),
                 trouble=self._trouble,
@@ -182,6 +193,7 @@ class Table:
                 attempt=adviser.attempt,
                 values=adviser.values,
                 analysis=adviser.analysis,
+                depth=adviser.depth,
                 review=self._review() if is_reviewing else None,
                 can=can,
             )
@@ -207,8 +219,11 @@ class Table:
             case commands.Reseat(seats):
                 state.seat(self._settings_store.seated(state.rules.name, seats))
                 self._reports, self._trouble = [None, None], ""
+            case commands.Rematch() if view.side is None:
+                sheet.rematch = self._rematch(command)
             case commands.Rematch():
-                sheet.rematch = self._rematch()
+                if not self._open_rematch() and conduct.is_agreed(state, view, "rematch"):
+                    sheet.rematch, sheet.offer = self._rematch(commands.Rematch()), None
             case commands.Hint():
                 view.adviser.ask_for_hint()
             case commands.PlayBest() if not conduct.has_move(state, view):
@@ -219,22 +234,31 @@ class Table:
                 view.adviser.ask_for_hint()
                 self._play_hint(view)
             case _:
-                if isinstance(command, commands.Comment):
+                if isinstance(command, _ANNOTATING):
                     self._library.check_room()
                 conduct.obey(state, view, command, self._reports)
                 if isinstance(command, commands.Pause | commands.Play):
                     self._trouble = ""
 
-    def _rematch(self) -> int:
-        """Both players get the same game, unless it has been deleted or is over too."""
-        sheet = self._state.sheet
+    def _open_rematch(self) -> int | None:
+        """The game that was made before, unless it has been deleted or is over too."""
+        id = self._state.sheet.rematch
         with suppress(InputError):
-            if sheet.rematch and self._library.entry(sheet.rematch).in_progress:
-                return sheet.rematch
-        seats = self._settings_store.seated(self.game.rules.name, (sheet.seats[1], sheet.seats[0]))
+            return id if id and self._library.entry(id).in_progress else None
+        return None
+
+    def _rematch(self, wish: commands.Rematch) -> int:
+        sheet, opponent = self._state.sheet, wish.opponent
+        if opponent and opponent.kind not in ("level", "rating"):
+            raise InputError("The opponent in a rematch is a level or a rating.")
+        first, second = (it if it.is_human else opponent or it for it in sheet.seats)
+        seats = (second, first) if wish.swaps else (first, second)
+        seats = self._settings_store.seated(self.game.rules.name, seats)
+        if (id := self._open_rematch()) and self._library.sheet(id).seats == seats:
+            return id
         start = sheet.start if sheet.is_set_up else None
         rematch = State.new(self.game, seats, sheet.clock, start).sheet
-        rematch.own = None if sheet.own is None else 1 - sheet.own
+        rematch.own = None if sheet.own is None else sheet.own ^ wish.swaps
         return self._library.add(rematch)
 
     def _play_hint(self, view: View) -> None:
@@ -348,11 +372,13 @@ class Table:
                 view.adviser.close()
                 view.adviser, view.plays_hint = self._adviser_at(view.cursor), False
             is_open = not view.adviser.position.result and not conduct.is_rival(state, view)
-            view.adviser.want(is_open and view.wants_values, view.lines if is_open else 0)
+            seconds = view.longest_study if view.goes_deep else LONGEST_STUDY
+            view.adviser.want(is_open and view.wants_values, view.lines * is_open, seconds)
         self._grader.drive(state, self._views, settings)
 
     def _adviser_at(self, node: int) -> Adviser:
-        return Adviser(self.game, self._state.position(node), self._workers, self._advised)
+        position, number = self._state.position(node), self._state.number_after(node)
+        return Adviser(self.game, position, number, self._library, self._workers, self._advised)
 
     def _dismiss_engines(self) -> None:
         self._workers.processes.discard(lambda key: key[0] is self._token)

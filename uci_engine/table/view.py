@@ -1,20 +1,32 @@
 """One viewer's place at a table: a window, a tab, or a friend who was invited."""
 
+import math
 from collections.abc import Callable, Mapping
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from movegen.position import Position
 from movegen.scene import Gesture, Scene
 from uci_engine.table.adviser import Adviser
 from uci_engine.table.commands import Command
 from uci_engine.table.opponents import LineListener
-from uci_engine.table.snapshot import Snapshot
+from uci_engine.table.snapshot import Material, Snapshot
 
 
 class _Host(Protocol):
     def obey(self, view: "View", command: Command) -> None: ...
     def show(self, view: "View") -> Snapshot: ...
     def part(self, view: "View") -> None: ...
+
+
+class Picture(NamedTuple):
+    """What follows from one node alone."""
+
+    node: int
+    scene: Scene
+    earlier: Mapping[str, Gesture]
+    """The gestures of the position before."""
+    material: tuple[Material, Material]
+    opening: str
 
 
 class View:
@@ -38,8 +50,11 @@ class View:
         self.is_paced = True
         self.studies = False
         self.lines = 0
-        self.picture: tuple[int, Scene, Mapping[str, Gesture]] | None = None
-        """Of a node, kept so that snapshots share a scene for as long as the cursor stays."""
+        self.goes_deep = True
+        self.longest_study = math.inf
+        """The seconds for which a deep analysis may search one position."""
+        self.picture: Picture | None = None
+        """Kept so that snapshots share a scene for as long as the cursor stays."""
 
     def send(self, command: Command) -> None:
         """Raises `InputError`, with the reason, and then nothing has changed. Otherwise the change

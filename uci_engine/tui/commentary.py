@@ -1,6 +1,5 @@
 """What is said about a game, beside its board and under it."""
 
-import re
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -10,7 +9,6 @@ from uci_engine.table.snapshot import Move, Snapshot
 from uci_engine.tui import palette
 
 _LONGEST_COMMENT = 4000
-_EMBEDDED_COMMAND = re.compile(r"\[%\w+[^\]]{0,100}\]")
 _VALUE_COLOURS = {"win": palette.GOOD, "draw": palette.TEXT, "loss": palette.BAD}
 _VALUE_ORDER = ("win", "draw", "unknown", "loss")
 
@@ -24,13 +22,16 @@ def earlier_moves(shown: Snapshot) -> Iterator[Move]:
 
 
 def hint_text(shown: Snapshot) -> Text:
-    return Text("\n".join([shown.hint.text, *shown.hint.explanation]) if shown.hint else "")
+    """With its figures."""
+    hint = shown.hint
+    return Text("\n".join(filter(None, (hint.words, hint.text, *hint.explanation))) if hint else "")
 
 
 def advice(shown: Snapshot, *, grades: bool) -> Text:
-    comment = _EMBEDDED_COMMAND.sub("", shown.moves[shown.cursor].comment[: 2 * _LONGEST_COMMENT])
+    comment = shown.moves[shown.cursor].comment[: 2 * _LONGEST_COMMENT]
+    hint = Text(shown.hint.words or shown.hint.text) if shown.hint else Text()
     parts = [
-        hint_text(shown) or _grade(shown) if grades else hint_text(shown),
+        hint or _grade(shown) if grades else hint,
         Text(excerpt(" ".join(comment.split()), _LONGEST_COMMENT), "italic"),
     ]
     return Text("\n").join(filter(None, parts))
@@ -49,7 +50,7 @@ def _grade(shown: Snapshot) -> Text:
 def study(shown: Snapshot) -> Text:
     """The engine's lines, and the value of every move."""
     lines = [
-        Text.assemble((f"{line.label:>5} ", "bold"), " ".join(line.texts))
+        Text.assemble((f"{line.label:>5} ", "bold"), " ".join(line.numbered))
         for line in shown.analysis
     ]
     values = sorted(shown.values or (), key=lambda each: _VALUE_ORDER.index(each.value))
@@ -78,7 +79,7 @@ def _state_and_tip(shown: Snapshot, must_pass: bool) -> tuple[str, str]:
     if must_pass:
         return f"{role} has no move, and must pass.", "Press Space."
     if shown.hint and shown.hint.move:
-        return "The hint is starred.", "Best plays it, and Hint shows all of its text."
+        return "The hint is starred.", "Best plays it, and Hint again gives the figures."
     if shown.cursor == shown.head and shown.thinking is not None:
         return f"{role} is thinking…", "Best makes it move now."
     if shown.paused and (shown.cursor == shown.head or not shown.playable):
@@ -95,4 +96,5 @@ def _state_and_tip(shown: Snapshot, must_pass: bool) -> tuple[str, str]:
         place = f"Move {[0, *shown.line].index(here.id)} of {len(shown.line)}."
         tip = "Redo, or play a variation." if shown.playable else "End returns to the game."
         return f"{place} {role} to move.", tip
-    return f"{role} to move.", "Click, use the arrows and Space, or type a move." * shown.playable
+    tip = "Click, use the arrows and Space, or type a move." * shown.playable
+    return f"{role} to move.", shown.news or tip

@@ -177,7 +177,8 @@ class GameView(Page):
         bar.set(shown.outlook)
         is_studying = self.is_analysing or self.shows_values
         self._fill("#analysis", commentary.study(shown) if is_studying else Text())
-        depth = f"depth {shown.analysis[0].depth}" if shown.analysis else ""
+        best = shown.analysis[0] if shown.analysis else None
+        depth = f"depth {best.depth}{', kept' * best.is_kept}" if best else ""
         self.query_one("#analysis").border_subtitle = depth
         self._fill("#coach", commentary.advice(shown, grades=grades))
         self._show_cards()
@@ -212,7 +213,8 @@ class GameView(Page):
         for card, seat, role in zip(self.cards, shown.seats, shown.roles, strict=True):
             to_move = shown.mover == card.side and not shown.result
             name = excerpt(seat.title) or "You" * is_alone
-            card.introduce(shown.scene, role, name, to_move=to_move)
+            lead = shown.material[card.side].lead
+            card.introduce(shown.scene, role + f" +{lead}" * bool(lead), name, to_move=to_move)
             card.set_class(seat.is_human, "person")
             card.report(shown.reports[card.side] if figures and not seat.is_human else None)
             card.say("Your move" * (to_move and seat.is_human))

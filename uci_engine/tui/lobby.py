@@ -193,7 +193,11 @@ class Lobby(Page):
         clock.tooltip = "Minutes for the game + seconds added after each move"
         return [
             row("Players", picker(_MODES.items(), settings.mode, "mode")),
-            row("You are", picker(sides, settings.sides.get(rules.name, 0), "side"), id="side-row"),
+            row(
+                "You are",
+                picker(sides, settings.sides.get(rules.name, rules.favoured_side), "side"),
+                id="side-row",
+            ),
             row("Engine", picker(engines, opponent, "opponent"), id="opponent-row"),
             row("Against", picker(engines, rival, "rival"), id="rival-row"),
             row("Clock", clock, aside("min+sec, as 5+3"), id="clock-row"),

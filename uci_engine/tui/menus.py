@@ -41,6 +41,7 @@ MENUS: dict[str, list[Command]] = {
         Command("Change the players", "players"),
         Command("Offer a draw", "draw"),
         Command("Resign", "resign", "ctrl+r"),
+        Command("Abort", "abort"),
         Command("Open a file", "open", "ctrl+o"),
         Command("Save", "save", "ctrl+s"),
         Command("Copy the position (FEN)", "copy_position", "f5"),

@@ -50,11 +50,14 @@ class MoveList(ScrollView, can_focus=False):
         self._main_line: Sequence[int] = ()
         self._on_board: set[int] = set()
         self._cursor = 0
+        self._opening = ""
         self._has_signs = True
         self._rows: list[_Row] = []
 
     def show(self, shown: Snapshot, *, signs: bool) -> None:
         now = shown.moves, shown.main_line, shown.cursor, signs
+        if shown.opening != self._opening:
+            self._opening, self.border_subtitle = shown.opening, Text(shown.opening)
         if now != (self._moves, self._main_line, self._cursor, self._has_signs):
             has_moved = shown.cursor != self._cursor
             self._moves, self._main_line, self._cursor, self._has_signs = now
@@ -92,8 +95,8 @@ class MoveList(ScrollView, can_focus=False):
         return Text.assemble(
             ("▸" if is_current else " ", style),
             (number, palette.FAINT),
-            (move.text, style),
-            sign_of(move.mark if self._has_signs else None),
+            (move.text + "".join(move.glyphs), style),
+            sign_of(move.mark if self._has_signs and not move.glyphs[0] else None),
             ("¶" * bool(move.comment), palette.FAINT),
         )
 

@@ -10,6 +10,7 @@ from uci_engine.coach.coaching import counted
 from uci_engine.engine.engine import LONGEST_GAME
 from uci_engine.library.seats import Seats
 from uci_engine.table.commands import (
+    Abort,
     Hint,
     OfferDraw,
     Pause,
@@ -38,6 +39,7 @@ _TABLE_COMMANDS = {
     "hint": "hint",
     "best": "play_best",
     "resign": "resign",
+    "abort": "abort",
     "draw": "offer_draw",
     "pause": "pause",
 }
@@ -190,6 +192,9 @@ class PlayScreen(StudyView):
         else:
             question = f"Give up the game as {shown.roles[shown.own]}?"
             self.confirm(Confirm("Resign", question, "Resign"), Resign())
+
+    def action_abort(self) -> None:
+        self.send(Abort())
 
     def action_draw(self) -> None:
         if all(seat.is_human for seat in self.shown.seats):

@@ -1,9 +1,10 @@
 """A websocket that keeps the page's copy of some state up to date.
 
 Each message from the server is an object with one key: `changes`, the fields that differ from those
-last sent; `refused`, why a command was not taken; `waiting`, what it is getting ready; `busy`, why
-the page must try again later; `moved`, the address at which to look instead; or `closed`, why there
-will be no more. A slow page misses states in between, and never falls behind.
+last sent; `refused`, why a command was not taken; `taken`, the outcome of one that the page waits
+for; `waiting`, what it is getting ready; `busy`, why the page must try again later; `moved`,
+the address at which to look instead; or `closed`, why there will be no more. A slow page misses
+states in between, and never falls behind.
 """
 
 import asyncio

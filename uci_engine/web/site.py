@@ -9,6 +9,7 @@ from functools import wraps
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
@@ -175,5 +176,5 @@ def decode(data: bytes | str, kind: type[_Body]) -> _Body:
 
 
 def download(name: str, text: str) -> web.Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
     return web.Response(text=text, headers=headers)

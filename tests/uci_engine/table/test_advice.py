@@ -232,7 +232,7 @@ def test_no_value_is_exact_if_a_draw_by_rule_comes_first(profile, monkeypatch, q
     [
         ("1. b2 {Fine -- or so I thought.} *", []),
         ("1. b2 -- {A threat} 2. a1 *", ["the moves after '--' are only a comment"]),
-        ("1. b2 a1 (1... b1 2. a1 (2. c1)) *", ["not its 2 variations"]),
+        ("1. b2 a1 (1... b1 2. a1 (2. c1)) *", []),
     ],
 )
 def test_a_review_says_what_it_left_out(profile, moves, left_out):

@@ -117,7 +117,7 @@ def test_variations_are_promoted_pruned_and_commented(profile):
     view.send(Promote(side_line))
     view.send(Comment(1, "Best by test"))
     with pytest.raises(InputError, match="Only a variation"):
-        view.send(Prune(side_line))
+        view.send(Prune(0))
     view.send(GoTo(2))
     view.send(Prune(2))
     assert view.snapshot().cursor == 1
@@ -264,9 +264,14 @@ def test_invited_friends_move_only_their_own_side_and_must_agree(profile):
     host.send(OfferDraw())
     assert friend.snapshot().outcome.text == "Draw: by agreement."
     friend.send(Rematch())
-    rematch = host.snapshot().rematch
+    host.send(Decline())
+    assert (friend.snapshot().declined, friend.snapshot().rematch) == (Offer("rematch", 1), None)
+    assert profile.library.page().total == 1
+    friend.send(Rematch())
     host.send(Rematch())
-    assert rematch == friend.snapshot().rematch != id
+    rematch = host.snapshot().rematch
+    friend.send(Rematch())
+    assert id != rematch == friend.snapshot().rematch and not host.snapshot().offer
     friend.leave()
     assert host.snapshot().present == (True, False)
 

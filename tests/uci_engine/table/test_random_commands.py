@@ -30,6 +30,8 @@ def random_command(dice, view):
             *(t.Redo(), t.GoTo(node), t.Promote(node), t.Comment(node, "so"), t.NextMistake(on)),
             *(t.Resign(int(on)), t.OfferDraw(), t.Decline(), t.Rematch(), t.Hint(), t.PlayBest()),
             *(t.Pause(on), t.ShowGrades(on), t.ShowValues(on), t.Review(on), t.Analyse(int(on))),
+            *(t.Raise(node), t.Annotate(node, (1,)), t.Sketch(node), t.Retag({"Event": "Ours"})),
+            *(t.Abort(), t.PlayLine(node, (move,))),
             t.Reseat((dice.choice(SEATS), dice.choice(SEATS))),
         ]
     )

@@ -114,5 +114,5 @@ async def test_a_files_alphabet_is_asked_for_and_its_review_says_what_it_left_ou
         await click_text(pilot, "Cyrillic (Windows-1251)")
         assert (await reach(pilot, PlayScreen)).shown.seats[0].name == "Иванов"
         await pilot.press("ctrl+t")
-        await shows(pilot, "variation.")
+        await shows(pilot, "comment.")
     assert profile.library.page().total == 1

@@ -129,7 +129,7 @@ async def test_the_analysis_and_the_values_follow_the_board(profile):
         await shows(pilot, "2:1 wins in 2 moves")
         await pilot.press("ctrl+u", "ctrl+k")
         await until(lambda: len(screen.shown.analysis) == 3)
-        await shows(pilot, f"{screen.shown.analysis[0].label} 2:1")
+        await shows(pilot, f"{screen.shown.analysis[0].label} 1. 2:1")
 
 
 async def test_a_small_window_has_room_for_every_panel_beside_a_running_clock(profile):

@@ -3,6 +3,8 @@
 import math
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 DESKTOP = {"viewport": {"width": 1366, "height": 800}}
 PATIENCE = 60_000
 """Milliseconds."""
@@ -30,7 +32,7 @@ class Person:
     """One browser, with a cookie of its own."""
 
     def __init__(self, browser, address, device, **options):
-        self.is_touch = device is PHONE
+        self.is_touch = device.get("has_touch", False)
         self.context = browser.new_context(base_url=address, **device, **options)
         self.context.set_default_timeout(PATIENCE)
         self.context.add_init_script(_LISTEN)
@@ -135,7 +137,7 @@ class Person:
             self.tap(*cells)
             if "label" in gesture and self.page.locator(".prompt button").count():
                 self.press(gesture["label"])
-            elif self.page.locator(".prompt.below button").count():
+            elif self.page.get_by_role("button", name="Stop here").count():
                 self.press("Stop here")
             self.until(f"table.cursor != {cursor}")
 

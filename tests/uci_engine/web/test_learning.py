@@ -248,4 +248,3 @@ def test_misread_names_are_read_again_and_a_review_says_what_it_left_out(visit, 
     assert entry["players"][0] == "Иванов"
     person.follow(f"/game/{entry['id']}/review")
     person.sees("The rest of the game was not reviewed")
-    person.sees("not its 1 variation")

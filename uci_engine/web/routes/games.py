@@ -26,7 +26,7 @@ routes = web.RouteTableDef()
 class _Wish(msgspec.Struct, frozen=True):
     game: str
     seats: Seats | None = None
-    """By default the person moves first, against the usual opponent."""
+    """By default the person has the side that can win, against the usual opponent."""
     clock: str = ""
     start: str | None = None
     moves: tuple[str, ...] = ()
@@ -112,7 +112,8 @@ def _seats(profile: Profile, game: Game, wish: _Wish) -> Seats:
     person = Seat(name=profile.settings.name)
     if wish.invite is not None:
         return (person, HUMAN) if wish.invite else (HUMAN, person)
-    seats = wish.seats or (HUMAN, profile.usual_opponents(game)[0])
+    opponent = profile.usual_opponents(game)[0]
+    seats = wish.seats or ((opponent, HUMAN) if game.rules.favoured_side else (HUMAN, opponent))
     for seat in seats:
         if seat.kind == "engine" and seat not in profile.opponents(game):
             raise InputError(f"{seat.title} is not listed, or cannot play {game.rules.title}.")

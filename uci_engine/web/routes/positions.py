@@ -1,4 +1,4 @@
-"""Positions that are at no table: previews, the editor, and why a move is refused."""
+"""Positions that are at no table: previews, premoves, the editor, and why a move is refused."""
 
 import asyncio
 from dataclasses import replace
@@ -11,9 +11,12 @@ from movegen.errors import InputError, PositionError
 from movegen.position import Position
 from movegen.scene import Cell, Right, Scene
 from uci_engine.catalogue.registry import load_game
-from uci_engine.drawing.scenes import SceneJson, picture_of
+from uci_engine.drawing.scenes import GestureJson, SceneJson, gesture_json, picture_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.web.site import Call, answers
+
+_LONGEST_LINE = 2000
+"""Plies."""
 
 routes = web.RouteTableDef()
 
@@ -29,6 +32,10 @@ class _Place(msgspec.Struct, frozen=True, kw_only=True):
 class _Preview(_Place, frozen=True, kw_only=True):
     shuffled: bool = False
     """With no position: one that a new game might have, if that is drawn by lot."""
+
+
+class _Line(_Place, frozen=True, kw_only=True):
+    moves: Annotated[list[str], msgspec.Meta(min_length=1, max_length=_LONGEST_LINE)]
 
 
 class _Content(msgspec.Struct, frozen=True):
@@ -54,11 +61,17 @@ class Described(TypedDict):
     game: str
     title: str
     solitaire: bool
+    favoured_side: int
     position: str
     word: str
     mover: int
     result: str
     scene: SceneJson
+
+
+class Glimpse(TypedDict):
+    scene: SceneJson
+    last: GestureJson | None
 
 
 @routes.post("/api/position")
@@ -70,6 +83,20 @@ async def position(call: Call) -> object:
         start = notation_of(load_game(place.game, files=False)).fresh_start()
         place = msgspec.structs.replace(place, position=start)
     return await asyncio.to_thread(lambda: _described(place.read()))
+
+
+@routes.post("/api/position/line")
+@answers
+async def line(call: Call) -> object:
+    """The board at the end of a line of play."""
+    return await asyncio.to_thread(_glimpse, await call.body(_Line))
+
+
+@routes.post("/api/position/premoves")
+@answers
+async def premoves(call: Call) -> object:
+    """Where each piece of the player who waits could go, after one reply or another."""
+    return await asyncio.to_thread(_premoves, await call.body(_Place))
 
 
 @routes.post("/api/position/arrange")
@@ -90,12 +117,30 @@ def _described(position: Position) -> Described:
         "game": rules.spec,
         "title": rules.heading,
         "solitaire": rules.is_solitaire,
+        "favoured_side": rules.favoured_side,
         "position": str(position),
         "word": notation_of(rules.spec, files=False).position_word,
         "mover": position.mover,
         "result": position.result.reason if position.result else "",
         "scene": picture_of(position),
     }
+
+
+def _glimpse(line: _Line) -> Glimpse:
+    before = line.read().play(*line.moves[:-1])
+    after, last = before.play(line.moves[-1]), before.rules.scene(before.state).gestures
+    return {"scene": picture_of(after), "last": gesture_json(last.get(line.moves[-1]))}
+
+
+def _premoves(place: _Place) -> dict[str, list[str]]:
+    position, targets = place.read(), dict[str, dict[str, None]]()
+    for after in map(position.after, position.codes):
+        if after.mover != position.mover:
+            for it in after.rules.scene(after.state).gestures.values():
+                for origin, target in ((it.origin, it.target), *it.shortcuts):
+                    if origin and target:
+                        targets.setdefault(origin, {})[target] = None
+    return {origin: list(cells) for origin, cells in targets.items()}
 
 
 def _arranged(wanted: _Arrangement) -> Described | dict[str, str]:

@@ -1,6 +1,7 @@
 """One page's place at a table: commands in, snapshots out."""
 
 import asyncio
+import math
 from contextlib import suppress
 from typing import Any, TypedDict
 
@@ -11,9 +12,12 @@ from movegen.errors import InputError
 from movegen.scene import Scene
 from uci_engine.coach.advice import plays_perfectly
 from uci_engine.drawing.scenes import gesture_json, scene_json
+from uci_engine.formats.notation import notation_of
+from uci_engine.formats.writer import format_tags
 from uci_engine.library.merging import mirror
 from uci_engine.profile.profile import Profile
 from uci_engine.table import commands as c
+from uci_engine.table.adviser import LONGEST_STUDY
 from uci_engine.table.commands import Command
 from uci_engine.table.snapshot import Snapshot
 from uci_engine.table.table import Table
@@ -24,7 +28,10 @@ from uci_engine.web.limits import Busy, Places
 from uci_engine.web.site import Call, Json, decode
 
 _REST_SECONDS = 0.02
-_OWNERS_ONLY = (c.Reseat, c.Promote, c.Prune, c.Restore, c.Comment)
+_OWNERS_ONLY = (
+    *(c.Reseat, c.Promote, c.Raise, c.Prune, c.Restore),
+    *(c.Comment, c.Annotate, c.Sketch, c.Retag),
+)
 _COMMAND: Any = Command
 
 routes = web.RouteTableDef()
@@ -32,6 +39,9 @@ routes = web.RouteTableDef()
 
 class SnapshotExtras(TypedDict):
     start: str | None
+    game_tags: str
+    """What must stand before this game's moves, if they are to be read as a file."""
+    favoured_side: int
     solved: bool
     guest: bool
     queued: str
@@ -112,7 +122,8 @@ class _Sitting:
                 async for message in channel.messages():
                     try:
                         self._visitor.pace.spend()
-                        await self._obey(decode(message, _COMMAND))
+                        await self._obey(command := decode(message, _COMMAND))
+                        await self._confirm(command)
                         channel.wake()
                     except InputError as error:
                         await channel.say(refused=str(error))
@@ -130,8 +141,12 @@ class _Sitting:
                 self._table.sign(side, self._visitor.profile.settings.name)
         # An exact grade costs next to nothing, and any other must be asked for.
         self._is_solved = plays_perfectly(self._table.game)
+        start, tags = self._table.start, notation_of(self._table.game).game_tags()
+        tags |= {"SetUp": "1", "FEN": start} if start else {}
+        self._game_tags = format_tags(tags) if tags else ""
+        longest = math.inf if self._visitor.at_home else LONGEST_STUDY
         self._view = self._table.join(
-            self._channel.wake, side, grades=self._is_solved, studies=True
+            self._channel.wake, side, grades=self._is_solved, studies=True, longest_study=longest
         )
 
     async def _obey(self, command: Command) -> None:
@@ -154,6 +169,13 @@ class _Sitting:
             if not view.wants_review:
                 site.reviews.release(self)
 
+    async def _confirm(self, command: Command) -> None:
+        if isinstance(command, c.Retag):
+            await self._channel.say(taken={})
+        elif isinstance(command, c.Rematch):
+            address = await asyncio.to_thread(lambda: self._rematch_address(self._view.snapshot()))
+            await self._channel.say(taken={"address": address})
+
     def _places_for(self, command: Command) -> Places | None:
         match command:
             case c.Analyse(on) | c.ShowValues(on) if on:
@@ -171,7 +193,7 @@ class _Sitting:
                     await self._obey(waiting[0])
         queued = next((why for _, why in self._queued.values()), "")
         state = await asyncio.to_thread(self._describe, queued)
-        if (review := state["review"]) and review.done == review.total:
+        if (review := state["review"]) and review.done == review.total and not review.side_moves:
             self._site.reviews.release(self)
         await self._copy_for_friend(state)
         return state
@@ -212,6 +234,8 @@ class _Sitting:
             invitation = self._invitation = self._site.invitations.find(invitation.token)
         extras = SnapshotExtras(
             start=self._table.start,
+            game_tags=self._game_tags,
+            favoured_side=self._table.game.rules.favoured_side,
             solved=self._is_solved,
             guest=self._is_guest,
             queued=queued,

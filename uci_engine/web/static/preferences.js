@@ -1,6 +1,14 @@
 // Choices that belong to the device, and not to the person's library.
 
-const USUAL = { theme: "auto", sound: "on", lines: "3" };
+const USUAL = {
+  theme: "auto",
+  sound: "on",
+  premoves: "on",
+  lines: "3",
+  // A finger needs so much room for each move that whole lines would fill a phone.
+  folded: matchMedia("(pointer: coarse)").matches ? "on" : "off",
+  answers: "off",
+};
 
 /** @param {keyof typeof USUAL} name */
 export function preference(name) {

@@ -74,6 +74,7 @@ export async function gameOf(spec) {
  * @property {(text: string) => void} waiting
  * @property {(text: string) => void} closed
  * @property {(text: string) => void} [refused]
+ * @property {(outcome: {address?: string}) => void} [taken]
  * @property {(address: string) => void} [moved]
  */
 
@@ -112,12 +113,13 @@ export class Channel {
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/${this.#path}`);
     this.#socket.onmessage = ({ data }) => {
       if (this.#isOver) return;
-      const { changes, refused, waiting, busy, moved, closed } = JSON.parse(data);
+      const { changes, refused, taken, waiting, busy, moved, closed } = JSON.parse(data);
       this.#retry = busy ? LAST_RETRY : FIRST_RETRY;
       if (busy) absence = `${busy} This one opens when there is room.`;
       if (changes) listener.changed(changes, isFirst);
       isFirst &&= !changes;
       if (refused) listener.refused?.(refused);
+      if (taken) listener.taken?.(taken);
       if (waiting) listener.waiting(waiting);
       if (moved || closed) this.close();
       if (moved) listener.moved?.(moved);

@@ -12,6 +12,8 @@ import { toast } from "../widgets.js";
  * @property {string} role
  * @property {boolean} isToMove
  * @property {string} [remark]
+ * @property {string} [rating]
+ * @property {Material} [material]
  * @property {number | null} [seconds]
  * @property {boolean} [isRunning]
  */
@@ -79,7 +81,7 @@ class Plate {
     this.element.hidden = !player;
     this.#setClock(player?.seconds ?? null, Boolean(player?.isRunning));
     if (!player || !scene) return;
-    const { name, role, remark, isToMove } = player;
+    const { name, role, remark, isToMove, rating, material } = player;
     const tally = scene.tallies?.[side];
     const kit = scene.pieces.slice(0, scene.kit).filter(({ owner }) => owner === side);
     /** @type {Piece} */
@@ -91,10 +93,11 @@ class Plate {
       picture: "",
     };
     this.element.classList.toggle("to-move", isToMove);
-    this.#who.update([name, role, remark, tally, side], () => [
+    this.#who.update([name, role, remark, tally, side, rating, material], () => [
       pieceIcon(piece, scene.colours),
       h("b", {}, name || role),
-      h("small", {}, [name && role, remark].filter(Boolean).join(" · ")),
+      h("small", {}, [rating, name && role, remark].filter(Boolean).join(" · ")),
+      material && spoils(material, scene),
       tally !== undefined && h("span", { class: "tally", title: "Score" }, tally),
     ]);
   }
@@ -125,7 +128,25 @@ function clockText(seconds) {
     seconds < LOW_SECONDS
       ? (Math.floor(10 * seconds) / 10).toFixed(1).padStart(4, "0")
       : `${Math.floor(seconds % 60)}`.padStart(2, "0");
-  return `${Math.floor(seconds / 60)}:${rest}`;
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return `${hours ? `${hours}:${`${minutes}`.padStart(2, "0")}` : minutes}:${rest}`;
+}
+
+/** The pieces that a player is ahead by. @param {Material} material @param {Scene} scene */
+function spoils({ pieces, lead }, scene) {
+  if (!pieces.length) return null;
+  const taken = pieces.map((n) => scene.pieces[n]);
+  const label = `Ahead by: ${taken.map(({ name }) => name).join(", ")}${lead ? `; ${lead} in all` : ""}`;
+  return h(
+    "span",
+    { class: "spoils", role: "img", "aria-label": label, title: label },
+    h(
+      "span",
+      {},
+      taken.map((piece) => pieceIcon(piece, scene.colours)),
+    ),
+    lead > 0 && `+${lead}`,
+  );
 }
 
 /**

@@ -4,14 +4,16 @@ import { fill, h, svg } from "../../../drawing/dom.js";
 import { drawCaptions, drawCover, drawDots, drawGround } from "../../../drawing/grounds.js";
 import { isTurned, Layout } from "../../../drawing/layout.js";
 import { Marks } from "../../../drawing/marks.js";
-import { pieceIcon } from "../../../drawing/pieces.js";
 import { Stage } from "../../../drawing/stage.js";
 import { prepareSound, sound } from "../sound.js";
-import { button } from "../widgets.js";
 import { Cells } from "./cells.js";
 import { foresee, Pointer } from "./pointer.js";
+import { hasMovingPieces, moveFor, Premover } from "./premove.js";
+import { Prompt } from "./prompt.js";
+import { Sketcher } from "./sketch.js";
 
 /** @import { Arrow, Badge } from "../../../drawing/marks.js" */
+/** @import { Premove, Reach } from "./premove.js" */
 /**
  * @typedef {object} Shot
  * @property {Scene} scene
@@ -25,8 +27,11 @@ import { foresee, Pointer } from "./pointer.js";
  * @property {(origin: string | null, target: string) => void} [refuse]
  * @property {(name: string) => void} [touch] An editor hears of cells, and not of moves.
  * @property {(origin: string, target?: string) => void} [carry] And of a piece that is dragged, perhaps off the board.
+ * @property {(shape: Shape) => void} [sketch]
+ * @property {() => Promise<Reach>} [reach] Asked once a piece is picked up for a premove.
+ * @property {() => void} [settle] A slow move has been shown to its end.
  */
-/** @typedef {{arrows?: Arrow[], badges?: (held?: string) => Badge[]}} Notes */
+/** @typedef {{arrows?: Arrow[], badges?: (held?: string) => Badge[], shapes?: Shape[]}} Notes */
 
 /** In milliseconds and pixels: a second tap so soon and so near is part of the first. */
 const DOUBLE_TAP = { time: 320, distance: 24 };
@@ -35,11 +40,16 @@ const DRAG_PIXELS = 5;
 const HOLD_TIME = 400;
 /** Scenes that may wait for a slow move to be shown. */
 const MOST_WAITING = 5;
+/** After a refusal the pieces that can move are lit, if they are this few. */
+const MOST_LIT = 6;
 
 export class Board {
   #drawing = svg("svg", { role: "group", "aria-label": "Board" });
-  #prompt = h("div", { class: "prompt" });
-  element = h("div", { class: "board", "data-board": true }, this.#drawing, this.#prompt);
+  #prompt = new Prompt(
+    (move) => this.#play(move),
+    () => this.#putDown(),
+  );
+  element = h("div", { class: "board", "data-board": true }, this.#drawing, this.#prompt.element);
   #under = svg("g");
   #over = svg("g");
   #captions = svg("g", { "aria-hidden": "true" });
@@ -55,6 +65,16 @@ export class Board {
   #isBusy = false;
   /** @type {number | null} */
   #mover = null;
+  /** Who may choose a move while the opponent thinks. @type {number | null} */
+  #ahead = null;
+  /** @type {Premove | undefined} */
+  #premove;
+  /** @type {Promise<unknown> | undefined} */
+  #reaching;
+  /** @type {string[]} */
+  #able = [];
+  /** @type {Sketcher | undefined} */
+  #sketcher;
   /** @type {Notes} */
   #notes = {};
   /** @type {{event: PointerEvent, pointed: string, picked?: string, wasHeld?: boolean, isDragged?: boolean, slides?: boolean} | undefined} */
@@ -64,12 +84,22 @@ export class Board {
   #listener;
   /** @type {Pair<string>} */
   roles = ["", ""];
+  /** The side of whoever is looking. @type {number | null} */
+  own = null;
 
   /** @param {Listener} listener */
   constructor(listener = {}) {
     this.#listener = listener;
     prepareSound();
     const drawing = this.#drawing;
+    if (listener.sketch) {
+      this.#sketcher = new Sketcher(this.element, {
+        cellAt: (event) => this.#now?.cells.under(event),
+        interrupt: () => this.#callOff(),
+        changed: () => this.#mark(),
+        drawn: listener.sketch,
+      });
+    }
     drawing.addEventListener("pointerdown", (event) => this.#down(event));
     drawing.addEventListener("pointermove", (event) => this.#drag(event));
     drawing.addEventListener("pointerup", (event) => this.#up(event));
@@ -93,6 +123,7 @@ export class Board {
   /** @param {Shot} shot */
   show(shot) {
     this.#given = shot;
+    if (!shot.isNext) this.#premove = undefined;
     const isConfirmation = this.#isForeseen;
     this.#isForeseen = false;
     const kept = shot.isNext && this.#waiting.length < MOST_WAITING;
@@ -106,17 +137,38 @@ export class Board {
     if (this.#isForeseen && this.#given) this.show({ ...this.#given, isNext: false });
   }
 
-  /** @param {number | null} mover Who may move, if anybody. @param {Notes} notes */
-  allow(mover, notes = {}) {
-    const isNew = mover !== this.#mover;
-    this.#mover = mover;
-    this.#notes = notes;
+  /**
+   * @param {number | null} mover Who may move, if anybody.
+   * @param {Notes} notes
+   * @param {number | null} ahead Who may make a premove, while nobody here may move.
+   */
+  allow(mover, notes = {}, ahead = null) {
+    const [isNew, isTurning] = [mover !== this.#mover, ahead !== this.#ahead];
+    [this.#mover, this.#notes, this.#ahead] = [mover, notes, ahead];
+    if (mover === null && ahead === null) this.#premove = undefined;
+    const now = this.#now;
+    if (now && isTurning) now.pointer = this.#pointerFor(now.shot.scene, now.stage, now.pointer);
     if (isNew) this.#offer();
     this.#mark();
+    this.#playPremove();
   }
 
   get #isLive() {
     return this.#mover !== null && !this.#isBusy && !this.#isForeseen;
+  }
+
+  get #isOpen() {
+    return this.#isLive || (this.#ahead !== null && !this.#isBusy && !this.#isForeseen);
+  }
+
+  /** Whether a slow move is still being shown. */
+  get isBusy() {
+    return this.#isBusy;
+  }
+
+  /** With a pen in hand, pointing draws and makes no move. @param {Shape["colour"] | undefined} pen */
+  takePen(pen) {
+    this.#sketcher?.take(pen);
   }
 
   /** Whether a press may slide on to the cell that is meant. Beside a dot, it may have been meant for the dot. */
@@ -147,17 +199,10 @@ export class Board {
     const plan = JSON.stringify([isFlipped, scene.cells.map(({ name, x, y }) => [name, x, y])]);
     const before = plan === this.#plan ? this.#now : undefined;
     const { layout, stage, cells } = before ?? this.#build(scene, isFlipped);
-    for (const name of passed ? [] : (before?.pointer.path.slice(0, 1) ?? [])) stage.hold(name);
+    const pointer = this.#pointerFor(scene, stage, passed ? undefined : before?.pointer);
     this.#plan = plan;
-    this.#press = undefined;
-    this.#now = {
-      shot,
-      layout,
-      stage,
-      cells,
-      marks: new Marks(scene, layout),
-      pointer: new Pointer(scene),
-    };
+    this.#able = [];
+    this.#now = { shot, layout, stage, cells, marks: new Marks(scene, layout), pointer };
     const slow =
       before && !this.#listener.touch
         ? stage.move(scene, isNext ? last : null, passed)
@@ -169,11 +214,58 @@ export class Board {
       this.#advance();
       this.#offer();
       this.#mark();
+      this.#playPremove();
+      this.#listener.settle?.();
     });
-    fill(this.#captions, drawCaptions(scene, layout));
+    fill(this.#captions, drawCaptions(scene, layout, this.own));
     fill(this.#hover);
     this.#offer();
     this.#mark();
+  }
+
+  /** A piece that was picked up ahead of its turn stays in hand. @param {Scene} scene @param {Stage} stage @param {Pointer} [old] */
+  #pointerFor(scene, stage, old) {
+    const pointer = this.#ahead === null ? new Pointer(scene) : new Premover(scene, this.#ahead);
+    const [held] = old?.path ?? [];
+    this.#reaching = undefined;
+    if (held && old instanceof Premover && pointer.origins.has(held)) pointer.point(held);
+    else this.#press = undefined;
+    if (held && !pointer.path.length) stage.hold(held);
+    return pointer;
+  }
+
+  #playPremove() {
+    if (!(this.#premove && this.#now && this.#isLive)) return;
+    const move = moveFor(this.#now.shot.scene, this.#premove);
+    this.#premove = undefined;
+    if (!move) return this.#mark();
+    this.#putDown();
+    this.#play(move);
+  }
+
+  /** @param {string} name @param {boolean} isDrop */
+  #pointAhead(name, isDrop) {
+    if (!this.#now) return;
+    const { pointer, stage, shot } = this.#now;
+    const [[origin], old] = [pointer.path, this.#premove];
+    const isChosen = pointer.point(name, isDrop)?.length && (origin || old?.target !== name);
+    this.#premove = isChosen ? { origin, target: name } : undefined;
+    if (origin) stage.hold(origin);
+    this.#mark();
+    if (!(pointer instanceof Premover && pointer.path.length && hasMovingPieces(shot.scene)))
+      return;
+    this.#reaching ??= this.#listener.reach?.().then((reach) => {
+      pointer.learn(reach);
+      this.#mark();
+    });
+  }
+
+  /** @returns Whether there was a premove, or a piece in hand. */
+  #callOff() {
+    const wasMoving = Boolean(this.#premove || this.#now?.pointer.path.length);
+    this.#premove = undefined;
+    this.#putDown();
+    return wasMoving;
   }
 
   /** @param {Scene} scene @param {boolean} isFlipped */
@@ -220,62 +312,41 @@ export class Board {
     } = this.#now;
     const isLive = this.#isLive;
     const isCurrent = !this.#isBusy && !this.#isForeseen;
-    const { arrows = [], badges } = isCurrent ? this.#notes : {};
-    const targets = new Set(isLive ? pointer.step.marked : []);
+    const { arrows = [], shapes = [], badges } = isCurrent ? this.#notes : {};
+    const targets = new Set(this.#isOpen ? pointer.step.marked : []);
+    const planned = Object.values(this.#premove ?? {}).flatMap((name) => name ?? []);
     fill(
       this.#under,
       marks.underlay(last, scene.alerts),
       pointer.path.map((name) => marks.shape(name, "held")),
+      planned.map((name) => marks.shape(name, "premove")),
+      this.#able.map((name) => marks.shape(name, "able")),
     );
     fill(
       this.#over,
       marks.overlay(last, scene.winning),
       [...targets].map((name) => marks.target(name)),
       arrows.toReversed().map((arrow) => marks.arrow(arrow)),
+      [...shapes, this.#sketcher?.shape].map((shape) => shape && marks.drawn(shape)),
       badges?.(pointer.path[0]).map((badge) => marks.badge(badge)),
     );
     this.element.toggleAttribute("data-live", isLive);
-    cells.describe(scene, this.roles, (name) => {
+    cells.describe(scene, this.roles, this.own, (name) => {
+      if (planned.includes(name)) return "your next move";
+      if (this.#able.includes(name)) return "can move";
       if (pointer.path.includes(name)) return "picked up";
       return targets.has(name) ? "a possible move" : scene.alerts.includes(name) ? "in danger" : "";
     });
   }
 
-  /** Buttons for moves that the board cannot tell apart; by default, those with no place on it. @param {string[]} [moves] */
+  /** @param {string[]} [moves] Those that the player must choose between. */
   #offer(moves) {
-    const scene = this.#now?.shot.scene;
-    const stop = this.#now?.pointer.step.stop;
-    this.#prompt.classList.toggle("below", Boolean(stop));
-    if (!scene || !this.#isLive) return void fill(this.#prompt);
-    if (stop) {
-      const finish = () => this.#play(stop, this.#now?.pointer.path);
-      return void fill(this.#prompt, button("Stop here", finish, { class: "primary" }));
-    }
-    const offered =
-      moves ?? Object.keys(scene.gestures).filter((move) => !scene.gestures[move].target);
-    const buttons = offered.map((move) => {
-      const { label, piece } = scene.gestures[move];
-      const element = button(label ?? move, () => this.#play(move), {
-        class: piece ? "tall" : "primary",
-      });
-      if (piece) element.prepend(pieceIcon(piece, scene.colours));
-      return element;
-    });
-    const isStuck = !moves && offered.length === Object.keys(scene.gestures).length;
-    const cancel =
-      moves && button("Cancel", () => this.#putDown(), { icon: "close", class: "bare quiet" });
-    fill(
-      this.#prompt,
-      buttons.length > 0 &&
-        h(
-          "div",
-          { role: "group", "aria-label": "Choose a move" },
-          isStuck && h("p", {}, "There is no move on the board."),
-          buttons,
-          cancel,
-        ),
-    );
-    if (moves) buttons[0].focus({ preventScroll: true });
+    if (!this.#now || !this.#isLive) return this.#prompt.clear();
+    const { shot, layout, pointer } = this.#now;
+    const { stop } = pointer.step;
+    if (stop) this.#prompt.stop(() => this.#play(stop, pointer.path));
+    else if (moves) this.#prompt.choose(moves, shot.scene, layout);
+    else this.#prompt.placeless(shot.scene);
   }
 
   /** @param {string} move @param {string[]} [passed] */
@@ -283,7 +354,7 @@ export class Board {
     if (!this.#now || !this.#isLive) return;
     const { shot, cells } = this.#now;
     const gesture = shot.scene.gestures[move];
-    if (this.#prompt.querySelector(":focus-visible")) cells.focus();
+    if (this.#prompt.element.querySelector(":focus-visible")) cells.focus();
     this.#isForeseen = true;
     this.#draw(
       {
@@ -300,10 +371,14 @@ export class Board {
   /** @param {string} pointed @param {PointerEvent} [event] @param {boolean} isDrop */
   #point(pointed, event, isDrop = false) {
     if (this.#listener.touch) return this.#listener.touch(pointed);
-    if (!this.#now || !this.#isLive) return;
+    if (!this.#now || this.#sketcher?.point(pointed)) return;
+    if (!this.#isOpen) return this.#putDown();
     const { pointer, stage, layout, shot } = this.#now;
     const [name, held] = [pointer.meant(pointed), pointer.path];
+    if (!this.#isLive) return this.#pointAhead(name, isDrop);
     const moves = pointer.point(name, isDrop);
+    const isFew = !moves && hasMovingPieces(shot.scene) && pointer.origins.size <= MOST_LIT;
+    this.#able = isFew ? [...pointer.origins] : [];
     if (moves?.length === 1) {
       const { route = [], origin } = shot.scene.gestures[moves[0]];
       this.#playedBy = event;
@@ -341,7 +416,7 @@ export class Board {
       return;
     // After a tap elsewhere, one in the same place is meant: a quick recapture.
     this.#playedBy = undefined;
-    if (!this.#isLive && !this.#listener.touch) return;
+    if (!this.#isOpen && !this.#listener.touch) return;
     const { pointer, shot } = this.#now;
     const name = pointer.meant(pointed);
     const wasHeld = pointer.path.at(-1) === name;
@@ -359,7 +434,7 @@ export class Board {
 
   /** @param {PointerEvent} event */
   #drag(event) {
-    if (!this.#now || !(this.#isLive || this.#listener.carry)) return;
+    if (!this.#now || !(this.#isOpen || this.#listener.carry)) return;
     const { pointer, stage, marks, shot } = this.#now;
     const press = this.#press;
     if (press?.picked && (press.isDragged || apart(event, press.event) > DRAG_PIXELS)) {
@@ -372,7 +447,7 @@ export class Board {
     }
     const name = pointer.meant(this.cellAt(event) ?? "");
     const [move] = pointer.movesTo(name);
-    const { origin, route = [] } = shot.scene.gestures[move] ?? {};
+    const { origin, route = [] } = (this.#isLive && shot.scene.gestures[move]) || {};
     const lit = pointer.targets.has(name) ? new Set([name, ...(origin ? [] : route)]) : [];
     fill(
       this.#hover,
@@ -411,7 +486,7 @@ export class Board {
     const name = /** @type {SVGElement} */ (event.target).dataset.cell;
     if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") this.#point(name);
-    else if (event.key === "Escape") this.#putDown();
+    else if (event.key === "Escape") this.#callOff();
     else if (!this.#now?.cells.step(event.key)) return;
     event.preventDefault();
   }

@@ -1,6 +1,7 @@
 // The layer of a board that fingers, keys and screen readers meet: a named button for each cell.
 
 import { fill, svg } from "../../../drawing/dom.js";
+import { nameFor } from "../../../drawing/grounds.js";
 import { touchArea } from "../../../drawing/marks.js";
 
 /** @import { Layout } from "../../../drawing/layout.js" */
@@ -44,8 +45,8 @@ export class Cells {
     this.#rest(this.#cursor);
   }
 
-  /** @param {Scene} scene @param {Pair<string>} roles @param {(name: string) => string} remark */
-  describe(scene, roles, remark) {
+  /** @param {Scene} scene @param {Pair<string>} roles @param {number | null} own @param {(name: string) => string} remark */
+  describe(scene, roles, own, remark) {
     for (const cell of scene.cells) {
       const piece = scene.pieces[cell.piece ?? -1];
       const owner = roles[piece?.owner ?? -1];
@@ -56,8 +57,8 @@ export class Cells {
           : "empty";
       const name =
         cell.count !== undefined && cell.label
-          ? `${roles[cell.home ?? -1] ?? ""} pit ${cell.label}`
-          : cell.name;
+          ? `${cell.home === own ? "Your" : (roles[cell.home ?? -1] ?? "")} pit ${cell.label}`
+          : nameFor(cell, own);
       const parts = [
         name,
         cell.count === undefined ? held : `${cell.count} stone${cell.count === 1 ? "" : "s"}`,

@@ -64,7 +64,7 @@ export function foresee(scene, { origin, target = "", route = [], piece: becomes
   const cells = new Map(scene.cells.map((cell) => [cell.name, { ...cell }]));
   const [from, to] = [cells.get(origin ?? ""), cells.get(target)];
   const onRoute = route.flatMap((name) => cells.get(name) ?? []);
-  const pieces = becomes ? [...scene.pieces, becomes] : scene.pieces;
+  const pieces = [...scene.pieces, ...(becomes ? [becomes] : [])];
   const ownerOf = (/** @type {Cell} */ cell) => pieces[cell.piece ?? -1]?.owner;
   if (to?.count !== undefined) {
     to.count = 0;
@@ -76,7 +76,9 @@ export function foresee(scene, { origin, target = "", route = [], piece: becomes
     for (const cell of [to, ...onRoute]) cell.piece = undefined;
   } else if (to) {
     const owner = to.ground === "edge" ? null : mover;
-    const own = pieces.slice(0, scene.kit).findIndex((piece) => piece.owner === owner);
+    let own = pieces.slice(0, scene.kit).findIndex((piece) => piece.owner === owner);
+    // A line belongs to nobody, but is shown in the colour of whoever drew it.
+    if (own >= 0 && owner === null) own = pieces.push({ ...pieces[own], owner: mover }) - 1;
     if (own >= 0) to.piece = own;
     if (own >= 0 && from) [from.piece, from.joined, to.joined] = [own, target, origin];
   }

@@ -5,13 +5,13 @@ import { prefer, preference } from "../preferences.js";
 import { go } from "../router.js";
 import { ask, session } from "../server.js";
 import { button, confirm, copy, dialog, field, form, submit, toast, toggle } from "../widgets.js";
-import { unsentComments } from "./comments.js";
+import { editTags, showRules } from "./facts.js";
+import { item, moveMenu } from "./menu.js";
 
 /** @import { Sitting } from "./sitting.js" */
 /** @import { Icon } from "../widgets.js" */
 
 const WHOLE_GAME = 1e6;
-const LONGEST_COMMENT = 10_000;
 
 /** @type {{key: string, label: string, icon: Icon, plies: number}[]} */
 export const STEPS = [
@@ -108,7 +108,11 @@ export class Actions {
         }),
       state.scene.near_player !== null && tool("Flip", "flip", flip),
       hasSides && command("Draw", "draw", "offer_draw", draw),
-      hasSides && command("Resign", "flag", "resign", () => resign(sitting)),
+      hasSides &&
+        (state.can.includes("abort")
+          ? command("Abort", "close", "abort")
+          : command("Resign", "flag", "resign", () => resign(sitting))),
+      !isContested && tool("Annotate", "note", () => moveMenu(sitting, sitting.node)),
       !isContested && tool("Edit", "pencil", () => go(from(sitting, "editor"))),
       !isContested &&
         tool("Play on", "play", () => go(from(sitting, "new")), { disabled: !sitting.can("hint") }),
@@ -118,9 +122,12 @@ export class Actions {
 }
 
 /** @param {Sitting} sitting @param {string} kind */
-export function downloadButton({ state, address }, kind = "") {
+export function downloadButton({ state, address }, kind = "", isReviewed = false) {
   const place = state.guest ? address.replace("invite", "invitations") : `/games/${state.id}`;
-  return button("Download", `/api${place}/download`, {
+  const [label, query] = isReviewed
+    ? ["Download with the review", "?review=true"]
+    : ["Download", ""];
+  return button(label, `/api${place}/download${query}`, {
     icon: "download",
     download: true,
     class: kind,
@@ -152,12 +159,14 @@ function from({ state: { game, position } }, view) {
 function more(sitting) {
   const { state, choices, node, isContested } = sitting;
   const isHelped = sitting.can("analyse");
-  // A comment can wait for the server.
-  const mayComment = state.can.includes("comment") && !state.guest;
-  const isOwner = mayComment && !sitting.absence;
-  const isVariation = node.id > 0 && !sitting.mainLine.includes(node);
-  /** @param {string} label @param {Icon} icon @param {string | (() => unknown)} action */
-  const item = (label, icon, action) => button(label, action, { icon, class: "quiet" });
+  const { mainLine } = sitting;
+  const isReviewed = mainLine.length > 0 && mainLine.every(({ review }) => review);
+  /** @param {string} label @param {"answers" | "premoves" | "sound"} name */
+  const preferred = (label, name) =>
+    toggle(label, preference(name) === "on", (on) => {
+      prefer(name, on ? "on" : "off");
+      sitting.choose();
+    });
   const entries = [
     isHelped &&
       !state.solitaire &&
@@ -167,31 +176,26 @@ function more(sitting) {
     isHelped &&
       !state.solved &&
       toggle("A grade for each move", choices.grades, (grades) => sitting.choose({ grades })),
-    toggle("Sounds", preference("sound") === "on", (on) => prefer("sound", on ? "on" : "off")),
+    sitting.tab === "review" && preferred("Show my better moves at once", "answers"),
+    isContested && sitting.own !== null && preferred("Premoves", "premoves"),
+    preferred("Sounds", "sound"),
     sitting.can("play_best") &&
       item(state.playable ? "Play the best move" : "Move now", "next", () =>
         sitting.goOnFromHere(() => sitting.send("play_best")),
       ),
     sitting.can("pause") && !state.paused && item("Pause", "pause", () => sitting.send("pause")),
     isHelped && isContested && item("Analyse a copy", "analysis", () => analyseCopy(sitting)),
-    mayComment && item("Comment on this move", "pencil", () => comment(sitting)),
-    isOwner &&
-      isVariation &&
-      sitting.can("promote") &&
-      item("Make this the main line", "upload", () => sitting.send("promote", { node: node.id })),
-    isOwner &&
-      isVariation &&
-      item("Delete this move and what follows", "bin", () => {
-        sitting.send("prune", { node: node.id });
-        toast(`${node.text} has been deleted.`, () => sitting.send("restore", { node: node.id }));
-      }),
-    isOwner &&
+    sitting.mayComment &&
+      item("Comment on this move", "pencil", () => sitting.choose({ commenting: node.id })),
+    sitting.owns("retag") && item("Edit the tags", "note", () => editTags(sitting)),
+    sitting.owns("restore") &&
       state.deleted.length > 0 &&
       item("Bring back what was deleted", "undo", () => bringBack(sitting)),
     item("Copy the position", "copy", () => copy(state.position)),
     downloadButton(sitting, "quiet"),
+    isReviewed && downloadButton(sitting, "quiet", true),
     session.trusted && item("Save on the host", "download", () => saveOnHost(state.id)),
-    item("Rules", "help", `/rules/${state.game}`),
+    item("Rules", "help", () => showRules(sitting)),
     item("New game", "play", `/new/${state.game}`),
   ];
   dialog("More", h("div", { class: "menu" }, entries));
@@ -215,21 +219,6 @@ function bringBack(sitting) {
     return button(title, restore, { icon: comment ? "pencil" : "undo", class: "quiet" });
   });
   dialog("Bring back", h("div", { class: "menu" }, entries));
-}
-
-/** @param {Sitting} sitting */
-function comment(sitting) {
-  const { id, comment: stored } = sitting.node;
-  const old = unsentComments(sitting.state).findLast(({ node }) => node === id)?.text ?? stored;
-  const text = h("textarea", { rows: 5, maxlength: LONGEST_COMMENT, autofocus: true }, old);
-  const keep = () => {
-    sitting.comment(id, text.value.trim(), old);
-    box.close();
-  };
-  const box = dialog(
-    "Comment on this move",
-    form({ class: "stack" }, keep, field("Comment", text), submit("Save")),
-  );
 }
 
 /** @param {number} id */

@@ -2,6 +2,11 @@
 
 /** @typedef {{node: number, text: string, was: string}} Note `was` is the comment that it replaces. */
 
+/** Without the commands, such as [%eval 0.3], which the server keeps apart. @param {string} comment */
+export function wordsIn(comment) {
+  return comment.replace(/ ?\[%[^[\]]*\]/g, "").trim();
+}
+
 /** @param {Snapshot} state @returns {Note[]} */
 export function unsentComments({ key }) {
   return JSON.parse(localStorage.getItem(`comments ${key}`) ?? "[]");
@@ -17,7 +22,7 @@ export function releaseComments(state) {
   const notes = unsentComments(state);
   const hasArrived = (/** @type {Note} */ { node, text, was }) => {
     const { comment = was } = state.moves[node] ?? {};
-    return comment === text || (comment !== was && comment.includes(text));
+    return comment === wordsIn(text) || (comment !== was && comment.includes(wordsIn(text)));
   };
   const left = notes.filter(
     ({ node }, n) => !notes.slice(n).some((later) => later.node === node && hasArrived(later)),

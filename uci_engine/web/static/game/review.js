@@ -3,6 +3,7 @@
 import { h, Region } from "../../../drawing/dom.js";
 import { graph, NOTABLE, plyAt } from "../../../drawing/graph.js";
 import { button } from "../widgets.js";
+import { downloadButton } from "./actions.js";
 import { GRADES, gradeSign, isError, numbered } from "./grades.js";
 
 /** @import { Retry, Sitting } from "./sitting.js" */
@@ -11,13 +12,9 @@ export class Review {
   #graph = new Region("graph");
   #summary = new Region("summary");
   #lesson = new Region("lesson", { role: "status" });
-  element = h(
-    "div",
-    { class: "review" },
-    this.#graph.element,
-    this.#summary.element,
-    this.#lesson.element,
-  );
+  #overview = h("div", { class: "overview" }, this.#graph.element, this.#summary.element);
+  beside = [this.#overview];
+  element = this.#lesson.element;
   #sitting;
 
   /** @param {Sitting} sitting */
@@ -27,15 +24,16 @@ export class Review {
 
   update() {
     const { state, tab, revision, choices } = this.#sitting;
-    this.element.hidden = tab !== "review";
+    this.element.hidden = this.#overview.hidden = tab !== "review";
     if (this.element.hidden) return;
     const { review, cursor } = state;
     this.#graph.update([revision, cursor], () => this.#drawGraph());
     this.#summary.update([review?.done, review?.total, review?.accuracy, review?.left_out], () =>
       this.#drawSummary(),
     );
-    this.#lesson.update([revision, cursor, choices.retry], () =>
-      choices.retry ? this.#drawRetry(choices.retry) : this.#drawOffer(),
+    this.#lesson.update(
+      [revision, cursor, choices.retry, this.#sitting.hides(this.#sitting.node)],
+      () => (choices.retry ? this.#drawRetry(choices.retry) : this.#drawOffer()),
     );
   }
 
@@ -90,16 +88,11 @@ export class Review {
         NOTABLE.map((grade) => h("td", {}, summary.counts[side][grade])),
       ),
     );
-    const head = h(
-      "tr",
-      {},
-      h("td", { title: summary.opening }, summary.opening),
-      h("th", {}, "Accuracy"),
-      heads,
-    );
+    const head = h("tr", {}, h("td"), h("th", {}, "Accuracy"), heads);
     return [
       h("table", {}, h("thead", {}, head), h("tbody", {}, rows)),
       ...left_out.map((sentence) => h("p", {}, h("small", {}, sentence))),
+      downloadButton(sitting, "quiet", true),
     ];
   }
 
@@ -119,6 +112,7 @@ export class Review {
       { class: "row" },
       isError(node) &&
         button("Try again", () => this.#retry(node), { icon: "again", class: "primary" }),
+      sitting.hides(node) && button("Show the answer", () => sitting.reveal(node)),
       next &&
         !isError(node) &&
         button("Try the mistakes again", () => this.#retry(next), {
@@ -136,7 +130,8 @@ export class Review {
     const sitting = this.#sitting;
     sitting.send("go_to", { node: mistake.parent });
     scrollTo(0, 0);
-    sitting.choose({ retry: { mistake: mistake.id, isShown } });
+    if (isShown) sitting.reveal(mistake);
+    sitting.choose({ retry: { mistake: mistake.id, isShown }, pen: undefined });
   }
 
   /** @param {Retry} retry */

@@ -6,6 +6,8 @@ import { go } from "../router.js";
 import { Channel } from "../server.js";
 import { confirm, toast } from "../widgets.js";
 import { holdComment, releaseComments, unsentComments } from "./comments.js";
+import { isError } from "./grades.js";
+import { Preview } from "./lines.js";
 
 /** @typedef {"game" | "review" | "analysis"} Tab */
 /** @typedef {{mistake: number, isShown: boolean, tried?: string, verdict?: Attempt}} Retry `tried` is a move that is being graded. */
@@ -26,7 +28,21 @@ export class Sitting {
     engine: true,
     /** @type {Retry | undefined} */
     retry: undefined,
+    /** The errors whose better move has been asked for. @type {number[]} */
+    revealed: [],
+    /** The node whose comment is being written. @type {number | undefined} */
+    commenting: undefined,
+    /** @type {Shape["colour"] | undefined} */
+    pen: undefined,
   };
+  /** Whether the board is still showing a slow move, and so is behind the snapshot. */
+  isMoving = false;
+  preview = new Preview(this);
+  /** Arrows that are not the record's, and go with the next move. */
+  #doodles = { node: 0, shapes: /** @type {Shape[]} */ ([]) };
+  /** @type {((outcome?: {address?: string}) => void) | undefined} */
+  #answer;
+  #isClosed = false;
   /** What the server has been asked for on this connection. @type {Record<string, unknown>} */
   #asked = {};
   #channel;
@@ -45,14 +61,15 @@ export class Sitting {
         const wanted = isFirst ? (this.state.cursor ?? node) : undefined;
         for (const each of nodes ?? []) this.state.moves[each.id] = each;
         this.revision += nodes ? 1 : 0;
+        if ("cursor" in changes) this.preview.close();
         Object.assign(this.state, changes);
         this.absence = "";
         if (isFirst)
           this.#asked = {
-            analyse: 0,
-            show_values: false,
-            review: false,
-            show_grades: this.state.solved,
+            analyse: JSON.stringify({ lines: 0, is_deep: false }),
+            show_values: JSON.stringify({ on: false }),
+            review: JSON.stringify({ on: false }),
+            show_grades: JSON.stringify({ on: this.state.solved }),
           };
         if (wanted !== undefined && !this.isContested && this.state.moves[wanted])
           this.send("go_to", { node: wanted });
@@ -67,10 +84,12 @@ export class Sitting {
       },
       refused: (text) => {
         toast(text);
+        this.#answer?.();
         this.#forgetTry();
         listener.refused();
         listener.changed();
       },
+      taken: (outcome) => this.#answer?.(outcome),
       moved: (other) => go(other + location.pathname.slice(address.length), { replace: true }),
       closed: listener.closed,
     });
@@ -89,6 +108,26 @@ export class Sitting {
   /** The one side that the person at this page plays, if there is just one. */
   get own() {
     return this.state.own;
+  }
+
+  /** The player who sits at the bottom. */
+  get bottom() {
+    return (this.own ?? 0) ^ Number(this.choices.flipped);
+  }
+
+  /** A comment can wait for the server. */
+  get mayComment() {
+    return this.state.can.includes("comment") && !this.state.guest;
+  }
+
+  get hidesAnswers() {
+    return this.tab === "review" && preference("answers") === "off";
+  }
+
+  /** The arrows and circles on the board. */
+  get shapes() {
+    const { node, shapes } = this.#doodles;
+    return [...this.node.shapes, ...(node === this.state.cursor ? shapes : [])];
   }
 
   get node() {
@@ -119,6 +158,52 @@ export class Sitting {
   /** @param {string} type */
   can(type) {
     return !this.absence && this.state.can.includes(type);
+  }
+
+  /** For a command that changes the record, which an invited friend may not. @param {string} type */
+  owns(type) {
+    return this.can(type) && !this.state.guest;
+  }
+
+  /** Whether its grade is shown. In play, an engine's moves are not graded beside a person's. @param {Move} move */
+  isGraded({ mover }) {
+    const { solved, seats } = this.state;
+    if (this.tab !== "game") return true;
+    const isWatching = seats.every(({ kind }) => kind !== "human");
+    return (solved || this.choices.grades) && (isWatching || seats[mover].kind === "human");
+  }
+
+  /** The better move for the person's own error waits, so that they can look for it first. @param {Move} move */
+  hides(move) {
+    const isOwn = isError(move) && move.mover === this.own;
+    return this.hidesAnswers && isOwn && !this.choices.revealed.includes(move.id);
+  }
+
+  /** @param {Move} move */
+  reveal({ id }) {
+    this.choose({ revealed: [...this.choices.revealed, id] });
+  }
+
+  /** Draw a shape, or rub it out; null rubs out all. @param {Shape | null} shape */
+  sketch(shape) {
+    const node = this.state.cursor;
+    if (this.owns("sketch") && !this.isContested && !this.choices.retry)
+      return this.send("sketch", { node, shape });
+    const old = this.#doodles.node === node ? this.#doodles.shapes : [];
+    const same = old.find(
+      ({ origin, target }) => origin === shape?.origin && target === shape.target,
+    );
+    const added = shape && same?.colour !== shape.colour ? [shape] : [];
+    this.#doodles = { node, shapes: shape ? [...old.filter((it) => it !== same), ...added] : [] };
+    this.#listener.changed();
+  }
+
+  /** For a command that the server confirms. @param {string} type @param {object} fields @returns {Promise<{address?: string} | undefined>} Nothing, if it was refused. */
+  request(type, fields) {
+    return new Promise((answer) => {
+      this.#answer = answer;
+      this.send(type, fields);
+    });
   }
 
   /** @param {string} type @param {object} fields */
@@ -162,7 +247,6 @@ export class Sitting {
     if (text === was) return;
     holdComment(this.state, { node, text, was });
     if (!this.absence) this.send("comment", { node, text, was });
-    this.#listener.changed();
   }
 
   #forgetTry() {
@@ -185,27 +269,27 @@ export class Sitting {
   choose(choices = {}) {
     if ("retry" in choices && !choices.retry?.tried) this.#forgetTry();
     const { evaluation, values, grades, engine, retry } = Object.assign(this.choices, choices);
-    if (!this.state.can) return;
+    if (!this.state.can || this.#isClosed) return;
     this.#settleTry();
-    const lines =
-      this.tab === "analysis" && engine
-        ? Number(preference("lines"))
-        : Number(evaluation && !retry);
+    const isAnalysing = this.tab === "analysis" && engine;
+    const lines = isAnalysing ? Number(preference("lines")) : Number(evaluation && !retry);
     const wanted = {
-      analyse: lines,
-      show_values: values && !retry,
-      review: this.tab === "review",
-      show_grades: this.state.solved || grades,
+      analyse: { lines, is_deep: isAnalysing },
+      show_values: { on: values && !retry },
+      review: { on: this.tab === "review" },
+      show_grades: { on: this.state.solved || grades || isAnalysing },
     };
-    for (const [type, value] of Object.entries(wanted)) {
-      if (this.#asked[type] === value || !this.can(type)) continue;
-      this.#asked[type] = value;
-      this.send(type, type === "analyse" ? { lines: value } : { on: value });
+    for (const [type, fields] of Object.entries(wanted)) {
+      if (this.#asked[type] === JSON.stringify(fields) || !this.can(type)) continue;
+      this.#asked[type] = JSON.stringify(fields);
+      this.send(type, fields);
     }
     this.#listener.changed();
   }
 
   close() {
+    this.#isClosed = true;
+    this.preview.close();
     this.#channel.close();
   }
 }

@@ -3,11 +3,19 @@
 import { counted, h, Region } from "../../../drawing/dom.js";
 import { go } from "../router.js";
 import { session } from "../server.js";
-import { button, copy, sentence } from "../widgets.js";
+import { button, copy, icon, sentence } from "../widgets.js";
 import { downloadButton } from "./actions.js";
 import { unsentComments } from "./comments.js";
 
 /** @import { Sitting } from "./sitting.js" */
+
+const KIND_WORDS = [
+  "Good try! Every strong player has lost many games.",
+  "Never mind! Each game teaches you something.",
+  "Well fought! Shall we have another go?",
+];
+/** How far a rating comes down for an easier game. */
+const EASIER_RATING = 200;
 
 export class Status {
   #line = new Region("line", { role: "status" });
@@ -27,7 +35,7 @@ export class Status {
   }
 
   update() {
-    const { state, tab, node, absence } = this.#sitting;
+    const { state, tab, node, absence, isMoving } = this.#sitting;
     const {
       outcome,
       offer,
@@ -39,16 +47,28 @@ export class Status {
     } = state;
     const unsent = unsentComments(state).length;
 
+    const isRefused = declined?.kind === "rematch" && !offer;
     if (rematch && this.#wantsRematch) return go(rematch);
-    const isBanner = Boolean(outcome) && tab === "game" && !absence;
+    this.#wantsRematch ||= offer?.kind === "rematch" && offer.side === state.side;
+    const isBanner = Boolean(outcome) && tab === "game" && !absence && !isMoving;
+    const fate = isBanner ? fateOf(this.#sitting) : "";
+    const aside =
+      fate === "lost" ? KIND_WORDS[state.id % KIND_WORDS.length] : isMoving ? "" : state.news;
     const text = absence || (outcome && isBanner ? outcome.text : this.#turn());
-    const said = node.id ? `${state.roles[node.mover]} played ${node.text}.` : "";
+    const said = node.id ? `${this.#nameOf(node.mover)} played ${node.text}.` : "";
+    this.element.dataset.fate = fate;
     this.element.classList.toggle("banner", isBanner);
     this.element.classList.toggle(
       "unseen",
-      tab !== "game" && !(absence || state.result || queued || unsent),
+      tab !== "game" &&
+        !(absence || (state.result && tab === "analysis") || queued || unsent || offer),
     );
-    this.#line.update([text, said], () => [h("span", { class: "unseen" }, said), h("p", {}, text)]);
+    this.#line.update([text, said, aside, fate], () => [
+      h("span", { class: "unseen" }, said),
+      fate === "won" && icon("cup"),
+      h("p", {}, text),
+      h("small", {}, aside),
+    ]);
     this.#waiting.update([queued, unsent], () => [
       queued && h("p", {}, queued),
       unsent > 0 &&
@@ -60,8 +80,16 @@ export class Status {
     ]);
     this.#extra.update(
       [isBanner, offer, declined, invitation, paused, rematch, this.#isAside],
-      () => (isBanner ? this.#afterwards() : this.#pending()),
+      () => (isBanner ? this.#afterwards(fate, isRefused) : this.#pending()),
     );
+  }
+
+  /** @param {number} side */
+  #nameOf(side) {
+    const { own, state } = this.#sitting;
+    return side === own && state.source === "played"
+      ? "You"
+      : this.#sitting.nameOf(side) || state.roles[side];
   }
 
   /** Whether the board shows a line that the game in progress has left. */
@@ -71,9 +99,10 @@ export class Status {
   }
 
   #turn() {
-    const { state, own, isContested } = this.#sitting;
+    const { state, own, isContested, isMoving } = this.#sitting;
     if (state.trouble) return sentence(state.trouble);
-    if (state.result) return state.result.text;
+    if (isMoving && isContested) return "Moving…";
+    if (state.result) return isMoving ? "Moving…" : state.result.text;
     if (state.paused) return "Paused.";
     if (isContested && state.cursor !== state.head) return "You are looking at an earlier move.";
     if (state.thinking !== null) return `${this.#sitting.nameOf(state.thinking)} is thinking…`;
@@ -81,23 +110,68 @@ export class Status {
     return own === state.mover ? "Your move." : "Your friend’s move.";
   }
 
-  #afterwards() {
-    const sitting = this.#sitting;
-    const { source, rematch_address: rematch, side } = sitting.state;
+  /** The page goes to the new game once there is one. @param {object} wish */
+  async #again(wish = {}) {
+    this.#wantsRematch = this.#sitting.state.side !== null;
+    const { address } = (await this.#sitting.request("rematch", wish)) ?? {};
+    if (address) go(address);
+  }
 
-    const again = () => {
-      this.#wantsRematch = true;
-      sitting.send("rematch");
-      this.update();
-    };
+  /** @param {Offer} offer */
+  #rematchOffer(offer) {
+    const decline = () => this.#sitting.send("decline");
+    if (offer.side === this.#sitting.state.side)
+      return [h("p", {}, "You have offered a rematch."), button("Withdraw the offer", decline)];
+    const accept = button("Accept", () => this.#again(), { class: "primary" });
+    return [
+      h("p", { role: "alert" }, "Your friend offers a rematch."),
+      h("div", { class: "row" }, accept, button("Decline", decline)),
+    ];
+  }
+
+  /** @param {string} fate @param {boolean} isRefused */
+  #afterwards(fate, isRefused) {
+    const sitting = this.#sitting;
+    const {
+      source,
+      rematch_address: rematch,
+      side,
+      seats,
+      offer,
+      declined,
+      aborted,
+    } = sitting.state;
+    if (offer?.kind === "rematch") return this.#rematchOffer(offer);
+    const { own } = sitting;
+    const rival = own !== null && seats[1 - own].kind !== "human" ? seats[1 - own] : undefined;
+    const isAgain = rival && (fate === "lost" || aborted);
+    const easier = rival && fate === "lost" && easierThan(rival);
+    // Whoever has the only side that can win keeps it.
+    const swaps = !(rival && own === 1 && sitting.state.favoured_side === 1);
+    /** @param {string} label @param {object} wish */
+    const primary = (label, wish) =>
+      button(label, () => this.#again(wish), { icon: "again", class: "primary" });
     return [
       side !== null && rematch && h("p", {}, "A rematch is waiting for you."),
+      isRefused &&
+        declined?.side === side &&
+        h("p", { role: "alert" }, "Your friend has declined the rematch."),
+      isAgain &&
+        h(
+          "div",
+          { class: "row" },
+          primary("Play again", { swaps: false }),
+          easier &&
+            button("An easier opponent", () => this.#again({ swaps: false, opponent: easier })),
+        ),
       h(
         "div",
         { class: "row" },
-        source === "played" && button("Rematch", again, { icon: "again", class: "primary" }),
-        button("Review", `${sitting.address}/review`, { icon: "graph" }),
-        downloadButton(sitting),
+        isAgain
+          ? button("Change sides", () => this.#again(), { icon: "flip" })
+          : source === "played" && primary("Rematch", { swaps }),
+        !aborted && button("Review", `${sitting.address}/review`, { icon: "graph" }),
+        !aborted && downloadButton(sitting),
       ),
     ];
   }
@@ -110,14 +184,15 @@ export class Status {
         icon: "play",
         class: "primary",
       });
-    if (invitation) return invite(invitation);
+    if (offer?.kind === "rematch") return this.#rematchOffer(offer);
+    if (invitation && sitting.isContested) return invite(invitation);
     if (this.#isAside)
       return button(
         "Return to this line",
         () => sitting.send("promote", { node: sitting.node.id }),
         { icon: "undo", class: "primary" },
       );
-    if (declined && declined.side === side)
+    if (declined && declined.side === side && sitting.isContested)
       return h(
         "p",
         { role: "alert" },
@@ -148,6 +223,25 @@ export class Status {
       ),
     ];
   }
+}
+
+/** How a game has ended for whoever is at this screen. @param {Sitting} sitting */
+export function fateOf({ state: { outcome, source, seats, solitaire }, own }) {
+  if (!outcome || source !== "played") return "";
+  if (solitaire) return seats[0].kind === "human" ? "won" : "";
+  if (outcome.winner === null) return "";
+  if (own !== null) return outcome.winner === own ? "won" : "lost";
+  return seats[outcome.winner].kind === "human" ? "won" : "";
+}
+
+/** The next opponent down, if there is one. @param {Seat} seat @returns {Seat | undefined} */
+function easierThan({ kind, name }) {
+  const level = kind === "level" && session.levels[session.levels.indexOf(name) - 1];
+  if (level) return { kind, name: level };
+  const rating = Number(name) - EASIER_RATING;
+  return kind === "rating" && rating >= session.ratings[0]
+    ? { kind, name: `${rating}` }
+    : undefined;
 }
 
 /** @param {string} token */

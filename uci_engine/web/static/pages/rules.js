@@ -1,5 +1,6 @@
 // How to play one game.
 
+import { cube } from "../../../drawing/cube.js";
 import { h } from "../../../drawing/dom.js";
 import { picture } from "../../../drawing/picture.js";
 import { gameOf } from "../server.js";
@@ -21,6 +22,7 @@ export async function open(url) {
       { class: "rules" },
       game.rules.map((rule) => h("li", {}, rule)),
     ),
+    cube(game.scene, game.last),
     game.solvability &&
       h(
         "details",

@@ -39,7 +39,9 @@ export async function open(url) {
   let shown = await ask("POST", "position", { game: spec, position: start, shuffled: true });
   /** @type {string} */
   let mode = settings.mode;
-  let side = `${start ? shown.mover : (settings.sides[game.name] ?? 0)}`;
+  // Until a side is chosen, it is the one that can win with these parameters.
+  let isSideChosen = Boolean(start) || game.name in settings.sides;
+  let side = `${start ? shown.mover : (settings.sides[game.name] ?? shown.favoured_side)}`;
 
   const preview = h("div", { class: "preview" });
   const heading = h("h1");
@@ -60,14 +62,14 @@ export async function open(url) {
     ],
     side,
     (chosen) => {
-      side = chosen;
+      [side, isSideChosen] = [chosen, true];
     },
   );
   const opponent = enginePicker("Strength", game, settings.opponent);
   const watched = [settings.opponent, settings.rival].map((seat, n) =>
     enginePicker(game.roles[n], game, seat, { adaptive: false }),
   );
-  const clock = select([["", "No clock"], ...CLOCKS.map(clockChoice)], settings.clock);
+  const clock = clockPicker(settings.clock);
 
   /** @returns {Promise<boolean>} Whether the parameters make a game. */
   async function reread() {
@@ -90,6 +92,10 @@ export async function open(url) {
     fill(preview, picture(scene, { label: "The starting position" }));
     fill(heading, start ? `${title}: play on from here` : title);
     rules.setAttribute("href", `/rules/${shown.game}`);
+    if (!isSideChosen) {
+      side = `${shown.favoured_side}`;
+      sides.querySelectorAll("input")[shown.favoured_side].checked = true;
+    }
     modes.hidden = solitaire;
     sides.hidden = solitaire || mode === "two" || mode === "watch";
     opponent.show(!solitaire && mode === "one");
@@ -110,7 +116,7 @@ export async function open(url) {
     const { id } = await ask("POST", "games", {
       game: shown.game,
       start,
-      clock: clock.value,
+      clock: clock.value(),
       seats: seating[chosen],
       invite: chosen === "invite" ? 1 - own : null,
     });
@@ -123,11 +129,12 @@ export async function open(url) {
           : {};
     await changeSettings({
       ...players,
-      clock: clock.value,
+      clock: clock.value(),
       ...(!start && { specs: { ...settings.specs, [game.name]: shown.game } }),
-      ...(!(start || sides.hidden || side === "either") && {
-        sides: { ...settings.sides, [game.name]: own ? 1 : 0 },
-      }),
+      ...(isSideChosen &&
+        !(start || sides.hidden || side === "either") && {
+          sides: { ...settings.sides, [game.name]: own ? 1 : 0 },
+        }),
     });
     go(`/game/${id}`);
   }
@@ -141,7 +148,7 @@ export async function open(url) {
     opponent.element,
     watched.map(({ element }) => element),
     sides,
-    field("Clock", clock),
+    clock.element,
     !start && parameters.element,
     fault,
     submit("Start the game"),
@@ -149,6 +156,47 @@ export async function open(url) {
   return {
     title: `New game of ${shown.title}`,
     element: h("div", { class: "page pair" }, preview, choices),
+  };
+}
+
+/** @param {string} usual Seconds and increment, as in 300+2. */
+function clockPicker(usual) {
+  const presets = CLOCKS.map(clockChoice);
+  const isOther = Boolean(usual) && !presets.some(([value]) => value === usual);
+  const kind = select(
+    [["", "No clock"], ...presets, ["other", "Another clock…"]],
+    isOther ? "other" : usual,
+  );
+  const [seconds = 600, added = 0] = usual ? usual.split("+").map(Number) : [];
+  /** @param {number} value @param {number} max */
+  const amount = (value, max) =>
+    h("input", { type: "number", min: 0, max, step: "any", required: true, value });
+  const [minutes, increment] = [
+    amount(Number((seconds / 60).toFixed(3)), 24 * 60),
+    amount(added, 3600),
+  ];
+  const other = h(
+    "div",
+    { class: "row" },
+    field("Minutes each", minutes),
+    field("Seconds more a move", increment),
+  );
+  const reveal = () => {
+    other.hidden = minutes.disabled = increment.disabled = kind.value !== "other";
+    const isNone = !(minutes.valueAsNumber || increment.valueAsNumber);
+    minutes.setCustomValidity(isNone ? "A clock needs some time." : "");
+  };
+  const element = h(
+    "div",
+    { class: "stack", input: reveal, change: reveal },
+    field("Clock", kind),
+    other,
+  );
+  reveal();
+  const typed = () => [Math.round(60 * minutes.valueAsNumber), increment.valueAsNumber];
+  return {
+    element,
+    value: () => (other.hidden ? kind.value : typed().join("+").replace(/\+0$/, "")),
   };
 }
 
