@@ -4,6 +4,7 @@ GAME = Manifest(
     "movegen.games.lines:Oxo3d",
     "eval.games.lines.knowledge:LinesKnowledge",
     hints="eval.games.lines.hints:CubeHints",
+    encoding="eval.games.lines.encoding:LinesEncoding",
     features="eval.games.lines.features:CubeFeatures",
     place=8,
 )

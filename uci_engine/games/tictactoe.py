@@ -4,5 +4,6 @@ GAME = Manifest(
     "movegen.games.lines:TicTacToe",
     "eval.games.lines.knowledge:LinesKnowledge",
     hints="eval.games.lines.hints:square_hints",
+    encoding="eval.games.lines.encoding:LinesEncoding",
     place=7,
 )

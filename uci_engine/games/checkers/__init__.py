@@ -4,6 +4,7 @@ GAME = Manifest(
     "movegen.games.checkers:Checkers",
     "eval.games.checkers.knowledge:CheckersKnowledge",
     hints="eval.games.checkers.hints:CheckersHints",
+    encoding="eval.games.checkers.encoding:CheckersEncoding",
     notation="uci_engine.games.checkers.notation:CheckersNotation",
     conventions="uci_engine.games.checkers.conventions:CheckersConventions",
     features="eval.games.checkers.features:CheckersFeatures",
