@@ -16,6 +16,8 @@ from uci_engine.catalogue.manifest import resolve
 from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.engine.benchmark import run_benchmark
 from uci_engine.engine.engine import Engine
+from uci_engine.options import find_option
+from uci_engine.protocols.console import Console
 from uci_engine.protocols.loading import POLL_SECONDS, LoadingEngine
 from uci_engine.protocols.session import Command, Session
 from uci_engine.protocols.words import (
@@ -27,6 +29,7 @@ from uci_engine.protocols.words import (
     parse_position,
     parse_setoption,
     parse_solve,
+    root_move_line,
 )
 
 _READY_PATIENCE = 8.0
@@ -38,6 +41,8 @@ _STANDBY_SECONDS = 0.5
 """What the standby search needs of a fixed time for the move."""
 _START = None, list[str]()
 _COMPILING = "still compiling, as it must once on each machine"
+_STOCKFISH_MAXIMA = {"UCI_Elo": 3190, "MultiPV": 500}
+"""Its clients send up to these without looking, and would not notice a refusal."""
 
 _HELP = """\
 Zermelo speaks UCI and UGI. Some things to type:
@@ -85,7 +90,7 @@ class Handler:
                 self._loading.wait(command.control, math.inf if self._is_ugi else _READY_PATIENCE)
                 return ["readyok"]
             case "setoption":
-                self._loading.set_option(*parse_setoption(text))
+                self._set_option(*parse_setoption(text))
                 if self.is_position_set_by(command):
                     self._position, self._is_engine_behind = _START, False
             case "ucinewgame" | "uginewgame":
@@ -101,14 +106,16 @@ class Handler:
             case "solve":
                 return self._solve(command)
             case "bench":
-                self._ready_engine()
-                return [run_benchmark(self._session.say, control=command.control)]
+                return self._bench(command)
             case "query":
                 return [f"response {self._query(text)}"]
             case "d":
-                return [self._diagram()]
+                return self._console.diagram(self._ready_engine().position)
+            case "flip":
+                self._set_position(self._console.flipped(self._ready_engine().position), [])
             case "eval":
-                return [self._evaluation()]
+                engine = self._ready_engine()
+                return self._console.evaluation(engine.position, engine.game.knowledge)
             case "help":
                 return [_HELP]
         return []
@@ -118,6 +125,19 @@ class Handler:
         if command.name == "setoption":
             return parse_setoption(command.arguments)[0].lower() == "game"
         return command.name in ("position", "ucinewgame", "uginewgame")
+
+    @property
+    def _console(self) -> Console:
+        console: Console = resolve(self._engine.game.manifest.console or Console)()
+        return console
+
+    def _set_option(self, name: str, value: str) -> None:
+        option = find_option(name, self._engine.options)
+        most = _STOCKFISH_MAXIMA.get(option.name, 0)
+        if value in map(str, range((option.maximum or 0) + 1, most + 1)):
+            value = str(option.maximum)
+            self._session.say(notice_line(f"{option.name} is set to {value}, its highest"))
+        self._loading.set_option(name, value)
 
     def _standby(self, text: str | None, moves: list[str]) -> Standby | None:
         """If the game has one, and only while it is compiling."""
@@ -154,6 +174,7 @@ class Handler:
         else:
             engine = self._ready_engine()
             limits = self._loading.begin(self._limits(go, engine.position), control)
+            control.on_root_move = lambda *searched: session.say(root_move_line(*searched))
             best = engine.search(limits, lambda info: session.say(info_line(info)), control)
         if go.infinite or control.pondering:
             command.released.wait()
@@ -217,10 +238,18 @@ class Handler:
         for move, count in engine.perft(depth, command.control):
             counts.append(count)
             self._session.say(f"{move}: {count}")
-        lines = ["", f"Nodes searched: {sum(counts)}"]
+        lines = ["", f"Nodes searched: {sum(counts)}", *self._console.after_perft]
         if len(counts) < len(engine.position.codes):
             lines.insert(0, notice_line("stopped: the total is of the moves above only"))
         return lines
+
+    def _bench(self, command: Command) -> list[str]:
+        position, say = self._ready_engine().position, self._session.say
+        if not command.arguments:
+            return [run_benchmark(say, control=command.control)]
+        from uci_engine.protocols.benching import run_custom_benchmark
+
+        return run_custom_benchmark(command.arguments, position, command.control, say)
 
     def _solve(self, command: Command) -> list[str]:
         seconds, engine = parse_solve(command.arguments), self._ready_engine()
@@ -245,13 +274,3 @@ class Handler:
             case "result":
                 return "none"
         raise InputError(f"query takes p1turn, gameover or result, not {quoted(question)}")
-
-    def _diagram(self) -> str:
-        position = self._ready_engine().position
-        board = position.rules.scene(position.state).as_text()
-        return f"{board}\n\nFen: {position}\nKey: {position.state.key:016X}"
-
-    def _evaluation(self) -> str:
-        engine = self._ready_engine()
-        mover = engine.game.rules.players[engine.position.mover]
-        return f"Evaluation: {engine.evaluate():+} for {mover}, who is to move"

@@ -9,7 +9,8 @@ GTP = "uci_engine.protocols.gtp:Gtp"
 
 UCI_COMMANDS = (
     *("uci", "ugi", "isready", "setoption", "ucinewgame", "uginewgame", "position", "go", "stop"),
-    *("ponderhit", "query", "solve", "d", "eval", "bench", "debug", "register", "help", "quit"),
+    *("ponderhit", "query", "solve", "d", "eval", "flip", "bench", "debug", "register", "help"),
+    "quit",
 )
 GTP_COMMANDS = (
     *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
