@@ -6,7 +6,7 @@ python -m bench.match --engine cmd=./engine.sh name=A --engine cmd=stockfish nam
 
 import argparse
 import contextlib
-import dataclasses
+import re
 import sys
 import threading
 import time
@@ -22,7 +22,7 @@ from bench.support.cli import (
     at_least,
     new_parser,
     note_skipped,
-    parse_engine,
+    parse_engines,
     parse_rule,
     plain_console,
     run_command,
@@ -37,7 +37,6 @@ from uci_engine.tournament import (
     Adjudication,
     Director,
     DrawRule,
-    EngineSpec,
     Format,
     Outputs,
     ResignRule,
@@ -116,7 +115,7 @@ def _parser() -> argparse.ArgumentParser:
         "--concurrency", type=at_least(1), metavar="N", help="games at once (1; or all a cluster's)"
     )
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
-    add("--resume", action="store_true", help="carry on with the match in these files")
+    add("--resume", action="store_true", help="carry on, or extend to more --pairs")
 
     add = parser.add_argument_group("output").add_argument
     add("--pgn", type=Path, metavar="FILE", help="the games")
@@ -125,7 +124,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--journal", type=Path, metavar="FILE", help="what --resume reads (PGN or JSON + .journal)")
     add("--log", type=Path, metavar="FILE", help="append every line to and from the engines")
     add("--event", default=Tournament.event, metavar="NAME", help="the PGN's Event tag")
-    add("--quiet", action="store_true", help="print only forfeits and the final figures")
+    add("--quiet", action="store_true", help="print only faults and the final figures")
     return parser
 
 
@@ -133,7 +132,7 @@ def _play(arguments: argparse.Namespace) -> int:
     outputs = Outputs(arguments.pgn, arguments.json, arguments.journal, arguments.resume)
     _check_extra_outputs(arguments)
     skipped: list[Skipped] = []
-    tournament = _tournament(arguments, skipped)
+    tournament = _tournament(arguments, outputs, skipped)
     console = plain_console()
     note_skipped(console, skipped)
     for note in _notes(tournament, arguments):
@@ -164,8 +163,10 @@ def _play(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _tournament(arguments: argparse.Namespace, skipped: list[Skipped]) -> Tournament:
-    engines = _engines(arguments)
+def _tournament(
+    arguments: argparse.Namespace, outputs: Outputs, skipped: list[Skipped]
+) -> Tournament:
+    engines = parse_engines(arguments.engine, arguments.each)
     sprt = parse_rule(Sprt, "--sprt", arguments.sprt)
     game = arguments.game.strip()
     if ".py" not in game.lower():
@@ -184,12 +185,12 @@ def _tournament(arguments: argparse.Namespace, skipped: list[Skipped]) -> Tourna
         ),
         sprt=sprt,
         event=arguments.event,
-        openings=_openings(arguments, game, pairs, skipped),
+        openings=_openings(arguments, game, pairs, outputs, skipped),
     )
 
 
 def _openings(
-    arguments: argparse.Namespace, game: str, pairs: int, skipped: list[Skipped]
+    arguments: argparse.Namespace, game: str, pairs: int, outputs: Outputs, skipped: list[Skipped]
 ) -> list[Opening]:
     if arguments.chess960 and (name := game.partition(":")[0]) != "chess":
         raise InputError(f"Chess960 is a kind of chess, not of {name}")
@@ -206,17 +207,12 @@ def _openings(
     if arguments.openings or arguments.chess960 or arguments.book:
         raise InputError("--balanced makes its own openings; choose no others beside it")
     plies = RANDOM_PLIES if arguments.plies is None else arguments.plies
-    return balanced_openings(game, pairs, plies, arguments.seed)
-
-
-def _engines(arguments: argparse.Namespace) -> list[EngineSpec]:
-    engines = [parse_engine([*arguments.each, *words]) for words in arguments.engine]
-    names = [engine.name for engine in engines]
-    for index, words in enumerate(arguments.engine):
-        if names.count(names[index]) > 1 and not any(word.startswith("name=") for word in words):
-            name = f"{names[index]} #{index + 1}"
-            engines[index] = dataclasses.replace(engines[index], name=name)
-    return engines
+    # These depend on the number of pairs, and an extended match must keep those it began with.
+    count = re.match(r"[1-9][0-9]{0,6}(?= )", str(outputs.earlier_settings().get("openings")))
+    openings = balanced_openings(game, pairs, plies, arguments.seed)
+    if count and len(openings) > int(count[0]):
+        return balanced_openings(game, int(count[0]), plies, arguments.seed)
+    return openings
 
 
 def _check_extra_outputs(arguments: argparse.Namespace) -> None:

@@ -139,6 +139,17 @@ def parse_engine(words: Sequence[str]) -> EngineSpec:
     )
 
 
+def parse_engines(listed: Sequence[Sequence[str]], each: Sequence[str]) -> list[EngineSpec]:
+    """Those that would share a name, and were not given it, are numbered."""
+    engines = [parse_engine([*each, *words]) for words in listed]
+    names = [engine.name for engine in engines]
+    for index, words in enumerate(listed):
+        if names.count(names[index]) > 1 and not any(word.startswith("name=") for word in words):
+            name = f"{names[index]} #{index + 1}"
+            engines[index] = dataclasses.replace(engines[index], name=name)
+    return engines
+
+
 def parse_rule(rule: type[_Rule], flag: str, words: Sequence[str] | None) -> _Rule | None:
     """A dataclass from `FIELD=VALUE` words, or None if `flag` was not given."""
     if words is None:

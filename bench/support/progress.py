@@ -1,6 +1,8 @@
 """A match's progress: a live panel on a terminal, and plain lines anywhere else."""
 
 import time
+from collections import Counter
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Self
 
@@ -9,11 +11,15 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
 
+from uci_engine.client.uci import position_line
 from uci_engine.tournament import GameEnded, Standings, Tournament, TournamentStarted, render
 from uci_engine.tournament.events import Event
 from uci_engine.tournament.records import GameRecord
+from uci_engine.tournament.report import averages_table
 
 _SECONDS_BETWEEN_TABLES = 20
+_MOST_WARNINGS = 10
+"""Of illegal variations, for each engine. The rest are only counted."""
 
 
 def game_line(record: GameRecord, tournament: Tournament) -> Text:
@@ -21,6 +27,20 @@ def game_line(record: GameRecord, tournament: Tournament) -> Text:
     verdict = record.verdict
     text = f"Game {record.number}: {first} - {second} {verdict.result} ({verdict.reason})"
     return Text(text, "yellow" if verdict.termination.is_forfeit else "")
+
+
+def illegal_pv_lines(record: GameRecord, tournament: Tournament) -> Iterator[tuple[int, Text]]:
+    """Each side's first in a game: the engine, and what to send it to see that again."""
+    for side, engine in enumerate(record.players):
+        for ply, move in enumerate(record.moves):
+            if move.side == side and move.illegal_pv:
+                line = position_line(record.opening.start, [m.move for m in record.moves[:ply]])
+                text = (
+                    f"Warning: in game {record.number}, {tournament.names[engine]} gave a PV whose "
+                    f"last move here is illegal: {move.illegal_pv}\n  {line}"
+                )
+                yield engine, Text(text, "yellow")
+                break
 
 
 class MatchProgress:
@@ -33,6 +53,7 @@ class MatchProgress:
         self._console = console
         self._quiet = quiet
         self._games_before = 0
+        self._warnings = Counter[int]()
         self._began_at = self._table_at = time.monotonic()
         self._live = Live(
             console=console, get_renderable=self._panel, refresh_per_second=2, transient=True
@@ -46,6 +67,8 @@ class MatchProgress:
     def __exit__(self, *_: object) -> None:
         self._live.stop()
         if self.standings:
+            if self.standings.games:
+                self._console.print(averages_table(self._tournament, self.standings))
             self._print_table(self.standings)
 
     def on_event(self, event: Event) -> None:
@@ -59,6 +82,10 @@ class MatchProgress:
             self.standings = event.standings
             if not self._quiet or event.record.verdict.termination.is_forfeit:
                 self._console.print(game_line(event.record, self._tournament), soft_wrap=True)
+            for engine, warning in illegal_pv_lines(event.record, self._tournament):
+                self._warnings[engine] += 1
+                if self._warnings[engine] <= _MOST_WARNINGS:
+                    self._console.print(warning, soft_wrap=True)
             table_is_due = time.monotonic() > self._table_at + _SECONDS_BETWEEN_TABLES
             if table_is_due and not self._quiet and not self._live.is_started:
                 self._print_table(event.standings)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from movegen.errors import InputError
 from search.limits import Limits
@@ -27,6 +27,14 @@ class Question:
     mover: int = 0
     other_clock: Clock | None = None
     ponder: bool = False
+
+
+class Division(NamedTuple):
+    """An engine's answer to perft."""
+
+    counts: list[tuple[str, int]]
+    """Each move as the engine wrote it, with its count."""
+    total: int
 
 
 class Dialect(ABC):
@@ -87,8 +95,16 @@ class Dialect(ABC):
     def set_option(self, name: str, value: str) -> None:
         self.pipe.send(self.option_command(name, value))
 
-    def perft(self, start: str | None, depth: int, timeout: float) -> int:
-        raise InputError(f"{self.spec.name} does not support `go perft`")
+    @property
+    def variations(self) -> list[list[str]]:
+        """The principal variations of the last search, as far as the protocol has them."""
+        return []
+
+    def divide(
+        self, start: str | None, moves: Sequence[str], line: str, timeout: float
+    ) -> Division:
+        """`line` asks for the counts."""
+        raise InputError(f"{self.spec.name} does not support `{line.rpartition(' ')[0]}`")
 
     @property
     def patience(self) -> float:

@@ -11,7 +11,7 @@ from uci_engine.catalogue.manifest import resolve
 from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.client.clock import Allowance, Clock
 from uci_engine.client.connection import Connection
-from uci_engine.client.dialect import Dialect, Question
+from uci_engine.client.dialect import Dialect, Division, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.client.programs import resolve_command
 from uci_engine.client.spec import PROTOCOLS, EngineSpec
@@ -20,6 +20,8 @@ from uci_engine.options import Option
 # In seconds.
 STOP_TIME = 2.0
 _QUIT_TIME = 2.0
+
+PERFT_COMMAND = "go perft"
 
 
 class Reply(NamedTuple):
@@ -80,6 +82,11 @@ class EngineClient:
     def options(self) -> dict[str, Option]:
         """What it declares, by name in lower case."""
         return self._dialect.options
+
+    @property
+    def variations(self) -> list[list[str]]:
+        """The principal variations that it has reported in its latest search, unchecked."""
+        return self._dialect.variations
 
     @property
     def alive(self) -> bool:
@@ -196,7 +203,18 @@ class EngineClient:
 
     def perft(self, start: str | None, depth: int, timeout: float) -> int:
         """The engine's count of the move sequences of length `depth`."""
-        return self._dialect.perft(start, depth, timeout)
+        return self.divide(start, (), depth, timeout).total
+
+    def divide(
+        self,
+        start: str | None,
+        moves: Sequence[str],
+        depth: int,
+        timeout: float,
+        command: str = PERFT_COMMAND,
+    ) -> Division:
+        """As `perft`, after some moves, and with the count of each move."""
+        return self._dialect.divide(start, moves, f"{command} {depth}", timeout)
 
     def synchronize(self) -> None:
         """Wait until the engine has dealt with all that it was sent."""

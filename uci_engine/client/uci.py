@@ -1,20 +1,24 @@
 """The client's side of UCI and UGI.
 
 python-chess has a UCI client too, but it knows no UGI, replays the game on every move and parses
-every line of every search. This one parses only the report that comes with the move.
+every line of every search. This one parses only the report that comes with the move, and the
+variations if it is asked.
 """
 
 import difflib
 import re
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from movegen.errors import InputError, excerpt
 from search.limits import Limits
 from search.report import Report
 from uci_engine.catalogue.registry import DEFAULT_GAME
-from uci_engine.client.dialect import Dialect, Question
+from uci_engine.client.connection import Connection
+from uci_engine.client.dialect import Dialect, Division, Question
 from uci_engine.client.errors import EngineFailure, Termination
 from uci_engine.client.spec import EngineSpec
 from uci_engine.options import Option
@@ -23,6 +27,15 @@ _CLOCK_PREFIXES = {"uci": ("w", "b"), "ugi": ("p1", "p2")}
 _SIDE_LINE = re.compile(r" multipv (?!1\b)|^info string")
 _CHESS960 = re.compile(r"(?i)chess960\s*=\s*true")
 _BOUND = re.compile(r" (?:lower|upper)bound\b")
+_INFO_WORDS = {
+    *("depth", "seldepth", "time", "nodes", "multipv", "score", "currmove", "currmovenumber"),
+    *("hashfull", "nps", "tbhits", "sbhits", "cpuload", "refutation", "currline", "wdl"),
+    *("movesleft", "bmc", "ebf"),
+}
+"""Any of these ends a `pv`."""
+_MOST_VARIATIONS = 256
+_MOVE_COUNT = re.compile(r"(\S+?)(?:\s*[:=]\s*|\s+-\s+|\s+)(\d{1,30})")
+_TOTAL = re.compile(r"(?i)(?:(?:total(?: nodes)?|nodes(?: searched)?)\s*[:=]?\s*)?(\d[\d,]{0,40})")
 
 
 class Uci(Dialect):
@@ -32,6 +45,10 @@ class Uci(Dialect):
     _last_info = _last_exact_info = _last_error = ""
     _final_infos = "", ""
     _chess960 = False
+
+    def __init__(self, pipe: Connection, spec: EngineSpec, game: str) -> None:
+        super().__init__(pipe, spec, game)
+        self._variation_lines = deque[str](maxlen=_MOST_VARIATIONS)
 
     def check(self) -> None:
         """It has words for everything."""
@@ -90,7 +107,8 @@ class Uci(Dialect):
 
     def prepare(self, question: Question) -> list[str]:
         self._last_info = self._last_exact_info = ""
-        return [_position_line(question.start, question.moves), _go_line(self.name, question)]
+        self._variation_lines.clear()
+        return [position_line(question.start, question.moves), _go_line(self.name, question)]
 
     def is_answer(self, text: str) -> bool:
         return text.startswith("bestmove")
@@ -103,6 +121,8 @@ class Uci(Dialect):
         if not text.startswith("info"):
             self._final_infos = self._last_info, self._last_exact_info
             return False
+        if " pv " in text:
+            self._variation_lines.append(text)
         if " score " in text and not _SIDE_LINE.search(text):
             self._last_info = text
             if not _BOUND.search(text):
@@ -113,12 +133,30 @@ class Uci(Dialect):
             self._last_error = excerpt(text.removeprefix("info string error:").strip(), 200)
         return True
 
-    def perft(self, start: str | None, depth: int, timeout: float) -> int:
-        self.pipe.send(_position_line(start, ()), f"go perft {depth}")
-        # An engine that knows no perft takes this for a search, and ends with a move or never.
-        line = self.pipe.expect("Nodes searched", timeout, re.compile("Nodes s|bestmove").match)
-        count = re.fullmatch(r"Nodes searched\s*:?\s*(\d+)", line)
-        return int(count[1]) if count else super().perft(start, depth, timeout)
+    @property
+    def variations(self) -> list[list[str]]:
+        lines = (line.partition(" string ")[0] for line in self._variation_lines.copy())
+        texts = dict.fromkeys(line.partition(" pv ")[2] for line in lines)
+        return [list(takewhile(lambda word: word not in _INFO_WORDS, t.split())) for t in texts]
+
+    def divide(
+        self, start: str | None, moves: Sequence[str], line: str, timeout: float
+    ) -> Division:
+        counts: list[tuple[str, int]] = []
+
+        def is_last(text: str) -> bool:
+            # An engine that knows no perft takes this for a search, and ends with a move or never.
+            if _TOTAL.fullmatch(text) or text.startswith("bestmove"):
+                return True
+            if count := _MOVE_COUNT.fullmatch(text):
+                counts.append((count[1], int(count[2])))
+            return False
+
+        self.synchronize()  # Some engines follow their total with the time and the speed.
+        self.pipe.send(position_line(start, moves), line)
+        if total := _TOTAL.fullmatch(self.pipe.expect("Nodes searched", timeout, is_last)):
+            return Division(counts, int(total[1].replace(",", "")))
+        return super().divide(start, moves, line, timeout)
 
     def _greet(self) -> None:
         self.pipe.send(self.name)
@@ -148,7 +186,7 @@ def _final_report(last_info: str, last_exact_info: str) -> Report:
     return replace(Report.parse(last_exact_info), nodes=last.nodes, nps=last.nps)
 
 
-def _position_line(start: str | None, moves: Sequence[str]) -> str:
+def position_line(start: str | None, moves: Sequence[str]) -> str:
     position = "position startpos" if start is None else f"position fen {start}"
     return f"{position} moves {' '.join(moves)}" if moves else position
 

@@ -1,5 +1,7 @@
 """A tournament's games as records, and as the text of its PGN."""
 
+from collections.abc import Iterator
+
 from movegen.errors import excerpt
 from uci_engine.client import Allowance, Termination
 from uci_engine.formats.board import Ply
@@ -20,8 +22,8 @@ _STANDARD_TERMINATIONS = {
 }
 
 
-def record_of(game: GameRecord, tournament: Tournament) -> Record:
-    """A move's comment is `score/depth time`."""
+def record_of(game: GameRecord, tournament: Tournament, *, is_detailed: bool = False) -> Record:
+    """A move's comment is `score/depth time`. The details are its nodes, speed and time left."""
     notation = notation_of(game.opening.game or tournament.game)
     engines, verdict = [tournament.engines[player] for player in game.players], game.verdict
     tags = {
@@ -40,18 +42,22 @@ def record_of(game: GameRecord, tournament: Tournament) -> Record:
         "Termination": _STANDARD_TERMINATIONS.get(verdict.termination, verdict.termination.value),
         "TerminationDetails": excerpt(verdict.reason, _LONGEST_REASON),
     }
-    moves = [Move(move.move, _comment(move)) for move in game.moves]
+    moves = [Move(move.move, _comment(move, is_detailed)) for move in game.moves]
     return Record(notation.rules.spec, game.opening.start, moves, verdict.result, tags)
 
 
-def game_to_pgn(game: GameRecord, tournament: Tournament, *, first_release: bool = False) -> str:
-    """With `first_release` the tags are as 0.1 wrote them, to recognize a PGN that it began."""
-    record = record_of(game, tournament)
-    tags = tags_of(record)
-    if first_release:
-        tags = _first_release_tags(tags, game, tournament)
+def game_to_pgn(game: GameRecord, tournament: Tournament) -> str:
+    return next(pgn_versions(game, tournament))
+
+
+def pgn_versions(game: GameRecord, tournament: Tournament) -> Iterator[str]:
+    """As it is written today, and then as earlier releases did, to recognize a PGN of theirs."""
     plies = [Ply(move.side, move.move, move.notation) for move in game.moves]
-    return format_tags(tags) + format_moves(record, plies)
+    for is_detailed in (True, False):
+        record = record_of(game, tournament, is_detailed=is_detailed)
+        tags, moves = tags_of(record), format_moves(record, plies)
+        yield format_tags(tags) + moves
+    yield format_tags(_first_release_tags(tags, game, tournament)) + moves
 
 
 def _first_release_tags(
@@ -74,9 +80,15 @@ def _time_control(limits: Allowance) -> str:
     return str(limits.time_control or "-")
 
 
-def _comment(move: PlayedMove) -> str:
+def _comment(move: PlayedMove, is_detailed: bool) -> str:
     if move.info is None:
         return "book"
     score = move.info.score_text
     report = f"{score}/{move.info.depth or 0} " if score else ""
-    return f"{report}{move.seconds:.3f}s"
+    parts = [f"{report}{move.seconds:.3f}s"]
+    if is_detailed:
+        # These are the words of fastchess.
+        counts = {"n": move.info.nodes, "nps": move.info.nps}
+        parts += [f"{word}={count}" for word, count in counts.items() if count is not None]
+        parts += [] if move.time_left is None else [f"tl={move.time_left:.3f}s"]
+    return ", ".join(parts)

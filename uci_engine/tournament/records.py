@@ -41,6 +41,10 @@ class PlayedMove(NamedTuple):
     info: Report | None = None
     """The engine's last report; None for a move of the opening."""
     seconds: float = 0.0
+    time_left: float | None = None
+    """On its clock as the move came, before any increment. Below 0, it has used its margin."""
+    illegal_pv: str = ""
+    """A variation that the engine reported, up to its illegal move."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """One game between two running engines."""
 
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 from movegen.errors import MoveError, excerpt
+from movegen.position import Position
 from uci_engine.client.clock import Clock
 from uci_engine.client.engine import STOP_TIME, EngineClient, EngineSpec, Reply
 from uci_engine.client.errors import EngineFailure, Interrupted, Termination
@@ -13,6 +15,7 @@ from uci_engine.tournament.adjudication import Adjudication, Adjudicator
 from uci_engine.tournament.conventions import conventions_of
 from uci_engine.tournament.events import Clocks, GameStarted, Listener, MovePlayed
 from uci_engine.tournament.records import GameRecord, Opening, PlayedMove, Verdict
+from uci_engine.tournament.variations import first_illegal
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,8 @@ class Assignment:
     game: str
     opening: Opening
     adjudication: Adjudication
+    options: tuple[Mapping[str, str], Mapping[str, str]] = ({}, {})
+    """Set before this game, without a restart. They stay set afterwards."""
 
 
 class Referee:
@@ -84,6 +89,8 @@ class Referee:
             )
         for side, engine in enumerate(self._engines):
             self._side = side
+            for name, value in game.options[side].items():
+                engine.set_option(name, value)
             engine.new_game(game.opening.game)
 
         guess = None
@@ -121,22 +128,30 @@ class Referee:
             # This raises if the engine has hung, rather than merely being slow.
             engine.abandon_search()
             raise EngineFailure(Termination.TIME, "ran out of time")
-        if clock:
-            clock.charge(reply.seconds)
         return reply
 
     def _make(self, reply: Reply) -> None:
+        time_left, illegal_pv = None, self._illegal_pv()
+        if clock := self._clocks[self._side]:
+            time_left = round(clock.remaining - reply.seconds, 4)
+            clock.charge(reply.seconds)
         try:
             ply = self._board.play(reply.move)
         except MoveError:
             message = f"played the illegal move '{excerpt(reply.move, 20)}'"
             raise EngineFailure(Termination.ILLEGAL_MOVE, message) from None
-        move = PlayedMove(*ply, reply.info, round(reply.seconds, 4))
+        move = PlayedMove(*ply, reply.info, round(reply.seconds, 4), time_left, illegal_pv)
         self._record(move)
         self._adjudicator.observe(move)
         if self._listener:
             number = self._assignment.number
             self._listener(MovePlayed(number, move, self._board.position(), self._times()))
+
+    def _illegal_pv(self) -> str:
+        if not (variations := self._engines[self._side].variations):
+            return ""
+        position = Position.parse(self._conventions.notation.rules, self._board.position())
+        return first_illegal(position, variations)
 
     def _ponder(self, guess: str) -> None:
         side, game = self._side, self._assignment

@@ -13,14 +13,24 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from uci_engine.tournament.settings import Tournament
+from uci_engine.tournament.ratings import Encounter, Rated, Ratings, fit_ratings
+from uci_engine.tournament.settings import Format, Tournament
 from uci_engine.tournament.standings import Standings, Tally
 from uci_engine.tournament.statistics import Sprt
+from uci_engine.tournament.usage import Usage
 
 SUMMARY_VERSION = 1
 # An interval is lopsided if its ends are further than this share of the margin from where one
 # margin would put them.
 _LOPSIDED = 0.05
+_AVERAGES = {
+    "depth": ("Depth", "{:.1f}"),
+    "nodes": ("Nodes", "{:,.0f}"),
+    "nps": ("Nodes/s", "{:,.0f}"),
+    "seconds": ("Time", "{:.3f} s"),
+    "time_left": ("Left at the end", "{:.2f} s"),
+    "least_time_left": ("Least left", "{:.3f} s"),
+}
 
 
 def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
@@ -31,6 +41,7 @@ def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
         "bounds": list(sprt.bounds),
         "verdict": sprt.verdict(first.pentanomial),
     }
+    rated = joint_ratings(tournament, standings).players
     return {
         "version": SUMMARY_VERSION,
         "engines": names,
@@ -41,7 +52,13 @@ def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
         "terminations": dict(standings.terminations),
         "forfeits": forfeit_counts(tournament, standings),
         "standings": [
-            {"engine": names[engine], **_figures(standings.total(engine))}
+            {
+                "engine": names[engine],
+                **_figures(standings.total(engine)),
+                **dict(zip(("rating", "rating_low", "rating_high"), rated[engine], strict=True)),
+                "averages": _averages(standings.usage[engine]),
+                "illegal_pvs": standings.illegal_pvs[engine],
+            }
             for engine in standings.ranking()
         ],
         "encounters": [
@@ -54,10 +71,47 @@ def summary(tournament: Tournament, standings: Standings) -> dict[str, Any]:
 
 
 def render(tournament: Tournament, standings: Standings) -> RenderableType:
-    """A match's figures, or the crosstable of a larger field, followed by any forfeits."""
+    """A match's figures, or the crosstable of a larger field, followed by any faults."""
     two = len(tournament.engines) == 2
     body = Text(match_text(tournament, standings)) if two else crosstable(tournament, standings)
-    return Group(body, *forfeit_lines(tournament, standings))
+    warnings = [
+        Text(f"Moves with an illegal PV from {tournament.names[engine]}: {count}", "yellow")
+        for engine, count in sorted(standings.illegal_pvs.items())
+    ]
+    return Group(body, *forfeit_lines(tournament, standings), *warnings)
+
+
+def joint_ratings(tournament: Tournament, standings: Standings) -> Ratings:
+    """From the complete pairs. The engine that plays all the others is at 0; in a round robin, the
+    average is."""
+    encounters = [
+        Encounter(one, other, standings.between(one, other).pentanomial)
+        for one, other in tournament.encounters
+    ]
+    anchors = None if tournament.format == Format.ROUND_ROBIN else {0: 0.0}
+    return fit_ratings(standings.engines, encounters, anchors)
+
+
+def averages_table(tournament: Tournament, standings: Standings) -> Table:
+    """A column that no engine has a figure for is left out."""
+    rows = [_averages(usage) for usage in standings.usage]
+    keys = [key for key in _AVERAGES if any(row[key] is not None for row in rows)]
+    table = plain_table("Average", *(_AVERAGES[key][0] for key in keys))
+    for name, row in zip(tournament.names, rows, strict=True):
+        cells = ("-" if row[key] is None else _AVERAGES[key][1].format(row[key]) for key in keys)
+        table.add_row(Text(name), *cells)
+    return table
+
+
+def plain_table(*headings: str) -> Table:
+    """Names at the left, after any column of places, and then figures."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    names = headings[0] == "#"
+    for column, heading in enumerate(headings):
+        table.add_column(
+            Text(heading), justify="left" if column == names else "right", overflow="fold"
+        )
+    return table
 
 
 def forfeit_counts(tournament: Tournament, standings: Standings) -> list[dict[str, Any]]:
@@ -104,25 +158,34 @@ def figure_lines(tally: Tally, sprt: Sprt | None) -> list[str]:
 
 
 def crosstable(tournament: Tournament, standings: Standings) -> Table:
-    """Each engine's Elo is relative to the opponents that it met."""
-    ranking = standings.ranking()
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("#", justify="right")
-    table.add_column("Engine", overflow="fold")
-    for heading in ("Elo", "Games", "Points", *map(str, range(1, len(ranking) + 1))):
-        table.add_column(heading, justify="right", overflow="fold")
+    """A gauntlet's Elo is from the joint fit, since its engines meet different opponents. In a
+    round robin it is each engine's against the rest."""
+    ratings = joint_ratings(tournament, standings) if tournament.format == Format.GAUNTLET else None
+    ranking = (ratings or standings).ranking()
+    places = map(str, range(1, len(ranking) + 1))
+    table = plain_table("#", "Engine", "Elo", "Games", "Points", *places)
     for place, engine in enumerate(ranking, 1):
         total = standings.total(engine)
         against = (standings.between(engine, opponent) for opponent in ranking)
         table.add_row(
             str(place),
             Text(tournament.names[engine]),
-            elo_text(total, digits=0),
+            rating_text(ratings.players[engine]) if ratings else elo_text(total, digits=0),
             str(total.games),
             f"{total.points:g}",
             *(f"{tally.points:g}/{tally.games}" if tally.games else "-" for tally in against),
         )
     return table
+
+
+def rating_text(rated: Rated, sign: str = "+") -> str:
+    rating, low, high = rated
+    if rating is not None and high is not None:
+        text = f"{rating:{sign}z.0f}"
+        return f"{text} +/- {max(high - rating, 1):.0f}" if high > rating else text
+    if low is not None:
+        return f"above {low:{sign}z.0f}"
+    return "unrated" if high is None else f"below {high:{sign}z.0f}"
 
 
 def elo_text(tally: Tally, digits: int = 1) -> str:
@@ -154,6 +217,12 @@ def with_margin(value: float | None, margin: float | None, digits: int = 1) -> s
         return "undefined"
     # Rounding must not turn a small margin into none at all.
     return f"{value:+z.{digits}f} +/- {max(margin, 10**-digits):.{digits}f}"
+
+
+def _averages(usage: Usage) -> dict[str, float | None]:
+    means = usage.depth, usage.nodes, usage.speed, usage.seconds, usage.time_left
+    figures = *(mean.value for mean in means), usage.least_time_left
+    return dict(zip(_AVERAGES, figures, strict=True))
 
 
 def _figures(tally: Tally) -> dict[str, Any]:

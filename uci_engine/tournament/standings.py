@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from uci_engine.client.errors import Termination
 from uci_engine.tournament.records import GameRecord
 from uci_engine.tournament.statistics import Estimate, Pentanomial, estimate, interval
+from uci_engine.tournament.usage import Usage
 
 _MOST_SAMPLES = 400
 
@@ -59,6 +60,9 @@ class Standings:
         self.terminations: Counter[Termination] = Counter()
         self.forfeits: Counter[tuple[int, Termination]] = Counter()
         """By the engine at fault and the kind of fault."""
+        self.illegal_pvs: Counter[int] = Counter()
+        """By engine, the moves for which it reported one."""
+        self.usage = [Usage()] * engines
         self._tallies: dict[tuple[int, int], Tally] = {}
         self._half_pairs: dict[int, GameRecord] = {}
         self._samples: list[tuple[int, dict[tuple[int, int], Tally]]] = []
@@ -101,6 +105,8 @@ class Standings:
             game = Tally(int(points == 2), int(points == 1), int(points == 0), (a, b, c, d, e))
             opponent = record.players[1 - side]
             self._tallies[engine, opponent] = self.between(engine, opponent) + game
+            self.usage[engine] += Usage.of(record, side)
+        self.illegal_pvs.update(record.players[m.side] for m in record.moves if m.illegal_pv)
 
         if self.games % self._games_per_sample == 0:
             self._samples.append((self.games, dict(self._tallies)))

@@ -7,8 +7,10 @@ The PGN and the JSON follow from it, so a resume can mend whichever of them was 
 import contextlib
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
@@ -16,11 +18,11 @@ from typing import IO, Any
 import filelock
 
 from movegen.errors import FileError, InputError, excerpt
-from movegen.files import write_file, writing
+from movegen.files import replacing, write_file, writing
 from search.report import Report
 from uci_engine.client.errors import Termination
 from uci_engine.formats.record import Outcome
-from uci_engine.tournament.pgn import game_to_pgn
+from uci_engine.tournament.pgn import game_to_pgn, pgn_versions
 from uci_engine.tournament.records import GameRecord, Opening, PlayedMove, Verdict
 from uci_engine.tournament.report import summary
 from uci_engine.tournament.settings import Tournament
@@ -30,6 +32,7 @@ _JOURNAL_FORMAT = "zermelo-journal"
 _JOURNAL_VERSION = 1
 _HEADER = {"format": _JOURNAL_FORMAT, "version": _JOURNAL_VERSION}
 _LINE_ENDS = b"\n", b"\r"
+_LARGEST_FIGURE = 1e21
 LONGEST_RECORD = 16_000_000
 """Bytes in a line of the journal, or in the JSON."""
 
@@ -49,6 +52,13 @@ class Outputs:
         beside = self.pgn or self.json
         return self.journal or (Path(f"{beside}.journal") if beside else None)
 
+    def earlier_settings(self) -> dict[str, Any]:
+        """The `description` of the tournament that is being resumed, as far as there is one."""
+        journal = self.journal_path
+        is_readable = self.resume and journal and journal.is_file() and _has_content(journal)
+        settings = _header_of(journal).get("settings") if journal and is_readable else None
+        return settings if isinstance(settings, dict) else {}
+
 
 class Archive:
     """The open files of one tournament: `open`, drain `earlier_games`, `begin`, then `add`."""
@@ -59,6 +69,7 @@ class Archive:
         self._files = contextlib.ExitStack()
         self._journal: IO[bytes] | None = None
         self._pgn: IO[bytes] | None = None
+        self._is_extended = False
 
     def open(self) -> None:
         """Claim the files, but create none yet: a match that fails to start leaves nothing."""
@@ -118,8 +129,10 @@ class Archive:
 
     def begin(self) -> None:
         """Create the files, so that even a run killed in its first game can be resumed."""
-        if self._outputs.journal_path:
+        if journal := self._outputs.journal_path:
             self._open_files()
+            if self._is_extended:
+                self._replace_header(journal)
 
     def add(self, record: GameRecord) -> None:
         if self._journal:
@@ -142,9 +155,22 @@ class Archive:
         assert journal
         self._journal = self._open(journal, "wb" if _is_unbegun(journal) else "ab")
         if self._journal.tell() == 0:
-            _write_line(self._journal, _HEADER | {"settings": self._tournament.description})
+            _write_line(self._journal, self._header)
         if pgn:
             self._pgn = self._open(pgn, "ab")
+
+    @property
+    def _header(self) -> dict[str, Any]:
+        return _HEADER | {"settings": self._tournament.description}
+
+    def _replace_header(self, journal: Path) -> None:
+        assert self._journal
+        self._journal.close()
+        with replacing(journal) as draft, draft.open("wb") as new, journal.open("rb") as old:
+            old.seek(len(next(_journal_lines(journal))[1]))
+            new.write(_encode_line(self._header))
+            shutil.copyfileobj(old, new)
+        self._journal = self._open(journal, "ab")
 
     def _open(self, path: Path, mode: str) -> IO[bytes]:
         # With no buffer, a write that failed is not tried again when the file is closed.
@@ -154,15 +180,13 @@ class Archive:
     def _complete_game(self, pgn: IO[bytes], left: int, record: GameRecord, text: bytes) -> int:
         """Add what the PGN's last `left` bytes lack of this game, and say how many it had."""
         place = pgn.tell()
-        present = pgn.read(min(len(text), left))
-        if not text.startswith(present):
-            text = game_to_pgn(record, self._tournament, first_release=True).encode()
+        older = islice(pgn_versions(record, self._tournament), 1, None)
+        for version in chain([text], map(str.encode, older)):
             pgn.seek(place)
-            present = pgn.read(min(len(text), left))
-        if not text.startswith(present):
-            raise self._foreign_pgn()
-        self._append_pgn(text[len(present) :])
-        return len(present)
+            if version.startswith(present := pgn.read(min(len(version), left))):
+                self._append_pgn(version[len(present) :])
+                return len(present)
+        raise self._foreign_pgn()
 
     def _append_pgn(self, text: bytes) -> None:
         if self._pgn:
@@ -187,7 +211,7 @@ class Archive:
             check_json_output(self._outputs.json, self._tournament.description)
 
     def _check_header(self, journal: Path) -> None:
-        header = _json_object(next(_journal_lines(journal))[1])
+        header = _header_of(journal)
         if header.get("format") != _JOURNAL_FORMAT:
             raise InputError(f"{journal} is not the journal of a match")
         if header.get("version") != _JOURNAL_VERSION:
@@ -196,7 +220,8 @@ class Archive:
                 f"and this Zermelo reads version {_JOURNAL_VERSION}"
             )
         settings = self._tournament.description
-        if changes := list(_differences(header.get("settings"), settings, "")):
+        self._is_extended = header.get("settings") != settings
+        if changes := list(_changes(header.get("settings"), settings)):
             listed = "; ".join(excerpt(change, 200) for change in changes[:4])
             raise InputError(f"cannot resume with other settings: {listed}")
 
@@ -225,7 +250,7 @@ def check_json_output(path: Path, resumed_settings: dict[str, Any] | None = None
     if resumed_settings is None:
         raise InputError(f"{path} already exists and is not overwritten")
     earlier = _json_object(path.read_bytes()) if path.stat().st_size <= LONGEST_RECORD else {}
-    if earlier.get("settings") != resumed_settings:
+    if any(_changes(earlier.get("settings"), resumed_settings)):
         raise InputError(f"{path} is from a run with other settings, and is not overwritten")
 
 
@@ -281,6 +306,10 @@ def _journal_lines(path: Path) -> Iterator[tuple[int, bytes]]:
             yield number, line.encode("latin-1")
 
 
+def _header_of(journal: Path) -> dict[str, Any]:
+    return _json_object(next(_journal_lines(journal))[1])
+
+
 def _json_object(text: bytes) -> dict[str, Any]:
     with contextlib.suppress(ValueError, RecursionError):
         if isinstance(data := json.loads(text), dict):
@@ -294,6 +323,14 @@ def _write_line(journal: IO[bytes], data: dict[str, Any]) -> None:
 
 def _encode_line(data: dict[str, Any]) -> bytes:
     return json.dumps(data, separators=(",", ":")).encode() + b"\n"
+
+
+def _changes(old: Any, new: dict[str, Any]) -> Iterator[str]:
+    """Those that forbid a resume. More pairs do not, since the earlier ones stay the same."""
+    pairs = old.get("pairs") if isinstance(old, dict) else None
+    if type(pairs) is int and pairs < new["pairs"]:
+        new = new | {"pairs": pairs}
+    return _differences(old, new, "")
 
 
 def _differences(old: Any, new: Any, where: str) -> Iterator[str]:
@@ -316,7 +353,19 @@ def _encode(record: GameRecord) -> dict[str, Any]:
         (move.side, move.move, move.notation, move.info and figures(move.info), move.seconds)
         for move in record.moves
     ]
-    return vars(record) | {"opening": record.opening.stored, "moves": moves}
+    clocks = [move.time_left for move in record.moves]
+    faults = {ply: move.illegal_pv for ply, move in enumerate(record.moves) if move.illegal_pv}
+    data = vars(record) | {"opening": record.opening.stored, "moves": moves}
+    data |= {"time_left": clocks} if set(clocks) - {None} else {}
+    return data | ({"illegal_pvs": faults} if faults else {})
+
+
+def _is_sound(move: PlayedMove) -> bool:
+    """Whether the standings can add it up."""
+    info = move.info or Report()
+    figures = info.depth, info.nodes, info.nps, move.time_left
+    is_finite = all(abs(each) < _LARGEST_FIGURE for each in figures if each is not None)
+    return is_finite and abs(move.seconds) < _LARGEST_FIGURE and repr(move.side) in ("0", "1")
 
 
 def _decode(data: dict[str, Any], tournament: Tournament) -> GameRecord:
@@ -331,14 +380,22 @@ def _decode(data: dict[str, Any], tournament: Tournament) -> GameRecord:
         and (culprit is None or (type(culprit) is int and culprit in (0, 1)))
     ):
         raise ValueError("not a game of this tournament")
+    clocks, faults = data.get("time_left", [None] * len(data["moves"])), data.get("illegal_pvs", {})
+    moves = tuple(
+        PlayedMove(
+            side, move, text, info and Report(*info), seconds, left, faults.get(str(ply), "")
+        )
+        for ply, ((side, move, text, info, seconds), left) in enumerate(
+            zip(data["moves"], clocks, strict=True)
+        )
+    )
+    if not all(map(_is_sound, moves)):
+        raise ValueError("not a move's figures")
     return GameRecord(
         number=number,
         players=(first, second),
         opening=Opening(start, tuple(opening_moves), tournament.opening((number + 1) // 2).game),
-        moves=tuple(
-            PlayedMove(side, move, notation, info and Report(*info), seconds)
-            for side, move, notation, info, seconds in data["moves"]
-        ),
+        moves=moves,
         verdict=Verdict(Outcome(result), reason, Termination(termination), culprit),
         started=data["started"],
     )

@@ -17,13 +17,17 @@ def opening_of(notation: Notation, start: str | None, moves: Iterable[str] = ())
 
 
 def random_walks(
-    notation: Notation, choices: Callable[[Board], list[str]], plies: int, seed: int
+    notation: Notation,
+    choices: Callable[[Board], list[str]],
+    plies: int,
+    seed: int,
+    most: int = _MOST_WALKS,
 ) -> list[Opening]:
     """Lines of up to `plies` moves that end in different, unfinished positions."""
     dice = random.Random(seed)
     found: dict[str, Opening] = {}
     misses = 0
-    while len(found) < _MOST_WALKS and misses < _MOST_MISSES:
+    while len(found) < most and misses < _MOST_MISSES:
         board = notation.board()
         moves: list[str] = []
         while len(moves) < plies and not board.ending() and (legal := choices(board)):

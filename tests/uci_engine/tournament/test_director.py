@@ -101,17 +101,17 @@ def test_a_resume_mends_files_that_were_cut_anywhere(files, journal_part, pgn_pa
     games_kept, pgn = kept.count(b"\n") - 1, files.pgn.read_bytes()
     files.pgn.write_bytes(pgn[: int(pgn_part * len(pgn) * games_kept / 6)])
 
-    _, replayed = resume(MATCH, files)
-    assert len(replayed) == 6 - games_kept
+    standings, replayed = resume(MATCH, files)
+    assert len(replayed) == 6 - games_kept and standings.total(0) == complete.total(0)
     assert rounds_in(files.pgn) == ["1.1", "1.2", "2.1", "2.2", "3.1", "3.2"]
-    assert json.loads(files.json.read_text()) == summary(MATCH, complete)
+    assert json.loads(files.json.read_text()) == summary(MATCH, standings)
     assert resume(MATCH, files)[1] == []
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"pairs": 4}, "pairs was 3 and is now 4"),
+        ({"pairs": 2}, "pairs was 3 and is now 2"),
         ({"engines": [mock("A", Limits(depth=2)), MATCH.engines[1]]}, "depth was 1 and is now 2"),
         ({"openings": [Opening(START_FEN)]}, "openings was"),
     ],

@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from search.report import Report
 from tests.uci_engine.tournament.mocks import (
     RESIGNATION,
     mock,
@@ -199,7 +200,7 @@ def test_a_listener_follows_each_game():
     first = events[2]
     assert (first.move.notation, first.move.info) == (
         "Nf3",
-        (3, 7, None, 50, 5000, ("g1f3", "g8f6")),
+        Report(3, 7, None, 50, 5000, ("g1f3", "g8f6")),
     )
     assert first.position.startswith("rnbqkbnr/pppppppp/8/8/8/5N2/")
     assert first.clocks == (pytest.approx(150 - first.move.seconds, abs=1e-3), None)
