@@ -1,1 +1,1 @@
-"""Tuning a game's margins by playing it against itself. `__main__.py` is the command."""
+"""Tuning a game's margins, or any engine's options, by self-play. `__main__.py` is the command."""

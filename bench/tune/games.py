@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, count, islice
+from typing import Any
 
 import msgspec
 
@@ -19,8 +20,8 @@ from uci_engine.client import Allowance, Clock, TimeControl
 from uci_engine.tournament import DrawRule, ResignRule
 from uci_engine.tournament.records import Opening
 
-Values = Mapping[str, int]
-"""Margins by name."""
+Values = Mapping[str, Any]
+"""Numbers by name: margins, which are whole, or an engine's options, which need not be."""
 
 _AMPLE_SECONDS = 3600.0
 """A search that has a time limit does not spend time on reporting its first depths."""

@@ -4,11 +4,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any
 
-from bench.tune.games import play_pair
+from bench.tune.engines import engine_pairs
+from bench.tune.games import Conditions, Values, play_pair
 from bench.tune.runs import Run
 from movegen.errors import InputError
 from uci_engine.tournament.cluster import connect
@@ -17,8 +18,8 @@ from uci_engine.tournament.records import Opening
 _POLL_SECONDS = 1.0
 """Windows does not deliver Ctrl-C during an endless wait."""
 
-_Pool = tuple[Callable[..., Any], Callable[[], int]]
-"""How to start a pair, and how many to have under way."""
+_Pool = tuple[Callable[[int, Opening, Values, Values], Any], Callable[[], int]]
+"""How to start a pair, and how many can be played at once."""
 
 
 def play(
@@ -26,13 +27,20 @@ def play(
 ) -> Generator[None, None, None]:
     """Yields as each pair is counted. They count in the order in which they began, since taking
     the quick ones first would bias an SPRT, and so that a checkpoint has no gaps."""
-    pool = _cluster(scheduler, concurrency) if scheduler else _threads(concurrency or 1)
-    with pool as (submit, room):
+    pool: AbstractContextManager[_Pool]
+    if run.request.engine:
+        pool = engine_pairs(run, openings, concurrency, scheduler)
+    elif scheduler:
+        pool = _cluster(run.request.conditions, scheduler)
+    else:
+        pool = _threads(run.request.conditions, concurrency or 1)
+    with pool as (submit, capacity):
         started: deque[Any] = deque()
         while not run.is_over:
-            for number in range(run.played + len(started), min(run.played + room(), run.pairs)):
+            room = concurrency if scheduler and concurrency else _with_spares(capacity())
+            for number in range(run.played + len(started), min(run.played + room, run.pairs)):
                 opening = openings[number % len(openings)]
-                started.append(submit(run.request.conditions, opening, *run.players(number)))
+                started.append(submit(number, opening, *run.players(number)))
             if _ends_soon(started[0]):
                 run.learn(started.popleft().result())
                 yield
@@ -51,27 +59,27 @@ def _with_spares(threads: int) -> int:
 
 
 @contextmanager
-def _threads(count: int) -> Iterator[_Pool]:
+def _threads(conditions: Conditions, count: int) -> Iterator[_Pool]:
     abandon = threading.Event()
     with ThreadPoolExecutor(count) as pool:
         try:
-            job: Callable[..., Any] = partial(play_pair, abandon=abandon)
-            yield partial(pool.submit, job), lambda: _with_spares(count)
+            job: Callable[..., Any] = partial(play_pair, conditions, abandon=abandon)
+            yield lambda _, *pair: pool.submit(job, *pair), lambda: count
         finally:
             abandon.set()
 
 
 @contextmanager
-def _cluster(address: str, concurrency: int | None) -> Iterator[_Pool]:
-    def room() -> int:
+def _cluster(conditions: Conditions, address: str) -> Iterator[_Pool]:
+    def capacity() -> int:
         # Workers come and go. With none left, one pair waits for the next to join.
-        return concurrency or _with_spares(max(1, sum(client.nthreads().values())))
+        return max(1, sum(client.nthreads().values()))
 
     client = connect(address)
     from distributed import KilledWorker
 
     try:
-        yield partial(client.submit, play_pair, pure=False), room
+        yield lambda _, *pair: client.submit(play_pair, conditions, *pair, pure=False), capacity
     except (CancelledError, KilledWorker, OSError) as error:
         raise InputError(f"the cluster at {address} failed: {error}") from None
     finally:

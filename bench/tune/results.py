@@ -19,7 +19,8 @@ def progress_line(run: Run) -> str:
     if isinstance(run, Switching):
         return f"{run.played} of {run.pairs} pairs"
     moves = {
-        f"{p.name} {p.start} to {value:.1f}": abs(value - p.start) / p.step
+        f"{p.name} {p.start} to {value:{'.4g' if p.is_real else '.1f'}}": abs(value - p.start)
+        / p.step
         for p, value in zip(run.parameters, run.values, strict=True)
     }
     furthest = sorted(moves, key=lambda text: -moves[text])[:3]
@@ -33,8 +34,10 @@ def final_text(run: Run) -> str:
         )
     if isinstance(run, Switching):
         return _effects_text(run)
-    lines = [f"The margins after {run.played} of {run.pairs} pairs:"]
-    lines += [f"    {name}={value}," for name, value in run.tuned.items()]
+    # An engine's are as OpenBench prints them, and margins as `Margins` takes them.
+    kind, layout = ("options", "{}, {}") if run.request.engine else ("margins", "    {}={},")
+    lines = [f"The {kind} after {run.played} of {run.pairs} pairs:"]
+    lines += [layout.format(name, value) for name, value in run.tuned.items()]
     at_bounds = [p.name for p in run.parameters if p.start != run.tuned[p.name] in (p.low, p.high)]
     if at_bounds:
         lines.append(f"These have reached a bound: {', '.join(at_bounds)}.")
@@ -74,7 +77,8 @@ def _draw_parameters(figure: Any, run: Tuning) -> None:
         panel = figure.add_subplot(rows, columns, index + 1)
         panel.axhspan(p.start - p.step, p.start + p.step, color="grey", alpha=0.15, linewidth=0)
         panel.plot([pair for pair, _ in history], [values[index] for _, values in history])
-        panel.set_title(f"{p.name}: {p.start} to {run.tuned[p.name]}", fontsize="small")
+        title = f"{p.name}: {p.start} to {run.tuned[p.name]}"
+        panel.set_title(title, fontsize="small", parse_math=False)
         panel.set_xlim(0, run.pairs)
         panel.tick_params(labelsize="x-small")
 

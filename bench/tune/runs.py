@@ -9,14 +9,15 @@ import msgspec
 import numpy as np
 
 from bench.tune.games import Conditions, Values
-from bench.tune.parameters import Parameter
+from bench.tune.parameters import SMALLEST_STEP, Parameter
 from movegen.errors import FileError
 from movegen.files import write_file
+from uci_engine.client import EngineSpec
 from uci_engine.formats.text import read_text
 from uci_engine.tournament import Sprt
 from uci_engine.tournament.standings import Tally
 
-VERSION = 1
+VERSION = 2
 
 # Spall's exponents, and his share of the run by which the first gains are damped.
 _GAIN_DECAY, _STEP_DECAY, _DAMPING = 0.602, 0.101, 0.1
@@ -41,6 +42,10 @@ class Request(msgspec.Struct, frozen=True):
     sprt: Sprt | None
     balanced: bool = False
     switches: tuple[str, ...] = ()
+    engine: EngineSpec | None = None
+    """Whose options take the place of the game's margins."""
+    listed: tuple[Parameter, ...] = ()
+    """From a file."""
 
 
 class _Run(msgspec.Struct, kw_only=True, tag_field="kind"):
@@ -55,8 +60,8 @@ class Tuning(_Run, tag="tuning"):
     parameter a step up or down at random, the other has the opposite, and the values move towards
     the winner's."""
 
-    fixed: dict[str, int]
-    """Every margin as it stood at the start."""
+    fixed: dict[str, int | float]
+    """Every margin as it stood at the start. An engine keeps its other options by itself."""
     parameters: list[Parameter]
     values: list[float]
     history: list[tuple[int, list[float]]] = msgspec.field(default_factory=list)
@@ -71,31 +76,46 @@ class Tuning(_Run, tag="tuning"):
         return self.played >= self.pairs
 
     @property
-    def tuned(self) -> dict[str, int]:
-        return {p.name: round(v) for p, v in zip(self.parameters, self.values, strict=True)}
+    def tuned(self) -> dict[str, float]:
+        pairs = zip(self.parameters, self.values, strict=True)
+        return {p.name: p.clamp(float(f"{v:.6g}")) if p.is_real else round(v) for p, v in pairs}
+
+    @property
+    def extremes(self) -> list[Values]:
+        """Between them, the furthest values that it may try."""
+        # A value inside a real range shows whether the engine takes fractions.
+        inner = {p.name: p.clamp(p.low + p.step / math.pi) for p in self.parameters if p.is_real}
+        low, high = ({p.name: getattr(p, end) for p in self.parameters} for end in ("low", "high"))
+        return [low, high, inner]
 
     def players(self, number: int) -> tuple[Values, Values]:
         first, second = dict(self.fixed), dict(self.fixed)
-        widening = (self.pairs / (number + 1)) ** _STEP_DECAY
         for parameter, value, (direction, rounding) in self._throws(number):
-            offset = direction * parameter.step * widening
+            offset = direction * self._step(parameter, number)
             for player, tried in ((first, value + offset), (second, value - offset)):
                 # Rounding at random makes a fraction count, in a margin as small as a depth.
-                player[parameter.name] = math.floor(parameter.clamp(tried) + rounding)
+                tried = parameter.clamp(tried)
+                player[parameter.name] = (
+                    tried if parameter.is_real else math.floor(tried + rounding)
+                )
         return first, second
 
     def learn(self, half_points: tuple[int, int]) -> None:
         """From the earliest pair that is not yet counted."""
         pair, damping = self.played + 1, _DAMPING * self.pairs
-        gain = self.request.rate * ((damping + self.pairs) / (damping + pair)) ** _GAIN_DECAY
-        move = gain * (pair / self.pairs) ** _STEP_DECAY * (sum(half_points) - 2)
-        self.values = [
-            parameter.clamp(value + move * direction * parameter.step)
-            for parameter, value, (direction, _) in self._throws(self.played)
-        ]
+        gain = ((damping + self.pairs) / (damping + pair)) ** _GAIN_DECAY * (sum(half_points) - 2)
+        values = []
+        for p, value, (direction, _) in self._throws(self.played):
+            reach = (p.rate or self.request.rate) * p.step**2 / self._step(p, self.played)
+            values.append(p.clamp(value + gain * direction * reach))
+        self.values = values
         self.played = pair
         if pair % max(1, self.pairs // _HISTORY_POINTS) == 0:
-            self.history.append((pair, [round(value, 2) for value in self.values]))
+            self.history.append((pair, [float(f"{value:.6g}") for value in self.values]))
+
+    def _step(self, parameter: Parameter, number: int) -> float:
+        step = parameter.step * math.pow(self.pairs / (number + 1), _STEP_DECAY)
+        return step if parameter.is_real else max(step, SMALLEST_STEP)
 
     def _throws(self, number: int) -> list[tuple[Parameter, float, tuple[int, float]]]:
         dice = random.Random(f"{self.request.seed} {number}")
@@ -104,8 +124,8 @@ class Tuning(_Run, tag="tuning"):
 
 
 class Match(_Run, tag="match"):
-    first: dict[str, int]
-    second: dict[str, int]
+    first: dict[str, int | float]
+    second: dict[str, int | float]
     tally: Tally = Tally()
     history: list[Tally] = msgspec.field(default_factory=list)
 
@@ -113,6 +133,10 @@ class Match(_Run, tag="match"):
     def is_over(self) -> bool:
         sprt = self.request.sprt
         return self.played >= self.pairs or bool(sprt and sprt.verdict(self.tally.pentanomial))
+
+    @property
+    def extremes(self) -> list[Values]:
+        return [self.first, self.second]
 
     def players(self, number: int) -> tuple[Values, Values]:
         return self.first, self.second
@@ -131,8 +155,8 @@ class Switching(_Run, tag="switching"):
     """In each pair, each term is on for one player, chosen at random, and off for the other. So
     every game says something of every term, among a random half of the others."""
 
-    fixed: dict[str, int]
-    terms: list[dict[str, int]]
+    fixed: dict[str, int | float]
+    terms: list[dict[str, int | float]]
     """What each changes when it is on."""
     half_points: list[int] = msgspec.field(default_factory=list)
     """The first player's, in each pair."""
@@ -144,6 +168,10 @@ class Switching(_Run, tag="switching"):
     @property
     def is_over(self) -> bool:
         return self.played >= self.pairs
+
+    @property
+    def extremes(self) -> list[Values]:
+        return [self.fixed, *self.terms]
 
     def players(self, number: int) -> tuple[Values, Values]:
         first, second = dict(self.fixed), dict(self.fixed)

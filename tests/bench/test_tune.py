@@ -112,7 +112,7 @@ def test_an_interrupted_run_resumes_to_the_same_values(capsys, tmp_path, monkeyp
     assert load(whole).values[0] > load(whole).parameters[0].start
     assert (tmp_path / "run.png").read_bytes().startswith(b"\x89PNG")
 
-    newer = json.dumps(json.loads(whole.read_text()) | {"version": 2})
+    newer = json.dumps(json.loads(whole.read_text()) | {"version": 3})
     for content, cause in ((newer, "newer format"), (newer[:99], "not a checkpoint")):
         parted.write_text(content)
         assert cause in tune(capsys, *words, parted, "--resume", status=2)
