@@ -26,8 +26,8 @@ from bench.support.cli import (
     parse_rule,
     plain_console,
     run_command,
+    shuffled,
 )
-from bench.support.problems import CHESS960
 from bench.support.progress import MatchProgress
 from movegen.errors import InputError
 from movegen.files import writing
@@ -192,12 +192,10 @@ def _tournament(
 def _openings(
     arguments: argparse.Namespace, game: str, pairs: int, outputs: Outputs, skipped: list[Skipped]
 ) -> list[Opening]:
-    if arguments.chess960 and (name := game.partition(":")[0]) != "chess":
-        raise InputError(f"Chess960 is a kind of chess, not of {name}")
     if not arguments.balanced:
         return choose_openings(
             arguments.openings,
-            CHESS960 if arguments.chess960 else game,
+            shuffled(game) if arguments.chess960 else game,
             plies=arguments.plies,
             seed=arguments.seed,
             shuffle=arguments.order == "random",

@@ -24,8 +24,9 @@ from bench.support.cli import (
     parse_engine,
     plain_console,
     run_command,
+    shuffled,
 )
-from bench.support.problems import CHESS960, PERFT_POSITIONS, perft_timeout
+from bench.support.problems import PERFT_POSITIONS, perft_timeout
 from movegen.errors import InputError, MoveError, excerpt
 from movegen.perft import divide, perft
 from movegen.position import Position
@@ -147,10 +148,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _test(arguments: argparse.Namespace) -> int:
     if arguments.json:
         check_json_output(arguments.json)
-    if arguments.chess960 and arguments.game != DEFAULT_GAME:
-        raise InputError(f"Chess960 is a kind of chess, not of {arguments.game}")
     spec, console = parse_engine(arguments.engine), plain_console()
-    notation = notation_of(CHESS960 if arguments.chess960 else arguments.game)
+    notation = notation_of(shuffled(arguments.game) if arguments.chess960 else arguments.game)
     skipped: list[Skipped] = []
     cases = _cases(arguments, notation, skipped)
     note_skipped(console, skipped)

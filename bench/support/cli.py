@@ -13,6 +13,7 @@ from typing import TypeVar
 from rich.console import Console
 
 from movegen.errors import InputError
+from uci_engine.catalogue.registry import load_game
 from uci_engine.commands.arguments import at_least as at_least
 from uci_engine.formats.text import Skipped
 from uci_engine.system.streams import INTERRUPTED_STATUS as INTERRUPTED_STATUS
@@ -86,6 +87,14 @@ def note_skipped(console: Console, skipped: Sequence[Skipped]) -> None:
         console.print(f"Note: skipped {each}", style="yellow", soft_wrap=True)
     if (more := len(skipped) - _MOST_SKIPS_SHOWN) > 0:
         console.print(f"Note: skipped {more} more.", style="yellow")
+
+
+def shuffled(game: str) -> str:
+    """The game that `--chess960` asks for."""
+    name = game.partition(":")[0]
+    if "chess960" not in load_game(game).rules.settings:
+        raise InputError(f"Chess960 is a kind of chess, not of {name}")
+    return f"{name}:chess960=true"
 
 
 def parse_engine(words: Sequence[str]) -> EngineSpec:

@@ -16,7 +16,7 @@ from itertools import takewhile
 from movegen.errors import InputError, excerpt
 from search.limits import Limits
 from search.report import Report
-from uci_engine.catalogue.registry import DEFAULT_GAME
+from uci_engine.catalogue.registry import DEFAULT_GAME, uci_variants
 from uci_engine.client.connection import Connection
 from uci_engine.client.dialect import Dialect, Division, Question
 from uci_engine.client.errors import EngineFailure, Termination
@@ -78,7 +78,7 @@ class Uci(Dialect):
     def option_commands(self, spec: EngineSpec) -> list[str]:
         implied = {"ponder": str(spec.ponder)}
         if self.game != DEFAULT_GAME:
-            implied["game"] = self.game
+            implied |= {"game": self.game} if "game" in self.options else self._variant_option()
         wanted = {name: value for name, value in implied.items() if name in self.options}
         for name, value in spec.options.items():
             wanted.pop(name.lower(), None)
@@ -87,6 +87,14 @@ class Uci(Dialect):
             return [self.option_command(name, value) for name, value in wanted.items()]
         except InputError as error:
             raise InputError(f"{spec.name}: {error}") from None
+
+    def _variant_option(self) -> dict[str, str]:
+        """An engine that was not told of a variant would play chess from its position."""
+        name, option = self.game.partition(":")[0], self.options.get("uci_variant")
+        words = [word for word, game in uci_variants().items() if game == name != DEFAULT_GAME]
+        if words and not (option and words[0] in option.choices):
+            raise InputError(f"{self.spec.name} cannot play {name}: UCI_Variant does not offer it")
+        return {"uci_variant": words[0]} if words else {}
 
     def synchronize(self) -> None:
         self.pipe.send("isready")

@@ -123,7 +123,7 @@ class Handler:
     @staticmethod
     def is_position_set_by(command: Command) -> bool:
         if command.name == "setoption":
-            return parse_setoption(command.arguments)[0].lower() == "game"
+            return parse_setoption(command.arguments)[0].lower() in ("game", "uci_variant")
         return command.name in ("position", "ucinewgame", "uginewgame")
 
     @property
