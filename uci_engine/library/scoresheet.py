@@ -29,7 +29,7 @@ class Ending(msgspec.Struct, frozen=True):
 
 
 class Offer(msgspec.Struct, frozen=True):
-    kind: Literal["draw", "take_back"]
+    kind: Literal["draw", "take_back", "rematch"]
     side: int
 
 
