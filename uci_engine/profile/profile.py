@@ -29,6 +29,7 @@ from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat, Seats
 from uci_engine.library.settings import DEFAULT_OPPONENT, LONGEST_MOVE_TIME, Settings, SettingsStore
 from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.study.practice import Practice
+from uci_engine.study.repertoires import Repertoires
 from uci_engine.system.workers import Workers
 from uci_engine.table.opponents import engine_spec, introduce, takes_outside_engines
 from uci_engine.table.state import State
@@ -72,6 +73,7 @@ class Profile:
         self.warnings = migrate(folder, self.library)
         self._settings_store = SettingsStore(self.library, engines, longest_move)
         self.practice = Practice(self.library, self._settings_store, workers)
+        self.repertoires = Repertoires(self.library)
         self._lock = threading.Lock()
         self._tables = WeakValueDictionary[int, Table]()
         self._tournaments = WeakValueDictionary[int, LiveTournament]()
@@ -93,7 +95,7 @@ class Profile:
 
     def take_in(self, other: "Profile", *, is_own: bool) -> int:
         """Copy another library's games, and say how many were new. If it is the same person's, its
-        puzzles come too, and any setting or rating that this one lacks."""
+        puzzles and repertoires come too, and any setting or rating that this one lacks."""
         if fault := self.fault or other.fault:
             raise FileError(f"the games cannot be taken in: {fault.partition(': ')[2]}")
         numbers, added = merging.copy_games(other.library, self.library)
@@ -101,6 +103,7 @@ class Profile:
             merging.copy_choices(other.library, self.library)
             self._settings_store.reload()
             self.practice.take_in(other.practice, numbers)
+            self.repertoires.take_in(other.repertoires)
         return added
 
     # Games

@@ -29,7 +29,9 @@ _FILES = {
     if path.suffix in _TYPES
 }
 _PAGE = _FILES["/static/index.html"]
-_VIEWS = "game|invite|new|rules|library|puzzles|analysis|editor|tournaments|settings|guests"
+_VIEWS = (
+    "game|invite|new|rules|library|puzzles|repertoire|analysis|editor|tournaments|settings|guests"
+)
 
 routes = web.RouteTableDef()
 
