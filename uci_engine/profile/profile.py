@@ -15,8 +15,6 @@ from movegen.position import Position
 from search.levels import LEVELS, RATINGS
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, game_names, load_game
 from uci_engine.client import Allowance, EngineSpec, TimeControl
-from uci_engine.formats.games import format_game
-from uci_engine.formats.notation import notation_of
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import pasted, uploaded
 from uci_engine.library import files, merging
@@ -31,6 +29,7 @@ from uci_engine.profile.tournaments import LiveTournament
 from uci_engine.study.practice import Practice
 from uci_engine.study.repertoires import Repertoires
 from uci_engine.system.workers import Workers
+from uci_engine.table.export import exported
 from uci_engine.table.opponents import engine_spec, introduce, takes_outside_engines
 from uci_engine.table.state import State
 from uci_engine.table.table import Table
@@ -153,11 +152,9 @@ class Profile:
     def record(self, id: int) -> Record:
         return self.library.sheet(id).record()
 
-    def export(self, id: int) -> tuple[str, str]:
+    def export(self, id: int, *, reviewed: bool = False) -> tuple[str, str]:
         """A name for the file, and its text in the game's own format."""
-        record = self.record(id)
-        notation = notation_of(record.game, files=False)
-        return notation.rules.name + notation.suffix, format_game(record)
+        return exported(self.library.sheet(id), reviewed=reviewed)
 
     def import_games(
         self,
@@ -232,7 +229,8 @@ class Profile:
 
     def usual_seats(self, game: Game) -> Seats:
         opponent, rival = self.usual_opponents(game)
-        is_second = self.settings.sides.get(game.rules.name) and not game.rules.is_solitaire
+        side = self.settings.sides.get(game.rules.name, game.rules.favoured_side)
+        is_second = side and not game.rules.is_solitaire
         seats = {
             "one": (opponent, HUMAN) if is_second else (HUMAN, opponent),
             "two": (HUMAN, HUMAN),

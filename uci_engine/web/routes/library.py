@@ -15,6 +15,7 @@ from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.games import check_name
 from uci_engine.formats.text import CODE_PAGES
 from uci_engine.library.files import Bounds
+from uci_engine.profile.profile import Profile
 from uci_engine.web.site import Call, answers, download, performs
 
 _PAGE = 25
@@ -101,7 +102,7 @@ async def save_host_file(call: Call) -> object:
 @routes.get("/api/games/{id}/download")
 @answers
 async def own_download(call: Call) -> object:
-    return download(*await asyncio.to_thread(call.profile.export, call.id))
+    return await _download(call, call.profile, call.id)
 
 
 @routes.get("/api/invitations/{token}/download")
@@ -113,7 +114,12 @@ async def friends_download(call: Call) -> object:
         raise web.HTTPForbidden(text="Only its players can download this game.")
     async with site.visitors.visit(invitation.inviter) as inviter:
         id = await asyncio.to_thread(invitation.game_in, inviter.profile.library)
-        return download(*await asyncio.to_thread(inviter.profile.export, id))
+        return await _download(call, inviter.profile, id)
+
+
+async def _download(call: Call, profile: Profile, id: int) -> web.Response:
+    reviewed = call.request.query.get("review") == "true"
+    return download(*await asyncio.to_thread(profile.export, id, reviewed=reviewed))
 
 
 async def _import(call: Call, source: bytes | Path, name: str) -> object:
