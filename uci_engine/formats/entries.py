@@ -127,18 +127,19 @@ class GameEntry:
         except InputError as error:
             raise BadEntry(self.file, self.line, error) from None
 
-    def read(self) -> Record:
+    def read(self, cuts: list[BadEntry] | None = None) -> Record:
         """A game that can be played through: from a null move on, a line is kept as a comment.
+        So is a variation from an illegal move on. `cuts` is given each such fault.
 
         Raises `BadEntry`, which is a `FileError`.
         """
-        return self._read(is_transcript=False).record
+        return self._read(is_transcript=False, cuts=cuts).record
 
     def transcript(self) -> Transcript:
         """As `read`, with null moves as moves."""
         return self._read(is_transcript=True)
 
-    def _read(self, is_transcript: bool) -> Transcript:
+    def _read(self, is_transcript: bool, cuts: list[BadEntry] | None = None) -> Transcript:
         if self.record:
             return Transcript(self.record)
         notation, board = self.setup()
@@ -147,6 +148,8 @@ class GameEntry:
             self.file, self.text, board, is_transcript=is_transcript, is_scored=is_scored
         )
         moves, comment = reader.tree()
+        if cuts is not None:
+            cuts += reader.cuts
         if start and not notation.is_shuffled and start == notation.board().position():
             start = None
         record = Record(notation.rules.spec, start, moves, None, self._own_tags(notation), comment)

@@ -81,6 +81,8 @@ class MoveReader:
         self.result = game.result
         self.unread = ""
         """Why the main line stops short of its last moves, if it does."""
+        self.cuts: list[BadEntry] = []
+        """Each fault from which on a line is kept only as a comment."""
         self._file, self._game, self._board = file, game, board
         self._is_transcript, self._is_scored = is_transcript, is_scored
         self._last_word = next((t for t in reversed(game.tokens) if t.kind == "word"), None)
@@ -142,6 +144,8 @@ class MoveReader:
                         self.unread = f"at move {self._board.number}, {error}"
                     elif is_main and not self._closes(token):
                         raise self.fault(token, error) from None
+                    if not is_main or self.unread:
+                        self.cuts.append(self.fault(token, error))
                     # The game itself is sound, so it opens, and these words are kept as words.
                     texts += _as_written(token), _rest_of_line(tokens)
                     break
