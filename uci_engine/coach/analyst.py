@@ -1,9 +1,10 @@
 """What moves are worth, by a fixed amount of work, so that a question always has one answer."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from eval.knowledge import Knowledge
 from eval.scales import SearchScore
 from movegen.errors import InputError
 from movegen.position import Position
@@ -28,7 +29,12 @@ _LARGE_LEAD = 0.3
 _NODES_TO_LIST = 8_000_000
 """Enough to list all that follows from any position that is called small."""
 _CONFIRMED_MOVES = 4
-_LINE_PLIES = 8
+_FOLLOWING_SHARE = 8
+"""Each search that lengthens a line gets one part in so many of the nodes."""
+_TRUSTED_PLIES = 3
+"""Of the line of such a search."""
+_RIVAL_PLIES, _RIVAL_MARGIN = 2, 50
+"""A move so early in a line, and within such a score of the best, may well be played instead."""
 _EXPECTED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
@@ -89,12 +95,8 @@ class Analyst:
     def search(
         self, position: Position, nodes: int, moves: Sequence[str] = (), depth: int | None = None
     ) -> Worth:
-        control = Control()
-        control.stopped = self._stop
         limits = Limits(nodes=nodes, depth=depth or _DEEPEST, moves=tuple(moves))
-        knowledge = self.coaching.game.knowledge
-        info = self._searcher.search(knowledge, position, limits, Settings(), control, _ignore)
-        self._check_stop()
+        info = self._search(self.coaching.game.knowledge, position, limits)
         return Worth(
             line=info.pv,
             expected=self.coaching.expected_score(info.score),
@@ -127,12 +129,49 @@ class Analyst:
         """Play on from a short line, far enough to show what comes of it, and to a turn's end."""
         line, positions = list(worth.line), positions_along(position, worth.line)
         while not (end := positions[-1]).result and (
-            len(line) <= _LINE_PLIES or end.mover == positions[-2].mover
+            len(line) <= self.coaching.followed_plies or end.mover == positions[-2].mover
         ):
             found = worth.solution and (self.solve(end) or self.prove_win(end, nodes))
-            line.append((found or self.search(end, max(1, nodes // _LINE_PLIES))).move)
-            positions.append(end.play(line[-1]))
+            moves = (found or self.search(end, max(1, nodes // _FOLLOWING_SHARE))).line[
+                :_TRUSTED_PLIES
+            ]
+            line += moves
+            positions += positions_along(end, moves)[1:]
         return replace(worth, line=tuple(line))
+
+    def rival_lines(
+        self, position: Position, line: Sequence[str], nodes: int
+    ) -> Iterator[Sequence[str]]:
+        """Other ways in which play may well go on from a line's first move: by a reply or an answer
+        that is about as good as the line's, and as the game's other evaluation would have it."""
+        for ply, reached in enumerate(positions_along(position, line[:_RIVAL_PLIES])[1:], 1):
+            if reached.result:  # It may be a draw that nobody claimed, which a search would take.
+                return
+            if others := [move for move in reached.moves if (move,) != tuple(line[ply : ply + 1])]:
+                rival = self.search(reached, max(1, nodes // 2), others)
+                own = self.search(reached, max(1, nodes // 2), line[ply : ply + 1], rival.depth)
+                if rival.score >= own.score - _RIVAL_MARGIN:
+                    rival = replace(rival, line=(*line[:ply], *rival.line))
+                    yield self.lengthen(position, rival, nodes).line
+        # The table's scores would be the other evaluation's.
+        self._searcher.clear()
+        moves, end = [line[0]], position.play(line[0])
+        while not end.result and len(moves) <= self.coaching.followed_plies:
+            limits = Limits(nodes=max(1, nodes), depth=_DEEPEST)
+            found = self._search(self.coaching.game.knowledge.casual(), end, limits)
+            moves += found.pv[:_TRUSTED_PLIES]
+            end, nodes = end.play(*found.pv[:_TRUSTED_PLIES]), nodes * 2 // 3
+        self._searcher.clear()
+        yield moves
+
+    def _search(
+        self, knowledge: Knowledge, position: Position, limits: Limits
+    ) -> Info[SearchScore]:
+        control = Control()
+        control.stopped = self._stop
+        info = self._searcher.search(knowledge, position, limits, Settings(), control, _ignore)
+        self._check_stop()
+        return info
 
     def _prove(self, position: Position, nodes: int, moves: Sequence[str]) -> Worth | None:
         if position.result:  # The players went on from a draw that neither claimed.

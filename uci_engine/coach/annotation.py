@@ -32,7 +32,7 @@ _VERDICT = re.compile(
             :\sit\s (?: wins\sthe\sgame | is\sthe\sonly\sgood\smove ) \.
       | (?P<mark> \?! | \?\?? ) \sis\san?\s (?:inaccuracy|mistake|blunder) (?:\s\(proved\))?
         (?: (?: :\sit\s[^.]{1,300} )? \.\sBest\swas\s(?P<best>[^\s.]+)
-          | :\sit\s (?: misses\s(?P<missed>\S+), | [^.]{1,99}\swhere\s(?P<other>\S+) ) \s[^.]{1,99}
+          | :\sit\s (?: misses\s(?P<missed>\S+), | [^.]{1,99}\swhere\s(?P<other>\S+) ) \s[^.]{1,300}
         ) \.
     )""",
     re.VERBOSE,

@@ -5,7 +5,7 @@ import random
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from eval.knowledge import MAX_EVALUATION
 from eval.scales import ReportedScore, SearchScore
@@ -15,10 +15,14 @@ from search.scores import MATE, SLOWEST_MATE, WON
 from search.solver import MoveValue
 from uci_engine.catalogue.manifest import resolve
 from uci_engine.catalogue.registry import Game
-from uci_engine.coach.results import Phase
+from uci_engine.coach.results import Highlight, Phase, Phrase
+from uci_engine.coach.variation import Idea, Variation
 from uci_engine.formats.notation import notation_of
 
 _TRIAL_GAMES, _TRIAL_PLIES = 20, 200
+
+Words: TypeAlias = str | Sequence[Phrase]
+"""Plain words, or moves from `Variation.quote`."""
 
 
 class Reason(NamedTuple):
@@ -26,6 +30,30 @@ class Reason(NamedTuple):
     """What the move does: "loses a knight to Qa4+"."""
     kind: str = ""
     """The same without the particulars, so that a player's errors can be counted."""
+    themes: tuple[str, ...] = ()
+    missed: bool = False
+    material: int = 0
+    highlights: tuple[Highlight, ...] = ()
+    phrases: tuple[Phrase, ...] = ()
+    """`text` in parts, if it quotes moves. `MoveReview` describes these last five."""
+
+
+def worded(kind: str, *words: Words, idea: Idea | None = None, **fields: Any) -> Reason:
+    """A reason whose quoted moves can be played. `fields` are others of `Reason`."""
+    phrases = phrased(*words)
+    reason = Reason("".join(it.text for it in phrases), kind, phrases=phrases, **fields)
+    return reason._replace(themes=idea.themes) if idea else reason
+
+
+def phrased(*words: Words) -> tuple[Phrase, ...]:
+    """Plain words that stand together become one phrase."""
+    phrases: list[Phrase] = []
+    for part in filter(None, words):
+        for phrase in [Phrase(part)] if isinstance(part, str) else part:
+            if phrases and not (phrases[-1].moves or phrase.moves):
+                phrase = Phrase(phrases.pop().text + phrase.text)
+            phrases.append(phrase)
+    return tuple(phrases)
 
 
 class Coaching:
@@ -40,6 +68,8 @@ class Coaching:
     """A move that keeps the result and costs this many points is an inaccuracy."""
     quiet_plies_to_draw: ClassVar[float] = math.inf
     """Under a rule such as that of fifty moves."""
+    followed_plies: ClassVar[int] = 8
+    """The lines that `explain` is given are longer than this, unless the game ends."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -119,6 +149,30 @@ class Coaching:
         """Why one line of play from the position is worse than the other, if the board shows it."""
         return None
 
+    def checked(
+        self, reason: Reason, line: Variation, rivals: Sequence[Variation]
+    ) -> Reason | None:
+        """As much of a claim about material along a line as its rivals show too."""
+        return reason
+
+    def observe(
+        self, position: Position, played: Sequence[str], best: Sequence[str], loss: float
+    ) -> Reason | None:
+        """A lesser reason, where neither `explain` nor a proof gives one. It claims no material.
+        `loss` is the expected score that has to be accounted for."""
+        return None
+
+    def winning_idea(self, line: Variation, player: int) -> Idea | None:
+        """How the player wins along a line that is a forced win."""
+        return None
+
+    def gaining_idea(self, line: Variation, player: int) -> Idea | None:
+        """How the player gains something along any other line."""
+        return None
+
+    def follow(self, position: Position, moves: Sequence[str]) -> Variation:
+        return Variation(self.notation, position, moves)
+
     def points(self, number: int) -> str:
         return f"{number} {self.point[number != 1]}"
 
@@ -138,10 +192,12 @@ class TallyCoaching(Coaching):
         taken, given = _first_turns(position, played)
         could_take, must_give = _first_turns(position, best)
         if given - must_give >= self.least_gift and given - taken > must_give - could_take:
-            return Reason(f"gives away {self.points(given)}", f"gives away {self.point[1]}")
+            reply = self.follow(position, played[:2]).drawn(None, False)
+            text, kind = f"gives away {self.points(given)}", f"gives away {self.point[1]}"
+            return Reason(text, kind, highlights=reply)
         if could_take - taken >= self.least_gift:
             text = f"passes up {self.points(could_take - taken)}"
-            return Reason(text, f"passes up {self.point[1]}")
+            return Reason(text, f"passes up {self.point[1]}", missed=True)
         return None
 
 

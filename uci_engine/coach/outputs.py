@@ -101,6 +101,7 @@ def _puzzle_records(game: ReviewedGame) -> Iterator[Record]:
         moves[0].comment = f"The game went {missed.label} {missed.move_text}{missed.mark}"
         tags = {"Event": f"Puzzle from {game.title}, move {missed.number}"}
         tags |= {tag: it for tag, it in game.record.tags.items() if tag in _ORIGIN_TAGS}
+        tags |= {"Themes": ", ".join(puzzle.themes)} if puzzle.themes else {}
         yield Record(puzzle.game, puzzle.position, moves, None, tags, puzzle.goal)
 
 

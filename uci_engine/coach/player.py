@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from uci_engine.coach.batch import ReviewedGame
-from uci_engine.coach.results import GRADES, PHASES, GradeName, Phase
+from uci_engine.coach.results import GRADES, LINE, PHASES, GradeName, Phase
 
 _MOST_PERIODS = 12
 _RUNS = 5
@@ -25,6 +25,14 @@ class Row(Struct, frozen=True):
     """The share of the points, in those games that have a result."""
 
 
+class Theme(Struct, frozen=True):
+    name: str
+    allowed: int
+    """The errors that let the opponent use it, or brought it on the player."""
+    missed: int
+    """Those that passed up a chance to use it."""
+
+
 class PlayerReview(Struct, frozen=True, kw_only=True):
     overall: Row
     periods: list[Row]
@@ -35,6 +43,8 @@ class PlayerReview(Struct, frozen=True, kw_only=True):
     counts: dict[GradeName, int]
     mistakes: dict[str, int]
     """How often each kind of error was made, the commonest first."""
+    themes: list[Theme] = []
+    """The ideas behind the errors, the commonest first."""
 
 
 class _Played(NamedTuple):
@@ -52,6 +62,7 @@ class PlayerTally:
         self._phases: dict[Phase, list[_Played]] = {phase: [] for phase in PHASES}
         self._openings = defaultdict[str, list[_Played]](list)
         self._grades, self._kinds = Counter[GradeName](), Counter[str]()
+        self._allowed, self._missed = Counter[str](), Counter[str]()
 
     def add(self, game: ReviewedGame) -> None:
         side, review, result = game.side, game.review, game.record.result
@@ -72,7 +83,11 @@ class PlayerTally:
             self._openings[f"{family}, as {game.roles[side]}"].append(played)
         moves = [move for move in review.moves if move.mover == side]
         self._grades.update(move.grade for move in moves)
-        self._kinds.update(move.kind for move in moves if move.is_error and move.kind)
+        self._kinds.update(
+            move.kind for move in moves if move.is_error and move.kind not in ("", LINE)
+        )
+        for move in moves:
+            (self._missed if move.missed else self._allowed).update(move.themes)
 
     def review(self) -> PlayerReview | None:
         """None until the player has made a move."""
@@ -85,6 +100,10 @@ class PlayerTally:
             openings=sorted(_rows(self._openings.items()), key=lambda row: -row.games),
             counts={grade: self._grades[grade] for grade in GRADES},
             mistakes=dict(self._kinds.most_common()),
+            themes=[
+                Theme(name, self._allowed[name], self._missed[name])
+                for name, _ in (self._allowed + self._missed).most_common()
+            ],
         )
 
     def _periods(self) -> list[tuple[str, list[_Played]]]:

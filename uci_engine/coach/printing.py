@@ -88,6 +88,8 @@ def player_tables(player: PlayerReview) -> list[Table]:
         tables.append([cells[: 3 + has_scores] for cells in table])
     kinds = [[kind, str(count)] for kind, count in player.mistakes.items()]
     tables.append([["Commonest mistakes", "moves"], *kinds])
+    themes = [[it.name, str(it.allowed), str(it.missed)] for it in player.themes]
+    tables.append([["Themes", "allowed", "missed"], *themes])
     return [table for table in tables if table[1:]]
 
 

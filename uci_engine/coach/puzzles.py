@@ -1,7 +1,11 @@
 """Puzzles: positions in which one move was clearly best, and was missed."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from movegen.position import Position
 from uci_engine.coach.analyst import Analyst, Worth
+from uci_engine.coach.coaching import Coaching
 from uci_engine.coach.grades import SHORT_WIN
 from uci_engine.coach.results import MoveReview, Puzzle
 
@@ -31,6 +35,15 @@ def find_puzzle(
             break
         solution += [*replies, found.move]
         reached = reached.play(found.move)
+    whole = (
+        first
+        if first.line[: len(solution)] == tuple(solution)
+        else replace(first, line=tuple(solution))
+    )
+    line = analyst.lengthen(position, whole, nodes // _MOST_MOVES).line
+    themes = themes_of(analyst.coaching, position, line, (first.mate or 0) > 0)
+    if not themes and review.missed and review.best == first.move:
+        themes = review.themes
     return Puzzle(
         game=position.rules.spec,
         position=str(position),
@@ -38,7 +51,21 @@ def find_puzzle(
         solution=tuple(solution),
         solution_text=tuple(analyst.coaching.notation.spell(position, solution)),
         played=review.move,
+        themes=themes or ("defence",) * (first.expected < _WINNING and not review.missed),
     )
+
+
+def themes_of(
+    coaching: Coaching, position: Position, moves: Sequence[str], is_won: bool = False
+) -> tuple[str, ...]:
+    """Of a solution, with no search. The further its line goes, the more can be told."""
+    line = coaching.follow(position, moves)
+    result = line.positions[-1].result
+    is_won = is_won or bool(
+        result and result.winner == position.mover and not position.rules.scored
+    )
+    idea = (coaching.winning_idea if is_won else coaching.gaining_idea)(line, position.mover)
+    return idea.themes if idea else ()
 
 
 def _only_move(analyst: Analyst, position: Position, nodes: int) -> Worth | None:

@@ -5,10 +5,10 @@ from eval.scales import ReportedScore
 from movegen.position import Position
 from search.scores import MATE, SLOWEST_MATE
 from search.solver import MoveValue
-from uci_engine.coach.analyst import Worth
-from uci_engine.coach.coaching import Coaching, Reason, counted
+from uci_engine.coach.analyst import Analyst, Worth
+from uci_engine.coach.coaching import Coaching, Reason, Words, counted, phrased, worded
 from uci_engine.coach.grades import allows_short_win, misses_short_win
-from uci_engine.coach.results import MARKS, GradeName
+from uci_engine.coach.results import LINE, MARKS, GradeName, Phrase
 
 _SHOWN_PLIES = 4
 _ALLOWS, _MISSES = "allows a forced win", "misses a forced win"
@@ -23,9 +23,11 @@ _VERDICTS: dict[GradeName, str] = {
 }
 
 
-def fault_of(coaching: Coaching, position: Position, best: Worth, played: Worth) -> Reason:
+def fault_of(
+    analyst: Analyst, position: Position, best: Worth, played: Worth, nodes: int
+) -> Reason:
     """What is wrong with a move: the plainest fact that holds, or else the line alone."""
-    after = position.play(played.move)
+    coaching, after = analyst.coaching, position.play(played.move)
     ending = after.result
     if ending and ending.winner is None and not played.score:
         # A draw by repetition or by a count of moves is one only if somebody claims it.
@@ -34,21 +36,28 @@ def fault_of(coaching: Coaching, position: Position, best: Worth, played: Worth)
     if ending and ending.winner == 1 - position.mover and not position.rules.scored:
         return Reason("loses at once", _ALLOWS)
     if allows_short_win(best, played):
-        return Reason(f"allows {_forced_win(coaching, position, played)}", _ALLOWS)
+        return _allowed_win(coaching, position, played)
     if misses_short_win(best, played):
-        return Reason(f"misses {_forced_win(coaching, position, best)}", _MISSES)
+        return _missed_win(coaching, position, best)
     if (played.mate or 0) < 0 <= (best.mate or 0):
-        return Reason(f"allows {_forced_win(coaching, position, played)}", _ALLOWS)
+        return _allowed_win(coaching, position, played)
     if (played.mate or 0) <= 0 < (best.mate or 0):
-        return Reason(f"misses {_forced_win(coaching, position, best)}", _MISSES)
-    if reason := coaching.explain(position, played.line, best.line):
+        return _missed_win(coaching, position, best)
+    if reason := _explained(analyst, position, best, played, nodes):
         return reason
     if best.solution and played.solution:
         ours, better = (outcome_of(coaching, each) for each in (played.solution, best.solution))
         kind = "worsens the margin" if played.expected == best.expected else "changes the result"
-        return Reason(f"{ours}, where {coaching.spell(position, [best.move])} {better}", kind)
-    reply = played.line[1 : 1 + _SHOWN_PLIES]
-    return Reason(f"leads to {coaching.spell(after, reply)}" if reply else "")
+        move = coaching.follow(position, [best.move]).quote(1, 1)
+        return worded(kind, f"{ours}, where ", move, f" {better}", missed=True)
+    if reason := coaching.observe(
+        position, played.line, best.line, best.expected - played.expected
+    ):
+        return reason
+    line = coaching.follow(position, played.line[: 1 + _SHOWN_PLIES])
+    if len(line) == 1:
+        return Reason("", LINE)
+    return worded(LINE, "leads to ", line.quote(2, len(line)), highlights=line.drawn(None, False))
 
 
 def merit_of(coaching: Coaching, position: Position, played: Worth, grade: GradeName) -> Reason:
@@ -63,11 +72,18 @@ def merit_of(coaching: Coaching, position: Position, played: Worth, grade: Grade
     return Reason(outcome_of(coaching, played.solution) if played.solution else "")
 
 
-def sentence(move: str, grade: GradeName, reason: str, best: str, proved: bool) -> str:
-    text = f"{move}{MARKS[grade]} is {_VERDICTS[grade]}{' (proved)' * proved}"
-    text += f": it {reason}." if reason else "."
-    is_named = best == move or f"misses {best}," in reason or f"where {best} " in reason
-    return text if is_named or grade == "book" else f"{text} Best was {best}."
+def sentence(
+    move: str, grade: GradeName, reason: Reason, best: Phrase, proved: bool
+) -> tuple[Phrase, ...]:
+    words: list[Words] = [f"{move}{MARKS[grade]} is {_VERDICTS[grade]}{' (proved)' * proved}"]
+    if reason.text:
+        words += [": it ", reason.phrases or reason.text]
+    is_named = (
+        reason.text.startswith(f"misses {best.text},") or f"where {best.text} " in reason.text
+    )
+    if not (is_named or best.text == move or grade == "book"):
+        words += [". Best was ", [best]]
+    return phrased(*words, ".")
 
 
 def outcome_of(coaching: Coaching, proved: MoveValue) -> str:
@@ -98,6 +114,46 @@ def _length(coaching: Coaching, plies: int) -> str:
     if coaching.counts_moves or plies == 1:
         return counted(coaching.moves_in(plies), "move")
     return f"{plies} moves, both sides' counted"
+
+
+def _explained(
+    analyst: Analyst, position: Position, best: Worth, played: Worth, nodes: int
+) -> Reason | None:
+    """Of two lines that are about as good, only one may show a loss of material."""
+    coaching = analyst.coaching
+    reason = coaching.explain(position, played.line, best.line)
+    if reason and reason.material:
+        line = best.line if reason.missed else played.line
+        rivals = [
+            coaching.follow(position, it) for it in analyst.rival_lines(position, line, nodes)
+        ]
+        reason = coaching.checked(reason, coaching.follow(position, line), rivals)
+    return reason
+
+
+def _allowed_win(coaching: Coaching, position: Position, played: Worth) -> Reason:
+    line, winner = coaching.follow(position, played.line), 1 - position.mover
+    idea, plies = coaching.winning_idea(line, winner), line.plies_of(winner)
+    words: list[Words] = [f"allows {_forced_win(coaching, position, played)}"]
+    shown = idea.highlights("threat") if idea else ()
+    if idea and idea.was_threatened:
+        words += [", ignoring the threat of ", line.quote(2, 2, shown)]
+    elif idea and idea.name:
+        words += [" by ", line.quote(2, idea.ply, shown)]
+    elif plies[1:]:
+        words += [", starting with ", line.quote(2, plies[0])]
+    words += [idea.remark if idea else ""]
+    return worded(_ALLOWS, *words, idea=idea, highlights=line.drawn(idea, False))
+
+
+def _missed_win(coaching: Coaching, position: Position, best: Worth) -> Reason:
+    line = coaching.follow(position, best.line)
+    idea = coaching.winning_idea(line, position.mover)
+    words: list[Words] = [f"misses {_forced_win(coaching, position, best)}"]
+    if idea and idea.name:
+        words += [" by ", line.quote(1, idea.ply, idea.highlights("chance"))]
+    words += [idea.remark if idea else ""]
+    return worded(_MISSES, *words, idea=idea, missed=True, highlights=line.drawn(idea, True))
 
 
 def _forced_win(coaching: Coaching, position: Position, worth: Worth) -> str:

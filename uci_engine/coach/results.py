@@ -8,6 +8,8 @@ from eval.scales import ReportedScore
 
 GradeName: TypeAlias = Literal["book", "great", "best", "good", "inaccuracy", "mistake", "blunder"]
 Phase: TypeAlias = Literal["opening", "middlegame", "endgame"]
+HighlightKind: TypeAlias = Literal["threat", "chance"]
+"""What the opponent can do, or what the player could have done."""
 Accuracies: TypeAlias = tuple[float | None, float | None]
 """From 0 to 100, for players 1 and 2; None for one who made no move."""
 
@@ -23,8 +25,7 @@ LINE = "line"
 class Highlight(Struct, frozen=True, omit_defaults=True):
     """An arrow to a cell of the scene, or with no `origin` a ring round it."""
 
-    kind: Literal["threat", "chance"]
-    """What the opponent can do, or what the player could have done."""
+    kind: HighlightKind
     target: str
     origin: str | None = None
     route: tuple[str, ...] = ()

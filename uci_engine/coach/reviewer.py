@@ -15,7 +15,7 @@ from uci_engine.coach.coaching import Reason, coaching_of, counted
 from uci_engine.coach.grades import LEAST_LOSS, grade_of
 from uci_engine.coach.puzzles import find_puzzle
 from uci_engine.coach.reasons import fault_of, merit_of, sentence
-from uci_engine.coach.results import ERRORS, GameReview, GradeName, MoveReview, Puzzle
+from uci_engine.coach.results import ERRORS, GameReview, GradeName, MoveReview, Phrase, Puzzle
 from uci_engine.coach.steps import steps_of
 from uci_engine.coach.summary import summarise
 from uci_engine.formats.record import line_of
@@ -106,7 +106,7 @@ class Reviewer:
             reason = Reason(f"takes {counted(turns, 'turn')} longer", "takes longer")
         else:
             best, played = (analyst.lengthen(position, each, self.nodes) for each in (best, played))
-            reason = fault_of(coaching, position, best, played)
+            reason = fault_of(analyst, position, best, played, self.nodes)
         shown = played if played.score >= best.score else best
         return self._review(position, shown, played, grade, reason), best, played
 
@@ -188,6 +188,8 @@ class Reviewer:
         proved = bool(best.solution and played.solution)
         is_known = played.solution or abs(played.score) > MAX_EVALUATION
         score = self.coaching.game.knowledge.reported(position, played.score)
+        verdict = sentence(move_text, grade, reason, Phrase(best_text, (best.move,)), proved)
+        kept = max(_KEPT_PLIES, *(len(phrase.moves) for phrase in verdict))
         return MoveReview(
             move=played.move,
             best=best.move,
@@ -196,14 +198,19 @@ class Reviewer:
             grade=grade,
             reason=reason.text,
             kind=reason.kind,
+            themes=reason.themes,
+            missed=reason.missed,
+            material=reason.material,
+            highlights=reason.highlights,
             proved=proved,
             mover=position.mover,
             phase=self.coaching.phase(position),
             move_text=move_text,
             best_text=best_text,
-            line=best.line[:_KEPT_PLIES],
-            refutation=played.line[1:_KEPT_PLIES],
+            line=best.line[:kept],
+            refutation=played.line[1:kept],
             score=None if is_known or position.rules.is_solitaire else score,
             mate=played.mate,
-            text=sentence(move_text, grade, reason.text, best_text, proved),
+            text="".join(phrase.text for phrase in verdict),
+            phrases=verdict if grade in ERRORS else (),
         )

@@ -108,7 +108,7 @@ def test_every_exact_claim_comes_true(spec):
         review = coach.grade(position, chance.choice(position.moves), seconds=0.2).review
         if review.proved and (claim := CLAIM.match(review.reason.replace(" the game", ""))):
             check(claim, coach, position, review.move, chance)
-        elif review.proved and (claim := SHORT_WIN.fullmatch(review.reason)):
+        elif review.proved and (claim := SHORT_WIN.match(review.reason)):
             is_missed = claim[1] == "misses"
             sign, _, moves = play_out(coach, position, review.best if is_missed else review.move)
             assert (sign, moves[0]) == (1 if is_missed else -1, int(claim[2])), review

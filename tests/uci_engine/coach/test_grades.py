@@ -1,6 +1,7 @@
 """Grades, reasons and puzzles. The positions are plain enough for any network to agree on them."""
 
 import random
+import re
 import threading
 
 import chess
@@ -8,6 +9,7 @@ import msgspec
 import pytest
 
 from tests.playouts import NAMES, game, random_game
+from tests.uci_engine.coach.test_reasons import check_phrases
 from uci_engine import InputError
 from uci_engine.coach import Coach, GameReview, Reviewer, Stopped
 from uci_engine.coach.analyst import Worth
@@ -17,6 +19,7 @@ from uci_engine.coach.reasons import score_in_words
 from uci_engine.coach.summary import summarise
 
 NODES = 10_000
+IDEA = re.compile(r"(, (as|ignoring|starting|by) | by .*, a double threat).*")
 CORNER = "-XO-----" + "--O-----" + "--O-----" + "---OX---" + "---XO---" + "-" * 24 + " X"
 SCHOLAR = "e2e4 e7e5 d1h5 b8c6 f1c4 g8f6 h5f7"
 
@@ -43,7 +46,7 @@ def test_grades_go_by_points_of_expected_score(lost, grade):
 @pytest.mark.parametrize(
     ("spec", "text", "moves", "grade", "reason"),
     [
-        ("chess", None, "e2e4 e7e5 d1h5 b8c6 f1c4 g8f6", "blunder", "allows mate in 1"),
+        ("chess", None, "f2f3 e7e5 g2g4", "blunder", "allows mate in 1"),
         ("chess", None, "e2e4 e7e5 d1h5 b8c6 h5e5", "blunder", "loses a queen for a pawn to Nxe5"),
         ("chess", None, "e2e4 e7e5 g1f3 d8h4 d2d3", "blunder", "misses Nxh4, which takes a queen"),
         ("chess", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "blunder", "draws at once (stalemate)"),
@@ -66,7 +69,8 @@ def test_grades_go_by_points_of_expected_score(lost, grade):
 )
 def test_grades_and_their_reasons(spec, text, moves, grade, reason):
     found = review(spec, text, moves)
-    assert (found.grade, found.reason) == (grade, reason)
+    # `test_reasons.py` has the ideas that follow these words.
+    assert (found.grade, IDEA.sub("", found.reason)) == (grade, reason)
     assert 0 <= found.after <= found.before <= 1
     assert (found.best == found.move) == (grade in ("best", "great")) or grade == "book"
 
@@ -95,14 +99,14 @@ def test_a_decided_game_is_not_marked_for_small_things():
             "4k3/8/8/8/6n1/8/2P5/3QK3 b - - 0 1",
             "e8e7 d1g4 e7f6 c2c3",
             "g4f6 c2c3 e8e7",
-            "loses a knight to Qxg4",
+            "ignores a threat, and loses a knight to Qxg4",
         ),
         (
             "chess",
             "4k3/8/8/8/1n6/8/8/3QK3 b - - 0 1",
             "b4a2 d1a4 e8e7 a4a2 e7d6 e1e2",
             "b4c6 e1e2 e8e7",
-            "loses a knight to Qa4+",
+            "loses a knight to Qa4+, a fork of the king and knight",
         ),
         (
             "chess",
@@ -116,9 +120,9 @@ def test_a_decided_game_is_not_marked_for_small_things():
             "8/8/1P6/8/3k4/8/8/K7 b - - 0 1",
             "d4e4 b6b7 e4e5 b7b8q e5e4 a1a2",
             "d4c5 b6b7 c5c6",
-            "lets a pawn promote after b7 Ke5 b8=Q+ Ke4",
+            "lets a pawn promote after b7 Ke5 b8=Q+",
         ),
-        ("checkers", "B:W18,32:B1,10", "10-14 18x9 1-6", "1-5 32-28", "loses a piece after 18x9"),
+        ("checkers", "B:W18,32:B1,10", "10-14 18x9 1-6", "1-5 32-28", "loses a piece to 18x9"),
         ("checkers", "B:W18,32:B5,10", "10-14 18x9 5x14 32-28", "5-9 32-28", None),
         (
             "checkers",
@@ -135,13 +139,13 @@ def test_a_decided_game_is_not_marked_for_small_things():
 )
 def test_reasons_come_only_from_what_a_line_shows(spec, text, played, best, reason):
     found = coaching_of(game(spec)).explain(at(spec, text), played.split(), best.split())
-    assert (found and found.text) == reason
+    assert (found and IDEA.sub("", found.text)) == reason
 
 
 def test_boxes_that_are_given_away_are_counted():
     corridor = "a1b1 b1c1 c1d1 a2b2 b2c2 c2d2"
     found = review("dots", None, f"{corridor} a1a2")
-    assert (found.is_error, found.reason) == (True, "gives away 3 boxes")
+    assert (found.is_error, found.reason) == (True, "gives away 3 boxes, by opening a chain")
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -160,6 +164,7 @@ def test_every_game_is_reviewed_alike_in_any_order_and_in_plain_words(name):
     for (position, _), move in zip(steps, whole.moves, strict=True):
         position.play(*move.line)
         position.play(move.move, *move.refutation)
+        check_phrases(position, move)
         assert not {"ply", "plies", "ignores", "None"} & set(move.text.strip(".").split())
 
 
@@ -171,7 +176,7 @@ def test_a_whole_game():
     assert heard == list(range(7))
     assert (whole.opening, whole.turning_points) == ("King's Pawn Game", (5,))
     assert whole.moves[5].label == "3..."
-    assert whole.moves[5].text.startswith("Nf6?? is a blunder: it allows mate in 1. Best was ")
+    assert whole.moves[5].text.startswith("Nf6?? is a blunder: it allows mate in 1, ignoring the")
     assert whole.accuracy[0] > 80 > whole.accuracy[1]
     assert whole.phases == {"opening": whole.accuracy}
     assert (len(whole.graph), whole.graph[-1]) == (8, 1)
@@ -197,7 +202,9 @@ def test_a_game_may_go_on_after_a_draw_that_nobody_claimed():
 )
 def test_a_draw_that_nobody_claimed_excuses_no_blunder(spec, text, moves, error):
     first = Reviewer(game(spec), 1000).review_game(at(spec, text), moves.split()).moves[0]
-    assert (first.grade, first.reason) == (("blunder", error) if error else ("best", ""))
+    assert (first.grade, IDEA.sub("", first.reason)) == (
+        ("blunder", error) if error else ("best", "")
+    )
     if error:
         assert first.before == 0.5
         assert not review(spec, text, first.best).is_error

@@ -63,10 +63,17 @@ def test_the_board_follows_the_game_the_graph_and_the_better_line(open_page):
         board.push_san(move)
         assert squares(page) == board.occupied
     page.click("#mistake")
-    assert "3... Nf6?? is a blunder: it allows mate in 1." in page.inner_text("#verdict")
-    assert page.locator("#board .arrow").count() == 1
+    assert "3... Nf6?? is a blunder: it allows mate in 1, " in page.inner_text("#verdict")
+    assert page.locator("#board .arrow.hint").count() == 1
+    assert page.locator("#board .arrow.threat").count() == 2, "the mating move, and the king"
 
-    better = page.locator("#verdict button")
+    page.click("#verdict strong button:text-is('Qxf7#')")
+    mated = board.copy()
+    for move in ("Nf6", "Qxf7#"):
+        mated.push_san(move)
+    assert squares(page) == mated.occupied
+
+    better = page.locator("#verdict small ~ button")
     better.first.click()
     page.click("#forward")
     for index in (0, 1):

@@ -74,9 +74,9 @@ def test_a_bad_game_is_named_and_the_rest_are_reviewed(run):
     assert first["tags"]["White"] == "Ann" and first["accuracy"][0] > first["accuracy"][1]
     blunder = first["moves"][5]
     assert [blunder[key] for key in ("move", "after", "grade", "reason")] == [
-        *("g8f6", 0, "blunder", "allows mate in 1")
+        *("g8f6", 0, "blunder", "allows mate in 1, ignoring the threat of Qxf7#")
     ]
-    assert "3... Nf6?? is a blunder: it allows mate in 1." in printed.out
+    assert "3... Nf6?? is a blunder: it allows mate in 1, " in printed.out
     assert "2 games reviewed, 1 skipped." in printed.out
     assert "Skipped in.pgn:" in printed.err and "Game 3 of 3" in printed.err
 

@@ -19,6 +19,7 @@ from uci_engine.coach.coaching import counted, positions_along
 from uci_engine.coach.outputs import Output
 from uci_engine.coach.player import PlayerReview
 from uci_engine.coach.printing import game_table, no_mistake, player_headline, player_tables
+from uci_engine.coach.results import Highlight, MoveReview, Phrase
 from uci_engine.drawing.scenes import PICTURES, gesture_json, scene_json
 from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.formats.record import NULL_MOVE
@@ -29,6 +30,7 @@ _STYLES = drawing.FOLDER / "theme.css", drawing.FOLDER / "drawing.css", _FOLDER 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export (\w+ (\w+))", re.MULTILINE)
 _LINE_PLIES = 8
+_BETTER, _REPLY = "Better", "The reply"
 _COMMAND = re.compile(r"\[%[^]]*]")
 """What programs leave for each other in comments."""
 
@@ -39,11 +41,19 @@ class Ply(TypedDict):
     """The numbers of the parts that come or go."""
 
 
+class Wording(TypedDict):
+    """A part of a verdict. If it is a move, it leads so far along one of the `lines`."""
+
+    text: str
+    line: str
+    depth: int
+
+
 class GradedPly(Ply):
     label: str
     mover: int
     grade: str
-    verdict: str
+    verdict: list[Wording]
     swing: str
     comment: str
     lines: dict[str, list[Ply]]
@@ -95,17 +105,15 @@ class PageOutput(Output):
             position, after = played.position, played.position.play(played.move)
             before = _scene(position) if played.follows_jump else before
             scene, better = _scene(after), before.gestures[move.best] if move.is_error else None
-            board, lines = self._board(scene, before.gestures[move.move], better), {}
-            if move.is_error:
-                lines["Better"] = self._line(notation, position, before, move.line, board)
-                lines["The reply"] = self._line(notation, after, scene, move.refutation, board)
+            board = self._board(scene, before.gestures[move.move], better, move.highlights)
+            lines = self._lines(notation, move, position, board) if move.is_error else {}
             ply = GradedPly(
                 text=move.move_text + move.mark,
                 changes=sorted(shown ^ board),
                 label=move.label,
                 mover=move.mover,
                 grade=move.grade,
-                verdict=move.text,
+                verdict=[_wording(move, it) for it in move.phrases or [Phrase(move.text)]],
                 swing=move.swing if move.is_error else "",
                 comment=_prose(f"{written.preface} {written.comment} {written.afterword}"),
                 lines=lines,
@@ -141,29 +149,42 @@ class PageOutput(Output):
         self._write_data('id="file"', data)
         self.write(f'<script type="module">{self._script}</script>\n')
 
-    def _line(
-        self,
-        notation: Notation,
-        position: Position,
-        before: Scene,
-        moves: Sequence[str],
-        shown: set[int],
-    ) -> list[Ply]:
-        """Play from a position whose scene is `before`, while the board shows `shown`."""
-        plies, moves = [], moves[:_LINE_PLIES]
-        scenes = map(_scene, positions_along(position, moves)[1:])
-        for move, text, scene in zip(moves, notation.spell(position, moves), scenes, strict=False):
-            board = self._board(scene, before.gestures[move])
-            plies.append(Ply(text=text, changes=sorted(shown ^ board)))
-            before, shown = scene, board
-        return plies
+    def _lines(
+        self, notation: Notation, move: MoveReview, position: Position, shown: set[int]
+    ) -> dict[str, list[Ply]]:
+        """Each goes at least as far as the verdict quotes it. The board shows `shown`."""
+        highlights = {it.moves: it.highlights for it in move.phrases if it.highlights}
+        lines = {}
+        for name, first, moves in (
+            (_BETTER, 1, move.line),
+            (_REPLY, 2, (move.move, *move.refutation)),
+        ):
+            quoted = (len(it.moves) for it in move.phrases if it.moves[:1] == moves[:1])
+            moves = moves[: max([first + _LINE_PLIES - 1, *quoted])]
+            scenes = [*map(_scene, positions_along(position, moves))]
+            texts, last = notation.spell(position, moves), shown
+            lines[name] = list[Ply]()
+            for ply in range(first, len(moves) + 1):
+                gesture = scenes[ply - 1].gestures[moves[ply - 1]]
+                board = self._board(scenes[ply], gesture, None, highlights.get(moves[:ply], ()))
+                lines[name].append(Ply(text=texts[ply - 1], changes=sorted(last ^ board)))
+                last = board
+        return lines
 
     def _board(
-        self, scene: Scene, last: Gesture | None = None, better: Gesture | None = None
+        self,
+        scene: Scene,
+        last: Gesture | None = None,
+        better: Gesture | None = None,
+        highlights: Sequence[Highlight] = (),
     ) -> set[int]:
         """The numbers of its parts."""
         fields = msgspec.structs.asdict(scene_json(scene, playable=False))
-        fields |= {"last": gesture_json(last), "better": gesture_json(better)}
+        fields |= {
+            "last": gesture_json(last),
+            "better": gesture_json(better),
+            "highlights": highlights,
+        }
         self._pictures.update(piece.picture for piece in fields["pieces"] if piece.picture)
         parts = map(msgspec.json.encode, [*enumerate(fields.pop("cells")), *fields.items()])
         return {self._parts.setdefault(part, len(self._parts)) for part in parts}
@@ -192,6 +213,12 @@ def _joined(main: Path) -> str:
 
     include(main)
     return "".join(scopes.values())
+
+
+def _wording(move: MoveReview, phrase: Phrase) -> Wording:
+    if phrase.moves[:1] == (move.move,):
+        return Wording(text=phrase.text, line=_REPLY, depth=len(phrase.moves) - 1)
+    return Wording(text=phrase.text, line=_BETTER * bool(phrase.moves), depth=len(phrase.moves))
 
 
 def _prose(comment: str) -> str:

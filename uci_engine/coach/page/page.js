@@ -34,7 +34,10 @@ function changed(board, { changes }) {
   return next;
 }
 
-/** @param {Set<number>} board @returns {Scene & {last: Gesture | null, better: Gesture | null}} */
+/**
+ * @param {Set<number>} board
+ * @returns {Scene & {last: Gesture | null, better: Gesture | null, highlights: Highlight[]}}
+ */
 function sceneOf(board) {
   /** @type {any} */
   const scene = { cells: [] };
@@ -70,7 +73,14 @@ function open(index) {
 }
 
 /** @param {GradedPly} move */
-const verdictOf = (move) => `${move.label} ${move.verdict}`;
+const verdictOf = (move) => `${move.label} ${move.verdict.map(({ text }) => text).join("")}`;
+
+/** A move of one of the lines. @param {Wording} wording */
+function lineButton({ text, line, depth }) {
+  const isCurrent = line === cursor.line && depth === cursor.depth;
+  const click = () => go(cursor.ply, line, depth);
+  return h("button", { "aria-current": `${isCurrent}`, click }, text);
+}
 
 /** @param {number} index @param {string} text */
 function moveButton(index, text) {
@@ -93,23 +103,23 @@ function listed({ mover, label, text }, index) {
 /** @param {GradedPly | undefined} move */
 function showVerdict(move) {
   const lines = Object.entries(move?.lines ?? {}).map(([line, plies]) => {
-    const buttons = plies.map(({ text }, index) => {
-      const isCurrent = line === cursor.line && index + 1 === cursor.depth;
-      const click = () => go(cursor.ply, line, index + 1);
-      return h("button", { "aria-current": `${isCurrent}`, click }, text);
-    });
+    const buttons = plies.map(({ text }, index) => lineButton({ text, line, depth: index + 1 }));
     return plies.length > 0 && h("p", {}, h("small", {}, `${line}:`), buttons);
   });
+  const words = move?.verdict.map((it) => (it.line ? lineButton(it) : it.text));
   const { comment } = move ?? game;
+  const buttons = () => [...byId("verdict").querySelectorAll("button")];
+  const focused = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
   byId("verdict").className = move?.grade ?? "";
   fill(
     byId("verdict"),
     move
-      ? h("p", {}, h("strong", {}, verdictOf(move)), " ", h("small", {}, move.swing))
+      ? h("p", {}, h("strong", {}, `${move.label} `, words), " ", h("small", {}, move.swing))
       : h("p", {}, "Step through the game, or pick a point on the graph."),
     lines,
     comment && h("p", {}, h("q", {}, comment)),
   );
+  if (cursor.line) buttons()[focused]?.focus({ preventScroll: true });
 }
 
 /** @param {number} wanted */
@@ -119,10 +129,11 @@ function go(wanted, line = "", depth = 0) {
   const followed = line ? move.lines[line].slice(0, depth) : [];
   cursor = { ply, line: followed.length ? line : "", depth: followed.length };
   const scene = sceneOf(followed.reduce(changed, boards[ply]));
-  const { last, better, tallies, notes } = scene;
+  const { last, better, highlights, tallies, notes } = scene;
   const points = tallies?.map((tally, side) => `${game.roles[side]} ${tally}`) ?? [];
   const grades = game.moves.map(({ grade }) => grade);
-  fill(byId("board"), picture(scene, { last, better, bottom, label: "The board" }));
+  const arrows = highlights.map((it) => ({ gesture: it, kind: it.kind }));
+  fill(byId("board"), picture(scene, { last, better, arrows, bottom, label: "The board" }));
   fill(byId("caption"), [...points, ...notes].join(" · "));
   fill(byId("graph"), graph(game.graph, grades, ply, game.roles[0]));
   showVerdict(move);

@@ -1,54 +1,58 @@
-"""Reviews of checkers count the pieces that are lost once the jumps have ended, and stay lost."""
+"""Reviews of checkers count the pieces that stay lost once the jumps have ended, and name shots."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from movegen.games.checkers import QUIET_PLIES_TO_DRAW
 from movegen.position import Position
-from uci_engine.coach.coaching import Coaching, Reason, positions_along
+from uci_engine.coach.coaching import Reason, worded
+from uci_engine.coach.material import Gain, MaterialCoaching, Men, pieces
+from uci_engine.coach.variation import Idea, Variation
 
-_FOLLOWED_PLIES = 12
-_PLAIN_PLIES = 7
-"""A piece that goes later than this is no longer the plain result of the first move."""
+_CROWNING_PLIES = 8
 
 
-class CheckersCoaching(Coaching):
+class CheckersCoaching(MaterialCoaching):
     quiet_plies_to_draw = QUIET_PLIES_TO_DRAW
+    values = {"piece": 1}  # noqa: RUF012
+    followed_plies = 12
+    plain_plies = (8, 8)
 
-    def explain(
-        self, position: Position, played: Sequence[str], best: Sequence[str]
+    def men(self, position: Position) -> Men:
+        black, white = (Counter(piece=it.bit_count()) for it in position.state.pieces.tolist())
+        return black, white
+
+    def tactic(self, line: Variation, player: int, gain: Gain) -> Idea | None:
+        """A shot offers a piece, and every move from there to the gain is a jump that is forced."""
+        start = gain.ends
+        while start and line.positions[start - 1].state.threatened:
+            start -= 1
+        if not start or line.positions[start - 1].mover != player or start == gain.ends:
+            return None
+        before, after = (self.men(line.positions[ply]) for ply in (start, gain.ends))
+        given, taken = ((before[side] - after[side]).total() for side in (player, 1 - player))
+        if not 0 < given < taken:
+            return None
+        name = f"a shot that gives {pieces('piece', given)} to take {pieces('piece', taken)}"
+        return Idea("shot", gain.ends, name)
+
+    def observe(
+        self, position: Position, played: Sequence[str], best: Sequence[str], loss: float
     ) -> Reason | None:
-        mover = position.mover
-        lost, plies = _lasting_gain(position, played, 1 - mover)
-        if lost > _lasting_gain(position, best, 1 - mover)[0]:
-            shown = self.spell(position.play(played[0]), played[1:plies])
-            return Reason(f"loses {_pieces(lost)} after {shown}", "loses material")
-        to_be_won, _ = _lasting_gain(position, best, mover)
-        if to_be_won > _lasting_gain(position, played, mover)[0]:
-            move, pieces = self.spell(position, best[:1]), _pieces(to_be_won)
-            return Reason(f"misses {move}, which wins {pieces}", "misses a gain of material")
+        ours, better = self.follow(position, played), self.follow(position, best)
+        ply = _crowning(ours, 1 - position.mover)
+        if ply and ply <= _CROWNING_PLIES and not _crowning(better, 1 - position.mover):
+            words = "lets a man through to be crowned after ", ours.quote(2, ply)
+            drawn = ours.drawn(None, False)
+            return worded(
+                "lets a man be crowned", *words, themes=("breakthrough",), highlights=drawn
+            )
         return None
 
 
-def _pieces(count: int) -> str:
-    return "a piece" if count == 1 else f"{count} pieces"
-
-
-def _lasting_gain(position: Position, line: Sequence[str], player: int) -> tuple[int, int]:
-    """The pieces that a player soon gains along a line and keeps, and the ply by which it does."""
-    before = _lead(position, player)
-    calm = {
-        ply: _lead(reached, player) - before
-        for ply, reached in enumerate(positions_along(position, line[:_FOLLOWED_PLIES]))
-        if not reached.state.threatened
-    }
-    kept = (
-        (min(gain for later, gain in calm.items() if later >= ply), ply)
-        for ply in calm
-        if ply <= _PLAIN_PLIES
-    )
-    return max([(0, 0), *kept], key=lambda each: each[0])
-
-
-def _lead(position: Position, player: int) -> int:
-    cells = position.rules.scene(position.state).cells
-    return sum(1 if cell.piece.owner == player else -1 for cell in cells if cell.piece)
+def _crowning(line: Variation, player: int) -> int | None:
+    """The ply at which the player first has more kings."""
+    kings = [
+        (int(it.state.pieces[player]) & int(it.state.kings)).bit_count() for it in line.positions
+    ]
+    return next((ply for ply, count in enumerate(kings) if count > kings[0]), None)

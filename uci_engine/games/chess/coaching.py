@@ -1,25 +1,25 @@
-"""What a review says of chess: mates, material, phases and the names of openings."""
+"""What a review says of chess: mates, tactics, phases and the names of openings."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from movegen.games.chess.play import FIFTY_MOVES
 from movegen.position import Position
-from uci_engine.coach.coaching import Coaching, Reason, positions_along
+from uci_engine.coach.coaching import Reason
+from uci_engine.coach.material import Gain, MaterialCoaching, Men
 from uci_engine.coach.results import Phase
+from uci_engine.coach.variation import Idea, Variation
+from uci_engine.games.chess.lessons import lessons
+from uci_engine.games.chess.motifs import mating_idea, tactic_of
 from uci_engine.games.chess.opening_names import opening_at
+from uci_engine.games.chess.survey import NAMES, VALUES
+from uci_engine.games.chess.threats import loose_capture, sharp_threat
 
-_PIECES = {
-    "q": ("queen", 9),
-    "r": ("rook", 5),
-    "b": ("bishop", 3),
-    "n": ("knight", 3),
-    "p": ("pawn", 1),
-}
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+PIECE_VALUES = dict(reversed(list(zip(NAMES[:-1], VALUES, strict=False))))
+"""In pawns, the queen first."""
+
 _FAMILY = re.compile(
     r"^(.*?(Defense|Opening|Game|Attack|System|Gambit)( Accepted| Declined)?+)(?= )"
 )
@@ -27,26 +27,38 @@ _POSSESSIVE = re.compile(r"\b(King|Queen|Bishop|Petrov|Alekhine|Bird|Owen)s\b")
 _ENDGAME_PIECES = 6
 """At most, not counting kings and pawns."""
 _OPENING_PIECES, _OPENING_MOVES = 11, 10
-_FOLLOWED_PLIES = 11
-_PIECE_PLIES, _PAWN_PLIES = 8, 5
-"""Material that goes later than this is no longer the plain result of the first move."""
-_DIRECT_PLIES = 4
-"""The move, a reply that threatens, an answer, and the capture."""
 
 
-class ChessCoaching(Coaching):
-    odds_score = 270
+class ChessFamilyCoaching(MaterialCoaching):
+    """What is as true of a variant. One in which material counts as usual also sets `values`."""
+
     quiet_plies_to_draw = FIFTY_MOVES
 
     def forced_win(self, moves: int | None) -> str:
         return f"mate in {moves}" if moves else "a forced mate"
 
     def phase(self, position: Position) -> Phase:
-        pieces = sum(count for piece, count in _men(position).items() if piece not in "KPkp")
+        pieces = sum(men[name] for men in self.men(position) for name in NAMES[1:-1])
         if pieces <= _ENDGAME_PIECES:
             return "endgame"
         is_early = self.notation.first_move_number(position) <= _OPENING_MOVES
         return "opening" if is_early and pieces >= _OPENING_PIECES else "middlegame"
+
+    def men(self, position: Position) -> Men:
+        kinds, sides = position.state.kinds.tolist(), position.state.sides.tolist()
+        white, black = (
+            Counter(
+                {name: (kind & side).bit_count() for name, kind in zip(NAMES, kinds, strict=True)}
+            )
+            for side in sides
+        )
+        return white, black
+
+
+class ChessCoaching(ChessFamilyCoaching):
+    """Its ideas hold only under the standard rules."""
+
+    values = PIECE_VALUES
 
     def is_book(self, position: Position) -> bool:
         return opening_at(str(position)) is not None
@@ -56,98 +68,20 @@ class ChessCoaching(Coaching):
         tagged = super().opening(positions, tags) or _name_in_address(tags.get("ECOUrl", ""))
         return tagged or next(filter(None, names), "")
 
-    def explain(
-        self, position: Position, played: Sequence[str], best: Sequence[str]
+    def observe(
+        self, position: Position, played: Sequence[str], best: Sequence[str], loss: float
     ) -> Reason | None:
-        mover = position.mover
-        lost, bound_to_go = (_lasting_gain(position, line, 1 - mover) for line in (played, best))
-        won, to_be_won = (_lasting_gain(position, line, mover) for line in (played, best))
-        loss, miss = lost.value - bound_to_go.value, to_be_won.value - won.value
-        if loss > 0 and loss >= miss:
-            after = position.play(played[0])
-            # A quiet reply may have nothing to do with the capture that follows it.
-            is_check = bool(played[1:]) and after.play(played[1]).state.threatened
-            is_direct = lost.begins <= (_DIRECT_PLIES if is_check else 2) and not lost.promotes
-            shown = self.spell(after, played[1 : 2 if is_direct else lost.plies])
-            if lost.promotes:
-                return Reason(f"lets a pawn promote after {shown}", "lets a pawn promote")
-            is_hung = lost.begins == 2
-            kind = "leaves material to be taken" if is_hung else "loses material to a tactic"
-            return Reason(f"loses {lost.words} {'to' if is_direct else 'after'} {shown}", kind)
-        if miss > 0 and to_be_won.begins <= _DIRECT_PLIES + (to_be_won.value > 1):
-            gain = f"{'takes' if to_be_won.plies == 1 else 'wins'} {to_be_won.words}"
-            gain = "promotes a pawn" if to_be_won.promotes else gain
-            text = f"misses {self.spell(position, best[:1])}, which {gain}"
-            return Reason(text, "misses a gain of material")
-        return None
+        ours, better = (self.follow(position, it[: self.followed_plies]) for it in (played, best))
+        return next(filter(None, lessons(ours, better, loss)), None)
 
+    def tactic(self, line: Variation, player: int, gain: Gain) -> Idea | None:
+        return tactic_of(line, player, gain)
 
-class _Gain(NamedTuple):
-    value: int = 0
-    """In pawns."""
-    words: str = ""
-    begins: int = 0
-    """The ply at which the player first takes something."""
-    plies: int = 0
-    """The ply at which the exchange is over."""
-    promotes: bool = False
+    def gaining_idea(self, line: Variation, player: int) -> Idea | None:
+        return super().gaining_idea(line, player) or sharp_threat(line, 1) or loose_capture(line, 1)
 
-
-def _lasting_gain(position: Position, line: Sequence[str], player: int) -> _Gain:
-    """The material that a player soon gains along a line, and keeps to within a pawn."""
-    positions = positions_along(position, line[:_FOLLOWED_PLIES])
-    men = [_men(each) for each in positions]
-    leads = [_lead(each, player) - _lead(men[0], player) for each in men]
-    calm = [
-        ply
-        for ply, each in enumerate(positions[1:], 1)
-        if each.result or (men[ply + 1 : ply + 2] == [men[ply]] and not each.state.threatened)
-    ]
-    early = {
-        ply: leads[ply]
-        for ply in calm
-        if ply <= (_PIECE_PLIES if leads[ply] > 1 else _PAWN_PLIES)
-        and all(leads[later] >= max(1, leads[ply] - 1) for later in calm if later >= ply)
-    }
-    if not early:
-        return _Gain()
-    # A pawn that falls later adds nothing to the lesson.
-    ply = min(ply for ply, value in early.items() if value >= max(early.values()) - 1)
-    begins = next(at for at in range(1, ply + 1) if leads[at] > leads[at - 1])
-    promotes = any(piece.islower() == player for piece in men[ply] - men[0])
-    return _Gain(early[ply], _trade(men[0], men[ply], player), begins, ply, promotes)
-
-
-def _trade(before: Counter[str], after: Counter[str], player: int) -> str:
-    """Such as "a rook for a bishop". Like is set against like, and a knight against a bishop."""
-    own, other = (str.lower, str.upper) if player else (str.upper, str.lower)
-    change = {
-        piece: after[own(piece)] - before[own(piece)] - after[other(piece)] + before[other(piece)]
-        for piece in _PIECES
-    }
-    if change["b"] * change["n"] < 0:
-        larger = max("bn", key=lambda piece: abs(change[piece]))
-        change |= {"b": 0, "n": 0, larger: change["b"] + change["n"]}
-    gained, given = (
-        " and ".join(_pieces(piece, sign * n) for piece, n in change.items() if sign * n > 0)
-        for sign in (1, -1)
-    )
-    return f"{gained} for {given}" if given else gained
-
-
-def _pieces(piece: str, count: int) -> str:
-    name = _PIECES[piece][0]
-    return f"a {name}" if count == 1 else f"{_NUMBERS.get(count, count)} {name}s"
-
-
-def _men(position: Position) -> Counter[str]:
-    """By their letters in FEN."""
-    return Counter(filter(str.isalpha, str(position).split()[0]))
-
-
-def _lead(men: Counter[str], player: int) -> int:
-    white = sum(value * (men[piece.upper()] - men[piece]) for piece, (_, value) in _PIECES.items())
-    return -white if player else white
+    def winning_idea(self, line: Variation, player: int) -> Idea | None:
+        return mating_idea(line, player)
 
 
 def _name_in_address(address: str) -> str:

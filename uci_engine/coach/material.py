@@ -1,0 +1,202 @@
+"""Reasons for games with captures. Only what stays lost in quiet positions counts."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, NamedTuple, TypeAlias
+
+from movegen.position import Position
+from uci_engine.coach.coaching import Coaching, Reason, Words, worded
+from uci_engine.coach.variation import Idea, Variation
+
+Men: TypeAlias = tuple[Counter[str], Counter[str]]
+"""Each player's pieces, by name."""
+
+_LASTING_PLIES = 5
+_NUMBERS = {2: "two", 3: "three", 4: "four"}
+
+
+class Gain(NamedTuple):
+    """What one player wins along a variation, and keeps."""
+
+    value: int = 0
+    words: str = ""
+    begins: int = 0
+    """The ply at which the player first takes something."""
+    ends: int = 0
+    """The ply at which the exchange is over."""
+    promotes: bool = False
+
+    @property
+    def hedged(self) -> "Gain":
+        """For when something is sure to be won, but not what."""
+        return self._replace(value=1, words="material", promotes=False)
+
+
+class MaterialCoaching(Coaching):
+    values: ClassVar[Mapping[str, int]] = {}
+    """Of the pieces, by name. With none, nothing is said of material."""
+    followed_plies = 14
+    plain_plies: ClassVar[tuple[int, int]] = (5, 10)
+    """By when a lone pawn, and anything more, must go to be the plain result of a move."""
+
+    def men(self, position: Position) -> Men:
+        raise NotImplementedError
+
+    def tactic(self, line: Variation, player: int, gain: Gain) -> Idea | None:
+        """How the player comes by a gain."""
+        return None
+
+    def explain(
+        self, position: Position, played: Sequence[str], best: Sequence[str]
+    ) -> Reason | None:
+        ours, better, mover = (
+            self.follow(position, played),
+            self.follow(position, best),
+            position.mover,
+        )
+        lost, to_be_won = self.gain(ours, 1 - mover), self.gain(better, mover)
+        loss = lost.value - self._eventual(better, 1 - mover)
+        miss = to_be_won.value - self._eventual(ours, mover)
+        if loss > 0 and loss >= miss:
+            return self._loss(ours, lost)
+        return self._miss(better, to_be_won) if miss > 0 else None
+
+    def checked(
+        self, reason: Reason, line: Variation, rivals: Sequence[Variation]
+    ) -> Reason | None:
+        player = line.positions[0].mover ^ (not reason.missed)
+        gain = self.gain(line, player)
+        least = min((self._shown(it, player, gain) for it in rivals), default=gain.value)
+        if least >= max(1, gain.value - 1):
+            return reason
+        tell = self._miss if reason.missed else self._loss
+        return tell(line, gain, is_sure=False) if least > 0 else None
+
+    def gaining_idea(self, line: Variation, player: int) -> Idea | None:
+        gain = self.gain(line, player)
+        return self.tactic(line, player, gain) if gain.value else None
+
+    def gain(self, line: Variation, player: int) -> Gain:
+        """What soon goes, and does not come back."""
+        men, leads, quiet = self._count(line, player)
+        kept = _kept(leads, quiet, self.followed_plies)
+        early = {
+            ply: value
+            for ply, value in kept.items()
+            for taken in [men[0][1 - player] - men[ply][1 - player]]
+            if value > 0
+            and ply
+            <= self.plain_plies[value > 1 or any(self.values.get(it, 0) > 1 for it in taken)]
+        }
+        if not early:
+            return Gain()
+        # What falls later is less sure, and adds little to the lesson unless it is far more.
+        most = max(early.values())
+        settled = min(ply for ply, value in early.items() if value >= most - max(1, most // 2))
+        # A pawn that is won back later adds nothing either.
+        enough = early[settled] + (early[settled] > 1)
+        counted = next(ply for ply in quiet if ply >= settled and leads[ply] <= enough)
+        begins = next(ply for ply in range(1, settled + 1) if leads[ply] > leads[ply - 1])
+        ends = max(ply for ply in range(1, settled + 1) if leads[ply] != leads[ply - 1])
+        promotes = bool(men[settled][player] - men[0][player]) and leads[settled] > 1
+        words = self.trade(men[0], men[counted], player)
+        return Gain(leads[counted], words, begins, ends, promotes)
+
+    def _count(self, line: Variation, player: int) -> tuple[list[Men], list[int], list[int]]:
+        """After each ply the men, and what the player has gained; and the plies that are quiet."""
+        positions = line.positions[: self.followed_plies + 2]
+        men = list(map(self.men, positions))
+        leads = [self.lead_in(each, player) - self.lead_in(men[0], player) for each in men]
+        quiet = [
+            ply
+            for ply, position in enumerate(positions[1:], 1)
+            if position.result
+            or (men[ply + 1 : ply + 2] == [men[ply]] and not position.state.threatened)
+        ]
+        return men, leads, quiet
+
+    def _eventual(self, line: Variation, player: int) -> int:
+        """What the player gains in the end, however late."""
+        _, leads, quiet = self._count(line, player)
+        return max([0, *_kept(leads, quiet, self.followed_plies).values()])
+
+    def _shown(self, rival: Variation, player: int, gain: Gain) -> int:
+        """How much of a gain another line shows. Its later moves had too little search to count."""
+        if (end := rival.positions[-1].result) and end.winner == player:
+            return gain.value
+        _, leads, quiet = self._count(rival, player)
+        kept = _kept(leads, quiet, _LASTING_PLIES)
+        return max([0, *(it for ply, it in kept.items() if ply <= gain.ends + _LASTING_PLIES)])
+
+    def lead_in(self, men: Men, player: int) -> int:
+        own, other = men[player], men[1 - player]
+        return sum(value * (own[name] - other[name]) for name, value in self.values.items())
+
+    def trade(self, before: Men, after: Men, player: int) -> str:
+        """Such as "a rook for a bishop". Pieces of one value are set against each other."""
+        change = {
+            name: after[player][name]
+            - before[player][name]
+            - after[1 - player][name]
+            + before[1 - player][name]
+            for name in self.values
+        }
+        for value in set(self.values.values()):
+            alike = {name: n for name, n in change.items() if self.values[name] == value}
+            if min(alike.values()) < 0 < max(alike.values()):
+                larger = max(alike, key=lambda name: abs(alike[name]))
+                change |= dict.fromkeys(alike, 0) | {larger: sum(alike.values())}
+        gained, given = (
+            " and ".join(pieces(name, sign * n) for name, n in change.items() if sign * n > 0)
+            for sign in (1, -1)
+        )
+        return f"{gained} for {given}" if given else gained
+
+    def _loss(self, line: Variation, gain: Gain, is_sure: bool = True) -> Reason:
+        idea = self.tactic(line, 1 - line.positions[0].mover, gain)
+        gain = gain if is_sure else gain.hedged
+        last = max(2, idea.ply) if idea else 2 if gain.begins == 2 and gain.ends <= 3 else gain.ends
+        moves = line.quote(2, last, idea.highlights("threat") if idea else ())
+        words: list[Words] = [f"loses {gain.words} {'to' if last == 2 else 'after'} ", moves]
+        kind = (
+            "leaves material to be taken"
+            if gain.begins == last == 2
+            else "loses material to a tactic"
+        )
+        if gain.promotes:
+            words, kind = ["lets a pawn promote after ", moves], "lets a pawn promote"
+        if idea:
+            words = ["ignores a threat, and " * idea.was_threatened, *words, idea.remark]
+        return worded(
+            kind, *words, idea=idea, material=gain.value, highlights=line.drawn(idea, False)
+        )
+
+    def _miss(self, line: Variation, gain: Gain, is_sure: bool = True) -> Reason:
+        idea = self.tactic(line, line.positions[0].mover, gain)
+        gain = gain if is_sure else gain.hedged
+        last = idea.ply if idea else 1 if gain.begins == 1 and gain.ends <= 2 else gain.ends
+        shown = idea.highlights("chance") if idea else ()
+        does = f"{'takes' if gain.ends == 1 and is_sure else 'wins'} {gain.words}"
+        words: list[Words] = ["misses ", line.quote(1, 1, shown * (last == 1))]
+        words.append(f", which {'promotes a pawn' if gain.promotes else does}")
+        if last > 1:
+            words += [" after ", line.quote(2, last, shown)]
+        if idea:
+            words.append(f" by {idea.name}" if idea.name and last == 1 else idea.remark)
+        return worded(
+            "misses a gain of material",
+            *words,
+            idea=idea,
+            missed=True,
+            material=gain.value,
+            highlights=line.drawn(idea, True),
+        )
+
+
+def _kept(leads: list[int], quiet: list[int], plies: int) -> dict[int, int]:
+    """For each quiet ply, the least lead in the quiet positions of so many plies from it on."""
+    return {ply: min(leads[it] for it in quiet if ply <= it <= ply + plies) for ply in quiet}
+
+
+def pieces(name: str, count: int) -> str:
+    return f"a {name}" if count == 1 else f"{_NUMBERS.get(count, count)} {name}s"

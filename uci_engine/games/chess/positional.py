@@ -1,0 +1,240 @@
+"""Changes in a chess position that last: the king's safety, the pawns, and where pieces get to.
+
+A feature is something that counts against one side. It is a reason if it grows early in one line
+and stays, while the other line has less of it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from movegen.games.chess.board import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
+from movegen.games.chess.geometry import SQUARE_NAMES
+from uci_engine.coach.variation import Idea, Variation
+from uci_engine.games.chess.survey import Survey, rank_of, squares_of
+
+Extent: TypeAlias = dict[int, int]
+"""How much there is of a feature, by square."""
+
+_LATEST_PLY = 6
+_COMPARED_PLIES = slice(8, 11)
+"""A change must last through these, and there the lines are compared."""
+_WING_FILES = (0, 1, 2, 5, 6, 7)
+_CENTRE = (27, 28, 35, 36)
+
+
+class Feature(NamedTuple):
+    theme: str
+    extent: Callable[[Survey, int], Extent]
+    """Against that colour."""
+    words: str
+    """With `us` for that colour, `them` for the other, and a `square`, `file` and `piece`."""
+    is_own_doing: bool = False
+    """Whether it counts only when one of that colour's own pawn moves makes it."""
+
+
+class Change(NamedTuple):
+    idea: Idea
+    words: str
+
+
+def change_along(
+    features: Sequence[Feature], line: Variation, other: Variation, colour: int
+) -> Change | None:
+    """The earliest against a colour."""
+    boards, others = ([*map(Survey, it.positions[: _COMPARED_PLIES.stop])] for it in (line, other))
+    changes = (_change(feature, boards, others[_COMPARED_PLIES], colour) for feature in features)
+    return min(filter(None, changes), key=lambda change: change.idea.ply, default=None)
+
+
+def _change(
+    feature: Feature, boards: list[Survey], others: list[Survey], colour: int
+) -> Change | None:
+    if not (others and boards[_COMPARED_PLIES]):
+        return None
+    extents = [feature.extent(board, colour) for board in boards]
+    levels = [sum(extent.values()) for extent in extents]
+    usual = max(levels[0], *(sum(feature.extent(board, colour).values()) for board in others))
+    ply = next((ply for ply in range(1, _LATEST_PLY + 1) if min(levels[ply:]) > usual), None)
+    if ply is None:
+        return None
+    before, after = boards[ply - 1 : ply + 1]
+    is_pawn_move = before.mover == colour and before.pieces(PAWN, colour) != after.pieces(
+        PAWN, colour
+    )
+    if feature.is_own_doing and not is_pawn_move:
+        return None
+    square = max(extents[ply], key=lambda it: extents[ply][it] - extents[ply - 1].get(it, 0))
+    name, sides = SQUARE_NAMES[square], boards[0].position.rules.players
+    piece = boards[ply].value(square) and boards[ply].name(square)
+    words = feature.words.format(
+        us=sides[colour], them=sides[1 - colour], square=name, file=name[0], piece=piece
+    )
+    return Change(Idea(feature.theme, ply, rings=[name]), words)
+
+
+def _is_attackable(board: Survey, colour: int) -> bool:
+    """Whether the other side has enough left for the king's safety to matter."""
+    return bool(board.pieces(QUEEN, 1 - colour))
+
+
+def _exposed_king(board: Survey, colour: int) -> Extent:
+    king = board.king(colour)
+    return {king: 1} if rank_of(king, colour) >= 2 and _is_attackable(board, colour) else {}
+
+
+def _stranded_king(board: Survey, colour: int) -> Extent:
+    king = board.king(colour)
+    may_castle = board.position.state.castling_rooks & board.sides[colour]
+    is_stranded = king & 7 in (3, 4, 5) and not may_castle and _is_attackable(board, colour)
+    return {king: 1} if is_stranded else {}
+
+
+def _gaps_in_shelter(board: Survey, colour: int) -> Extent:
+    """The files beside a king on the wing that have no pawn of its own on their first squares."""
+    king = board.king(colour)
+    if (
+        king & 7 not in _WING_FILES
+        or rank_of(king, colour) > 1
+        or not _is_attackable(board, colour)
+    ):
+        return {}
+    covered = {pawn & 7 for pawn in board.pieces(PAWN, colour) if rank_of(pawn, colour) <= 2}
+    files = {file for file in range(8) if abs(file - (king & 7)) <= 1}
+    return {8 * (6 if colour else 1) + file: 1 for file in sorted(files - covered)}
+
+
+def _pawns_ahead(board: Survey, square: int, colour: int, files: Sequence[int]) -> Iterator[int]:
+    """The other side's, in front of one of this colour's men, on files at these distances."""
+    for pawn in board.pieces(PAWN, 1 - colour):
+        if abs((pawn & 7) - (square & 7)) in files and rank_of(pawn, colour) > rank_of(
+            square, colour
+        ):
+            yield pawn
+
+
+def _passed_pawns(board: Survey, colour: int) -> Extent:
+    pawns = board.pieces(PAWN, 1 - colour)
+    return {pawn: 1 for pawn in pawns if not any(_pawns_ahead(board, pawn, 1 - colour, (0, 1)))}
+
+
+def _runner(board: Survey, colour: int) -> Extent:
+    """The furthest passed pawn, once it is over the middle."""
+    ranks = {pawn: rank_of(pawn, 1 - colour) - 3 for pawn in _passed_pawns(board, colour)}
+    furthest = max(ranks, key=ranks.__getitem__, default=None)
+    return {furthest: ranks[furthest]} if furthest is not None and ranks[furthest] > 0 else {}
+
+
+def _doubled_pawns(board: Survey, colour: int) -> Extent:
+    pawns = board.pieces(PAWN, colour)
+    return {pawn: 1 for pawn in pawns if any(it & 7 == pawn & 7 for it in pawns if it < pawn)}
+
+
+def _isolated_pawns(board: Survey, colour: int) -> Extent:
+    pawns, passed = board.pieces(PAWN, colour), _passed_pawns(board, 1 - colour)
+    files = {pawn & 7 for pawn in pawns}
+    alone = (pawn for pawn in pawns if not {(pawn & 7) - 1, (pawn & 7) + 1} & files)
+    return {pawn: 1 for pawn in alone if pawn not in passed}
+
+
+def _broken_pair(board: Survey, colour: int) -> Extent:
+    own, other = (board.pieces(BISHOP, side) for side in (colour, 1 - colour))
+    is_traded = len(board.pieces(KNIGHT, colour)) > len(board.pieces(KNIGHT, 1 - colour))
+    return dict.fromkeys(other, 1) if len(own) < len(other) == 2 and is_traded else {}
+
+
+def _invading_rooks(board: Survey, colour: int) -> Extent:
+    return {rook: 1 for rook in board.pieces(ROOK, 1 - colour) if rank_of(rook, colour) == 1}
+
+
+def _outposts(board: Survey, colour: int) -> Extent:
+    """Knights in this colour's half that none of its pawns can drive off."""
+    return {
+        knight: 1
+        for knight in board.pieces(KNIGHT, 1 - colour)
+        if rank_of(knight, colour) in (2, 3)
+        and 0 < knight & 7 < 7
+        and not any(_pawns_ahead(board, knight, 1 - colour, (1,)))
+    }
+
+
+def _wedges(board: Survey, colour: int) -> Extent:
+    return {pawn: 1 for pawn in board.pieces(PAWN, 1 - colour) if rank_of(pawn, colour) == 2}
+
+
+def _open_files(board: Survey, colour: int) -> Extent:
+    """Those that the other side's rooks have to themselves."""
+    taken = {it & 7 for it in (*squares_of(board.kinds[PAWN]), *board.pieces(ROOK, colour))}
+    rooks = {rook & 7: rook for rook in board.pieces(ROOK, 1 - colour) if rook & 7 not in taken}
+    return dict.fromkeys(rooks.values(), 1)
+
+
+def _active_king(board: Survey, colour: int) -> Extent:
+    king = board.king(1 - colour)
+    is_active = king in _CENTRE or rank_of(king, colour) < 4
+    return {king: 1} if is_active and not board.kinds[QUEEN] else {}
+
+
+def _shut_in(board: Survey, colour: int) -> Extent:
+    """Minor pieces with at most one square that neither their own men nor enemy pawns deny them."""
+    denied = {it for pawn in board.pieces(PAWN, 1 - colour) for it in board.attacked_by(pawn)}
+    denied |= set(squares_of(board.sides[colour]))
+    minors = board.pieces(KNIGHT, colour) + board.pieces(BISHOP, colour)
+    return {piece: 1 for piece in minors if len(set(board.attacked_by(piece)) - denied) <= 1}
+
+
+def _on_the_rim(board: Survey, colour: int) -> Extent:
+    return {knight: 1 for knight in board.pieces(KNIGHT, colour) if knight & 7 in (0, 7)}
+
+
+def _pawn_centre(board: Survey, colour: int) -> Extent:
+    """The other side's pawns in the centre, beyond as many as this one has there."""
+    own, other = (
+        [it for it in board.pieces(PAWN, side) if it in _CENTRE] for side in (colour, 1 - colour)
+    )
+    return dict.fromkeys(other[len(own) :], 1) if _is_attackable(board, colour) else {}
+
+
+def _lag(board: Survey, colour: int) -> Extent:
+    """The minor pieces that are still at home, beyond as many as the other side has there."""
+    own, other = (
+        [
+            it
+            for kind in (KNIGHT, BISHOP)
+            for it in board.pieces(kind, side)
+            if not rank_of(it, side)
+        ]
+        for side in (colour, 1 - colour)
+    )
+    return dict.fromkeys(own[len(other) :], 1) if _is_attackable(board, colour) else {}
+
+
+def _no_queens(board: Survey, colour: int) -> Extent:
+    return {} if board.kinds[QUEEN] else {board.king(colour): 1}
+
+
+MAJOR = (
+    Feature("king's shelter", _exposed_king, "brings {us}'s king into the open"),
+    Feature("castling", _stranded_king, "leaves {us}'s king in the centre, unable to castle"),
+    Feature(
+        "king's shelter",
+        _gaps_in_shelter,
+        "leaves a gap in the shelter of {us}'s king, on the {file}-file",
+    ),
+    Feature("passed pawn", _passed_pawns, "gives {them} a passed pawn on {square}"),
+    Feature("passed pawn", _runner, "lets {them}'s passed pawn advance to {square}"),
+    Feature("bishop pair", _broken_pair, "leaves only {them} with the bishop pair"),
+    Feature("weak pawn", _doubled_pawns, "leaves {us} with doubled pawns on the {file}-file"),
+    Feature("weak pawn", _isolated_pawns, "leaves {us} with an isolated pawn on {square}", True),
+    Feature("active piece", _invading_rooks, "lets {them}'s rook in on {square}"),
+)
+MINOR = (
+    Feature("active piece", _outposts, "gives {them}'s knight an outpost on {square}"),
+    Feature("active piece", _active_king, "lets {them}'s king come forward to {square}"),
+    Feature("space", _wedges, "lets {them} wedge a pawn in on {square}"),
+    Feature("active piece", _open_files, "gives {them}'s rook the open {file}-file"),
+    Feature("passive piece", _shut_in, "leaves {us}'s {piece} shut in on {square}"),
+    Feature("passive piece", _on_the_rim, "leaves {us}'s knight on the rim, at {square}"),
+    Feature("space", _pawn_centre, "gives {them} more pawns in the centre"),
+    Feature("development", _lag, "leaves {us} behind in development"),
+    Feature("trade of queens", _no_queens, "brings a trade of queens"),
+)
