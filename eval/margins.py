@@ -25,7 +25,7 @@ class Margins:
     steps by which a won ending is won; 0 exempts none."""
 
     hunting_score: int = 0
-    """From this score, half the nodes hunt for mates, and below it a few; with 0 none do."""
+    """From this lead, either way, most nodes hunt for mates, and below it a few; with 0 none do."""
 
     # Quiescence
     quiescence_plies: int = 64

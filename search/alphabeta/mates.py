@@ -34,7 +34,7 @@ _MATE_DEPTH = 20
 
 @inline
 def _is_attack(worker: Worker, frame: Frame) -> bool:
-    return frame.mover == worker.frames[FRAMES_BEFORE_ROOT].mover
+    return frame.mover == worker.attacker
 
 
 @inline
@@ -42,7 +42,9 @@ def _key(worker: Worker, frame: Frame, plies: int) -> U64:
     """A draw by repetition or by count makes the answer depend on more than the position."""
     position, stale_plies = position_of(frame), worker.margins.stale_plies
     count = position.reversible_plies if 0 < stale_plies < position.reversible_plies + plies else 0
-    return position.key ^ scramble(worker.hunt_key + u64(plies + MAX_PLY * count))
+    return position.key ^ scramble(
+        worker.hunt_key + u64(worker.attacker + 2 * (plies + MAX_PLY * count))
+    )
 
 
 @inline
@@ -81,7 +83,8 @@ def _estimate(worker: Worker, frame: Frame, plies: int) -> tuple[int, int, int]:
     if bound:
         return proof, disproof, 0
     # A repetition is not taken for an escape, since another line may come here without one.
-    return (1 if _is_attack(worker, frame) else count) + _REPEATING_COST * in_line, 1, 0
+    proof, disproof = (1, count) if _is_attack(worker, frame) else (count, 1)
+    return proof + _REPEATING_COST * in_line, disproof, 0
 
 
 @inline
@@ -168,10 +171,12 @@ def _bits(number: int) -> int:
 
 
 @kernel
-def hunt(worker: Worker, plies: int, nodes: int) -> int:
-    """Spend up to `nodes` on finding a mate within `plies` of the root; a later call goes on from
-    there. Returns its length, with its line in the root's frame, or `NO_MATE`, or `OPEN`."""
+def hunt(worker: Worker, is_for_mover: bool, plies: int, nodes: int) -> int:
+    """Spend up to `nodes` on finding a mate, for the mover or against, within `plies` of the root;
+    a later call goes on from there. Returns its length, with its line in the root's frame, or
+    `NO_MATE`, or `OPEN`."""
     root, node_limit = worker.frames[FRAMES_BEFORE_ROOT], worker.node_limit
+    worker.attacker = root.mover if is_for_mover else 1 - root.mover
     worker.node_limit = min(node_limit, worker.nodes + nodes)
     _prove(worker, root, plies, _SETTLED, _SETTLED)
     # A stop for any other reason will be noticed again at once.

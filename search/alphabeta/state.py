@@ -150,6 +150,8 @@ class Worker(Record):
     table_hits: int
     """In the game's endgame tables."""
     earlier_plies: int
+    attacker: int
+    """The player for whom the search for mates is looking."""
     hunt_key: U64
     """Sets apart what the search for mates stores about this game and this root."""
     rules: RulesTable

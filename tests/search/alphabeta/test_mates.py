@@ -14,10 +14,10 @@ from uci_engine import Engine, Limits, load_game
 SEVEN_QUIET_MOVES = "8/7K/Bp5p/b1p5/k1P5/8/PP6/8 w - - 0 1"
 
 
-def hunted(game, position, plies, nodes=10**7):
+def hunted(game, position, plies, is_for_mover=True):
     thread, table, stop_flag = SearchThread(), TranspositionTable(1), np.zeros(1, np.int64)
     thread.set_up(game.knowledge, position, table, stop_flag, 1 << 62, ())
-    length = hunt(thread.worker, plies, nodes)
+    length = hunt(thread.worker, is_for_mover, plies, 10**7)
     return length, position.line(thread.root_line()) if length > 0 else []
 
 
@@ -31,17 +31,19 @@ def wins_within(position, player, plies):
 @pytest.mark.parametrize(
     ("name", "plies"), [("tictactoe", 5), ("domineering:size=4", 5), ("connect4", 3)]
 )
-def test_it_agrees_with_trying_every_move(name, plies):
+@pytest.mark.parametrize("is_for_mover", [True, False])
+def test_it_agrees_with_trying_every_move(name, plies, is_for_mover):
     game, chance, verdicts = load_game(name), random.Random(1), set()
     for _ in range(12):
         line = [game.position()]
         while not line[-1].result:
             line.append(line[-1].play(chance.choice(line[-1].moves)))
         for position in line[-5:-1]:
-            length, _ = hunted(game, position, plies)
+            length, _ = hunted(game, position, plies, is_for_mover)
+            attacker = position.mover if is_for_mover else 1 - position.mover
             assert length != OPEN
-            assert (length > 0) == wins_within(position, position.mover, plies)
-            assert length == NO_MATE or wins_within(position, position.mover, length)
+            assert (length > 0) == wins_within(position, attacker, plies)
+            assert length == NO_MATE or wins_within(position, attacker, length)
             verdicts.add(length > 0)
     assert verdicts == {True, False}
 
@@ -90,3 +92,12 @@ def test_go_mate_says_when_it_is_the_mover_who_is_mated(fen, mate):
     engine = Engine()
     engine.set_position(fen)
     assert engine.search(Limits(mate=2)).mate == mate
+
+
+def test_the_side_that_is_getting_mated_sees_it_too():
+    engine = Engine()
+    engine.set_position("4k3/pp6/8/8/8/8/Q7/1R4K1 b - - 0 1")
+    best, board = engine.search(Limits(nodes=150_000)), chess.Board(str(engine.position))
+    for move in best.pv:
+        board.push_uci(move)
+    assert best.mate < 0 and board.is_checkmate()
