@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -45,6 +46,8 @@ class Control:
         self.stopped = threading.Event()
         self.changed = threading.Event()
         """Set by `stop` and `ponderhit`, to wake the one thread that is timing the search."""
+        self.on_root_move: Callable[[int, str, int], None] | None = None
+        """Hears the depth, the move and its place from 1, as a long search goes through them."""
         self._clock_started = self.started
 
     def restart(self) -> None:

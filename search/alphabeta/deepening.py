@@ -94,6 +94,11 @@ class SearchThread:
     def move_count(self) -> int:
         return self._root.count
 
+    def root_move(self) -> tuple[int, int, int]:
+        """For another thread: the depth, the move being searched, and its place from 1."""
+        index = max(0, min(self._root.current, self.move_count - 1))
+        return self.worker.root_depth, int(self._root.moves[index]), index + 1
+
     def best_move_share(self) -> float:
         """How much of the work has gone into the best move."""
         nodes = self._root.nodes[: self.move_count].tolist()

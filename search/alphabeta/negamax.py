@@ -11,6 +11,8 @@ from search.alphabeta.history import corrected, noisy_history, quiet_history, re
 from search.alphabeta.learning import learn_from_result, learn_from_stored_cutoff, learn_from_swing
 from search.alphabeta.node import (
     can_repeat,
+    draw_score,
+    ended_score,
     enter,
     extend_line,
     is_proof,
@@ -49,7 +51,6 @@ from search.alphabeta.state import (
     margins_of,
     position_of,
     relative,
-    rules_of,
 )
 from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, fetch_early, settles
 from search.scores import (
@@ -58,7 +59,6 @@ from search.scores import (
     MAX_PLY,
     NO_SCORE,
     WON,
-    final_score,
     is_decisive,
 )
 
@@ -95,8 +95,8 @@ def search(
         alpha, beta = max(alpha, frame.ply - MATE), min(beta, MATE - frame.ply - 1)
         if alpha >= beta:
             return alpha
-    if beta <= 0 and not excluded and can_repeat(worker, frame):
-        return 0
+    if beta <= draw_score(worker, frame) and not excluded and can_repeat(worker, frame):
+        return draw_score(worker, frame)
 
     # 2. An earlier search of this position may answer this one.
     hash_move, stored, evaluation, stored_depth, bound, was_principal = recall(worker, frame)
@@ -264,7 +264,7 @@ def search(
             frame.tried[tried] = move
             tried += 1
     if count == 0:
-        return alpha if excluded else final_score(rules_of(worker), position, frame.ply)
+        return alpha if excluded else ended_score(worker, frame)
     if excluded or (is_root and (worker.root.first or not worker.root.is_whole)):
         return best
 

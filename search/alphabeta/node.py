@@ -47,6 +47,18 @@ def repetitions(worker: Worker, frame: Frame) -> tuple[int, int]:
 
 
 @inline
+def draw_score(worker: Worker, frame: Frame) -> int:
+    return worker.draw_scores[frame.mover]
+
+
+@inline
+def ended_score(worker: Worker, frame: Frame) -> int:
+    """The score of a position that has no moves."""
+    score = final_score(rules_of(worker), position_of(frame), frame.ply)
+    return score if score else draw_score(worker, frame)
+
+
+@inline
 def can_repeat(worker: Worker, frame: Frame) -> bool:
     """Whether the mover has a move back to a position of the line, and so has a draw in hand."""
     entry = knowledge_of(worker).returns_to
@@ -81,11 +93,11 @@ def enter(worker: Worker, frame: Frame) -> int:
     if not frame.ply:
         return NO_SCORE  # A move is wanted even where a draw could be claimed.
     if position.over:
-        return final_score(rules_of(worker), position, frame.ply)
+        return ended_score(worker, frame)
     # One repetition inside the line is a draw, since whoever chose it can choose it again.
     in_line, in_game = repetitions(worker, frame)
     if position.drawn or in_line or in_game >= 2:
-        return 0
+        return draw_score(worker, frame)
     if frame.ply >= MAX_PLY - 1:
         return static_evaluation(worker, frame)
     if knowledge_of(worker).anticipate:
@@ -143,7 +155,8 @@ def look_up_ending(worker: Worker, frame: Frame, depth: int) -> tuple[int, int]:
         return -INFINITE, INFINITE
     worker.table_hits += 1
     if abs(found) < TABLE_WIN:
-        return found, found
+        drawn = found + draw_score(worker, frame)
+        return drawn, drawn
     won = WON + (1 if rules_of(worker).scored else MAX_PLY - frame.ply)
     return (won, INFINITE) if found > 0 else (-INFINITE, -won)
 

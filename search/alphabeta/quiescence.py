@@ -5,6 +5,8 @@ from movegen.jit import inline, routine
 from search.alphabeta.history import corrected
 from search.alphabeta.node import (
     can_repeat,
+    draw_score,
+    ended_score,
     enter,
     extend_line,
     firmed,
@@ -31,10 +33,9 @@ from search.alphabeta.state import (
     margins_of,
     position_of,
     relative,
-    rules_of,
 )
 from search.alphabeta.table import LOWER, UPPER, settles
-from search.scores import INFINITE, NO_SCORE, WON, final_score, is_decisive
+from search.scores import INFINITE, NO_SCORE, WON, is_decisive
 
 
 @inline
@@ -51,8 +52,8 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
     if best != NO_SCORE:
         return best
     position, margins, is_principal = position_of(frame), margins_of(worker), beta - alpha > 1
-    if beta <= 0 and can_repeat(worker, frame):
-        return 0
+    if beta <= draw_score(worker, frame) and can_repeat(worker, frame):
+        return draw_score(worker, frame)
     if plies >= margins.quiescence_plies or not (
         position.threatened
         or knowledge_of(worker).noisy_moves
@@ -116,7 +117,7 @@ def quiesce(worker: Worker, frame: Frame, alpha: int, beta: int, plies: int) -> 
                 best = firmed(worker, best, beta)
                 break
     if best == -INFINITE:
-        return final_score(rules_of(worker), position, frame.ply)
+        return ended_score(worker, frame)
 
     bound = LOWER if best >= beta else UPPER
     remember(worker, frame, best_move, best, evaluation, 0, bound, was_principal)

@@ -5,6 +5,7 @@ apart because they skip different depths, and each finds the others' results wai
 """
 
 import os
+import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -28,7 +29,9 @@ from search.scores import MATE, MAX_PLY, SLOWEST_MATE, WON, moves_to_mate
 _NO_LIMIT = 1 << 62
 _MOST_TASKS = 1024
 _BOUND_NAMES: dict[int, Bound] = {EXACT: "exact", LOWER: "lower", UPPER: "upper"}
-_SECONDS_BEFORE_BOUNDS = 3.0
+_LONG_SEARCH_SECONDS = 3.0
+"""From then on, bounds and the move being searched are reported too."""
+_ROOT_MOVE_SECONDS = 0.1
 _ONLY_MOVE_DEPTH = 4
 _MATE_CONFIRMATION_DEPTH = 8
 """On a clock, a mate is played once the search is this much deeper than the mate is long."""
@@ -44,6 +47,8 @@ class AlphaBeta:
         self._pools: dict[int, ThreadPoolExecutor] = {}
         """By process: a forked child has none of its parent's threads."""
         self._is_used = False
+        self._draw_shunner: int | None = None
+        """The player for whom the table's draws score below 0."""
 
     @property
     def nodes(self) -> int:
@@ -70,7 +75,10 @@ class AlphaBeta:
             # Composed mates turn on zugzwang, which the null move cannot see.
             knowledge = copy(knowledge)
             knowledge.margins = replace(knowledge.margins, null_move_depth=0)
-        self._is_used = True
+        shunner = position.mover ^ (settings.contempt < 0) if settings.contempt else None
+        if shunner != self._draw_shunner:
+            self.clear()
+        self._is_used, self._draw_shunner = True, shunner
         self._table.begin_search()
         del self._threads[settings.threads :]
         if os.getpid() not in self._pools:
@@ -98,16 +106,24 @@ class _Run:
         """Enough has been done for the clock's purposes; a ponder hit may be answered at once."""
         self.completed: list[RootLine] = []
         self.reported: tuple[list[RootLine], Info] | None = None
+        self.root_move: tuple[int, int, int] | None = None
+        """The one that has been reported since the last lines were."""
+        self.reporting = threading.Lock()
 
     def finish(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> Info:
         self._enlist(knowledge)
         tasks = []
         try:
             tasks.append(pool.submit(self._lead, knowledge))
-            tasks[0].add_done_callback(lambda _: self.control.changed.set())
             if self.request.settings.threads > 1:
                 tasks.append(pool.submit(self._start_helpers, knowledge, pool))
-            self._keep_time(tasks[0].done)
+            for task in tasks:
+                task.add_done_callback(lambda _: self.control.changed.set())
+            # A lead that has used its share of the nodes waits for the helpers to use theirs.
+            lead = self.threads[0].worker
+            self._keep_time(
+                lambda: tasks[0].done() and (tasks[-1].done() or lead.nodes < lead.node_limit)
+            )
         finally:
             self.stop_flag[0] = 1
             wait(tasks)
@@ -119,10 +135,16 @@ class _Run:
             lines = [_vote([thread.lines[0] for thread in self.threads])]
         if self.completed and not self.reported and lines[0].bound != EXACT:
             self._report(self.completed)  # Some clients pass over a score that is only a bound.
-        is_final = self.reported and self.reported[0] == lines and len(self.threads) == 1
-        if self.reported and is_final and self.reported[1].nodes == self.threads[0].worker.nodes:
-            return self.reported[1]
+        if self.reported and self.reported[0] == lines and not self.root_move:
+            # Clients that collect the lines of the last depth must not get them twice.
+            is_deepest = lines[-1].depth == self.limits.depth
+            if is_deepest or self.reported[1].nodes == self.nodes:
+                return self.reported[1]
         return self._report(lines)
+
+    @property
+    def nodes(self) -> int:
+        return sum(thread.worker.nodes for thread in self.threads)
 
     def _keep_time(self, is_done: Callable[[], bool]) -> None:
         request, control = self.request, self.control
@@ -132,8 +154,11 @@ class _Run:
                 return
             if self.is_satisfied and not control.pondering:
                 return
-            # Windows does not deliver Ctrl-C during an endless wait.
-            control.changed.wait(min(request.seconds_left, 1.0))
+            pause = 1.0  # Windows does not deliver Ctrl-C during an endless wait.
+            if control.on_root_move and control.elapsed > _LONG_SEARCH_SECONDS:
+                self._report_root_move(control.on_root_move)
+                pause = _ROOT_MOVE_SECONDS
+            control.changed.wait(min(request.seconds_left, pause))
 
     def _lead(self, knowledge: Knowledge) -> None:
         thread, control = self.threads[0], self.control
@@ -173,8 +198,11 @@ class _Run:
         nodes = _NO_LIMIT if self.limits.nodes is None else min(self.limits.nodes, _NO_LIMIT)
         if len(self.idle) == len(self.threads):
             self.idle.append(SearchThread())
-        thread, share = self.idle[len(self.threads)], max(1, nodes // self.request.settings.threads)
+        settings, number = self.request.settings, len(self.threads)
+        thread, share = self.idle[number], max(1, (nodes + number) // settings.threads)
         thread.set_up(knowledge, self.position, self.table, self.stop_flag, share, moves)
+        thread.worker.draw_scores[:] = settings.contempt
+        thread.worker.draw_scores[self.position.mover] = -settings.contempt
         self.threads.append(thread)
 
     def _start_helpers(self, knowledge: Knowledge, pool: ThreadPoolExecutor) -> None:
@@ -200,12 +228,18 @@ class _Run:
                 return
 
     def _report_bound(self, line: RootLine) -> None:
-        if self.control.elapsed > _SECONDS_BEFORE_BOUNDS and self.multipv == 1:
+        if self.control.elapsed > _LONG_SEARCH_SECONDS and self.multipv == 1:
             self._report([line])
 
+    def _report_root_move(self, listener: Callable[[int, str, int], None]) -> None:
+        with self.reporting:
+            depth, move, number = current = self.threads[0].root_move()
+            if self.completed and current != self.root_move:
+                self.root_move = current
+                listener(depth, self.position.move_text(move), number)
+
     def _report(self, lines: list[RootLine]) -> Info:
-        nodes = sum(thread.worker.nodes for thread in self.threads)
-        seconds, fullness = self.control.elapsed, self.table.fullness()
+        nodes, seconds, fullness = self.nodes, self.control.elapsed, self.table.fullness()
         infos = [
             Info(
                 score=line.score,
@@ -222,7 +256,8 @@ class _Run:
             )
             for number, line in enumerate(lines, 1)
         ]
-        self.reported = lines, self.request.report(infos)
+        with self.reporting:
+            self.reported, self.root_move = (lines, self.request.report(infos)), None
         return infos[0]
 
 

@@ -152,6 +152,8 @@ class Worker(Record):
     earlier_plies: int
     attacker: int
     """The player for whom the search for mates is looking."""
+    draw_scores: Annotated[Array, np.int64, 2]
+    """What a draw is worth to each player: 0 without contempt."""
     hunt_key: U64
     """Sets apart what the search for mates stores about this game and this root."""
     rules: RulesTable
