@@ -96,6 +96,12 @@ class Info(Report[Score]):
     tbhits: int = 0
     wdl: tuple[int, int, int] | None = None
     """The chances of a win, a draw and a loss, in thousandths."""
+    others: "tuple[Info[Score], ...]" = field(default=(), repr=False, compare=False)
+    """In what `Engine.search` returns under `MultiPV`: the lines after this one."""
+
+    @property
+    def lines(self) -> "tuple[Info[Score], ...]":
+        return self, *self.others
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "nps", int(self.nodes / max(self.seconds, 1e-4)))

@@ -8,17 +8,17 @@ import numpy as np
 from eval.knowledge import Knowledge
 from movegen.jit import Array, address_of, aligned_zeros
 from movegen.position import Position
-from search.alphabeta.root import bring_forward, prepare, sort_by_work
+from search.alphabeta.root import bring_forward, forget, prepare, sort_by_work
 from search.alphabeta.specialised import root_search
 from search.alphabeta.state import FRAME_BYTES, FRAMES_BEFORE_ROOT, RANKED, Frame, Worker
 from search.alphabeta.table import EXACT, LOWER, NO_BOUND, UPPER, TranspositionTable
 from search.scores import INFINITE, MAX_PLY, WON
 
-_FIRST_ASPIRATION_DEPTH = 4
-_WINDOW_GROWTH = 1.5
-_WINDOW_PER_SCORE = 40
+FIRST_ASPIRATION_DEPTH = 4
+WINDOW_GROWTH = 1.5
+WINDOW_PER_SCORE = 40
 """Large scores are less steady: the window is wider by one for each this many units."""
-_MOST_DEPTH_WAIVED = 3
+MOST_DEPTH_WAIVED = 3
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class SearchThread:
         self._margins = Knowledge.margins
 
     def clear(self) -> None:
-        self.worker.history.clear()
+        forget(self.worker.history)
 
     def set_up(
         self,
@@ -150,8 +150,8 @@ class SearchThread:
         """
         root, window = self._root, self._margins.aspiration_window
         alpha, beta = -INFINITE, INFINITE
-        if window and depth >= _FIRST_ASPIRATION_DEPTH and abs(previous.score) < WON:
-            window += abs(previous.score) // _WINDOW_PER_SCORE
+        if window and depth >= FIRST_ASPIRATION_DEPTH and abs(previous.score) < WON:
+            window += abs(previous.score) // WINDOW_PER_SCORE
             alpha, beta = previous.score - window, previous.score + window
         line, waived = None, 0
         while True:
@@ -172,13 +172,13 @@ class SearchThread:
             if bound == LOWER:
                 # The move is better than thought; a shallower search is enough to learn how much.
                 beta = min(score + window, INFINITE) if score < WON else INFINITE
-                waived = min(waived + 1, _MOST_DEPTH_WAIVED) if score < WON else 0
+                waived = min(waived + 1, MOST_DEPTH_WAIVED) if score < WON else 0
             else:
                 beta = (alpha + beta) // 2 + 1
                 alpha, waived = score - window if score > -WON else -INFINITE, 0
             if index == 0:
                 on_bound(replace(line or previous, score=score, depth=depth, bound=bound))
-            window = int(window * _WINDOW_GROWTH) + 1
+            window = int(window * WINDOW_GROWTH) + 1
 
     def _order_root(self) -> None:
         """The lines' moves first; then the others by the work that refuting them has taken."""

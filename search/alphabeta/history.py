@@ -8,6 +8,7 @@ from search.alphabeta.state import (
     ARRIVALS,
     CIRCUMSTANCES,
     CORRECTION_KEYS,
+    NOTED_CHANGES,
     STRUCTURES,
     Frame,
     Worker,
@@ -34,9 +35,18 @@ def identity(move: int) -> int:
 
 
 @inline
-def _nudge(row: Shorts, index: int, bonus: int, limit: int) -> None:
+def _note(worker: Worker, address: int) -> None:
+    history = worker.history
+    if history.changes < NOTED_CHANGES:
+        history.changed[history.changes] = address - address_of(history)
+        history.changes += 1
+
+
+@inline
+def _nudge(worker: Worker, row: Shorts, index: int, bonus: int, limit: int) -> None:
     """The nearer a value is to the limit, the less a bonus adds, so old news fades."""
     row[index] += bonus - divide(row[index] * abs(bonus), limit)
+    _note(worker, address_of(row) + 2 * index)
 
 
 @inline
@@ -127,22 +137,28 @@ def history_bonus(worker: Worker, depth: int) -> int:
 def reward(worker: Worker, frame: Frame, move: int, bonus: int) -> None:
     """Raise a move's history, or lower it with a negative bonus."""
     if move & NOISY:
-        _nudge(_noisy_row(worker, frame, move), arrival(move), bonus, _HISTORY_LIMIT)
+        _nudge(worker, _noisy_row(worker, frame, move), arrival(move), bonus, _HISTORY_LIMIT)
         return
-    _nudge(_quiet_row(worker, frame), _quiet_index(move), bonus, _HISTORY_LIMIT)
+    _nudge(worker, _quiet_row(worker, frame), _quiet_index(move), bonus, _HISTORY_LIMIT)
     if margins_of(worker).structure_weight:
-        _nudge(_structure_row(worker, frame), arrival(move), bonus, _HISTORY_LIMIT)
+        _nudge(worker, _structure_row(worker, frame), arrival(move), bonus, _HISTORY_LIMIT)
     if margins_of(worker).distant_weight and relative(frame, -6).move:
-        _nudge(_continuations(worker, frame, 6), arrival(move), bonus >> 1, _HISTORY_LIMIT)
+        _nudge(worker, _continuations(worker, frame, 6), arrival(move), bonus >> 1, _HISTORY_LIMIT)
     for plies_ago in (1, 2, 4):
         if relative(frame, -plies_ago).move:
-            _nudge(_continuations(worker, frame, plies_ago), arrival(move), bonus, _HISTORY_LIMIT)
+            _nudge(
+                worker,
+                _continuations(worker, frame, plies_ago),
+                arrival(move),
+                bonus,
+                _HISTORY_LIMIT,
+            )
 
 
 @inline
 def reward_swing(worker: Worker, frame: Frame, bonus: int) -> None:
     """Credit the quiet move being searched at `frame` for a change in the evaluation."""
-    _nudge(_quiet_row(worker, frame), _quiet_index(frame.move), bonus, _HISTORY_LIMIT)
+    _nudge(worker, _quiet_row(worker, frame), _quiet_index(frame.move), bonus, _HISTORY_LIMIT)
 
 
 @inline
@@ -157,7 +173,9 @@ def record_cutoff(worker: Worker, frame: Frame, move: int, depth: int, tried: in
             reward(worker, frame, frame.tried[index], -penalty)
             penalty -= penalty * margins_of(worker).penalty_decay >> 10
     if not move & NOISY:
-        worker.history.countermoves[frame.mover, arrival(relative(frame, -1).move)] = identity(move)
+        replies, last = worker.history.countermoves[frame.mover], arrival(relative(frame, -1).move)
+        replies[last] = identity(move)
+        _note(worker, address_of(replies) + 2 * last)
         if frame.killers[0] != identity(move):
             frame.killers[1] = frame.killers[0]
             frame.killers[0] = identity(move)
@@ -209,7 +227,9 @@ def record_error(worker: Worker, frame: Frame, score: int, depth: int) -> None:
     most = _CORRECTION_LIMIT // 4
     bonus = max(-most, min(most, divide((score - frame.evaluation) * depth, 4)))
     for part in range(3):
-        _nudge(_corrections(worker, frame, part), frame.mover, bonus, _CORRECTION_LIMIT)
+        _nudge(worker, _corrections(worker, frame, part), frame.mover, bonus, _CORRECTION_LIMIT)
     last = relative(frame, -1).move
     if last:
-        _nudge(_sequence_corrections(worker, frame), arrival(last), bonus, _CORRECTION_LIMIT)
+        _nudge(
+            worker, _sequence_corrections(worker, frame), arrival(last), bonus, _CORRECTION_LIMIT
+        )

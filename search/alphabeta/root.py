@@ -1,14 +1,17 @@
 """The root of the tree: the only compiled part of the alpha-beta search that Python calls."""
 
 from movegen.contract import NO_MOVE
-from movegen.jit import inline, kernel
+from movegen.jit import Shorts, address_of, inline, kernel
+from movegen.jit.intrinsics import clear_bytes
 from search.alphabeta.history import corrected
 from search.alphabeta.negamax import search
 from search.alphabeta.node import promote, static_evaluation
 from search.alphabeta.picker import ALL_QUIETS, BY_HISTORY, begin, next_move
 from search.alphabeta.state import (
     FRAMES_BEFORE_ROOT,
+    NOTED_CHANGES,
     Frame,
+    History,
     Root,
     Worker,
     position_of,
@@ -17,6 +20,8 @@ from search.alphabeta.state import (
 )
 from search.alphabeta.table import NO_BOUND, UPPER, probe
 from search.scores import INFINITE, MAX_PLY, NO_SCORE
+
+_HISTORY_BYTES = History.dtype.itemsize
 
 
 @inline
@@ -65,6 +70,15 @@ def search_root(worker: Worker, first: int, alpha: int, beta: int, depth: int) -
     search(worker, _root_frame(worker), alpha, beta, depth, False)
     if root.bound == NO_BOUND and not worker.stopped:
         root.bound = UPPER
+
+
+@kernel
+def forget(history: History) -> None:
+    if history.changes == NOTED_CHANGES:
+        clear_bytes(address_of(history), _HISTORY_BYTES)
+    for index in range(history.changes):
+        Shorts(address_of(history) + history.changed[index])[0] = 0
+    history.changes = 0
 
 
 @kernel

@@ -26,6 +26,7 @@ ARRIVALS = 1 << 10
 CIRCUMSTANCES = 8
 CORRECTION_KEYS = 1 << 14
 STRUCTURES = 1 << 9
+NOTED_CHANGES = 1 << 15
 MOVES_BLAMED = 32
 """How many of the moves tried before a cut-off have their history lowered."""
 RANKED = 64
@@ -117,6 +118,10 @@ class History(Record):
     """By which structure key, its value, and mover."""
     sequence_correction: Annotated[Array, np.int16, ARRIVALS, ARRIVALS]
     """By the last two arrivals."""
+    changes: int
+    changed: Annotated[Array, np.int32, NOTED_CHANGES]
+    """The offsets of the first entries to be written. Clearing the whole record would take half as
+    long as a search of a thousand nodes."""
 
 
 class Root(Record):
