@@ -80,7 +80,7 @@ def observed(fen, played, best, loss=0.1):
          "the removal of a defender of the bishop on d5"),
         ("6k1/3q1pp1/8/1n1p1b2/8/6N1/6P1/1R4K1 w", "Kh1 g6", "Nxf5 Qxf5 Rxb5 g6 g3",
          "overloaded defender",
-         "misses Nxf5, which wins a knight, as the queen is overloaded, guarding both f5 and b5"),
+         "misses Nxf5, which wins a bishop, as the queen is overloaded, guarding both f5 and b5"),
         ("3r2k1/5ppp/8/3n4/8/8/3R1PPP/4R1K1 w", "h3 h6", "Rxd5 Rf8 h3 h6", "back rank",
          "misses Rxd5, which takes a knight, as mate looms on the back rank"),
         ("8/8/1P6/8/3k4/8/8/K7 b", "Ke4 b7 Kd5 b8=Q Kc5 Ka2", "Kc5 b7", "unstoppable pawn",
