@@ -39,6 +39,11 @@ class Conventions:
     def check_start(self, board: Board) -> None:
         """Raise `InputError` at a position that other engines need not be able to play."""
 
+    def plain_starts(self, lines: bytes) -> list[str]:
+        """For each ended line of a large file, its position's full text if it is plainly one that a
+        game can start from; or else nothing, and it is then read in the usual way."""
+        return [""] * lines.count(b"\n")
+
     def check_tablebases(self, folders: str) -> None:
         raise InputError(f"Syzygy tables are for chess, not for {self.notation.rules.name}")
 

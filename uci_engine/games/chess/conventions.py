@@ -18,6 +18,7 @@ from uci_engine.games.chess.arbiter import ArbiterBoard
 from uci_engine.games.chess.epd import check_pawns
 from uci_engine.games.chess.notation import ChessBoard
 from uci_engine.games.chess.polyglot import open_book
+from uci_engine.games.chess.starts import plain_starts
 from uci_engine.tournament.conventions import Conventions
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.walks import opening_of, random_walks
@@ -60,6 +61,9 @@ class ChessConventions(Conventions):
 
     def check_start(self, board: Board) -> None:
         check_pawns(_position(board))
+
+    def plain_starts(self, lines: bytes) -> list[str]:
+        return plain_starts(lines, self.notation.is_shuffled)
 
     def check_tablebases(self, folders: str) -> None:
         _open_tablebases(folders)
