@@ -367,8 +367,10 @@ class Table:
             longest = self._settings_store.longest_move
             self._turn = Turn(state, settings, longest, self._workers, self._token, *listeners)
 
+        is_contested = state.is_contested
         for view in self._views:
-            if view.adviser.position is not state.position(view.cursor):
+            has_ended, view.was_contested = view.was_contested and not is_contested, is_contested
+            if has_ended or view.adviser.position is not state.position(view.cursor):
                 view.adviser.close()
                 view.adviser, view.plays_hint = self._adviser_at(view.cursor), False
             is_open = not view.adviser.position.result and not conduct.is_rival(state, view)

@@ -51,6 +51,7 @@ class View:
         self.studies = False
         self.lines = 0
         self.goes_deep = True
+        self.was_contested = False
         self.longest_study = math.inf
         """The seconds for which a deep analysis may search one position."""
         self.picture: Picture | None = None

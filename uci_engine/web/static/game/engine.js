@@ -13,7 +13,8 @@ export class Engine {
   #switches = new Region("engine");
   #depth = h("small");
   #lines = new Region("variations", { role: "group", "aria-label": "The engine’s lines" });
-  element = h("div", { class: "analysis" }, this.#switches.element, this.#lines.element);
+  #element = h("div", { class: "analysis" }, this.#switches.element, this.#lines.element);
+  beside = [this.#element];
   #sitting;
 
   /** @param {Sitting} sitting */
@@ -23,8 +24,8 @@ export class Engine {
 
   update() {
     const { state, choices, tab, preview } = this.#sitting;
-    this.element.hidden = tab !== "analysis";
-    if (this.element.hidden) return;
+    this.#element.hidden = tab !== "analysis";
+    if (this.#element.hidden) return;
     const count = choices.engine && !state.terminal ? Number(preference("lines")) : 0;
     const isFolded = preference("folded") === "on";
     this.#switches.update([choices.engine, isFolded], () => this.#drawSwitches(isFolded));

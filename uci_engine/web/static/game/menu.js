@@ -20,10 +20,10 @@ const MARKS = [
   [
     [18, "+−", "$0 is winning"],
     [16, "±", "$0 is better"],
-    [14, "⩲", "$0 is slightly better"],
+    [14, "+=", "$0 is slightly better"],
     [10, "=", "Equal"],
     [13, "∞", "Unclear"],
-    [15, "⩱", "$1 is slightly better"],
+    [15, "=+", "$1 is slightly better"],
     [17, "∓", "$1 is better"],
     [19, "−+", "$1 is winning"],
   ],
@@ -59,6 +59,7 @@ export function moveMenu(sitting, move, near) {
   const sketch = () => {
     if (node !== state.cursor) sitting.send("go_to", { node });
     sitting.choose({ pen: "G" });
+    scrollTo(0, 0);
   };
   const mayDelete = isVariation || (node > 0 && state.source === "analysis");
   const entries = [

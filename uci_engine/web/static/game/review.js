@@ -121,7 +121,10 @@ export class Review {
         }),
       next &&
         next !== node &&
-        button("Next mistake", () => sitting.send("go_to", { node: next.id }), { icon: "next" }),
+        button("Next mistake", () => sitting.send("go_to", { node: next.id }), {
+          icon: "next",
+          class: isError(node) && !sitting.hides(node) ? "" : "bare",
+        }),
     );
   }
 

@@ -168,7 +168,7 @@ export class Status {
         "div",
         { class: "row" },
         isAgain
-          ? button("Change sides", () => this.#again(), { icon: "flip" })
+          ? button("Change sides", () => this.#again())
           : source === "played" && primary("Rematch", { swaps }),
         !aborted && button("Review", `${sitting.address}/review`, { icon: "graph" }),
         !aborted && downloadButton(sitting),
