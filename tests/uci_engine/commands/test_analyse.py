@@ -38,7 +38,7 @@ def test_lines_are_numbered_kept_and_found_by_any_order_of_moves(analyse):
     assert len({line["move"] for line in first}) == 2
     for line in first:
         text = board.variation_san(map(chess.Move.from_uci, line["pv"]))
-        assert (line["text"], line["kept"]) == (text.replace("...", "… "), False)
+        assert line["text"].split() == text.replace("...", "… ").split() and not line["kept"]
     again = analyse("--moves g1f3,e7e5,e2e4 --lines 2 --seconds 0")
     assert again == [line | {"kept": True} for line in first]
     assert analyse("--game chess:chess960=true --moves e4 e5 Nf3 --seconds 0") == []

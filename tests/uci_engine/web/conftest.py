@@ -27,12 +27,17 @@ def serve(tmp_path):
 
 
 @pytest.fixture
-def visit(browser, server):
+def media():
+    return {"reduced_motion": "reduce"}
+
+
+@pytest.fixture
+def visit(browser, server, media):
     """Each call is another person. A test fails if any of their pages met an error."""
     people = []
 
     def visitor(device=DESKTOP, at=server, **options):
-        people.append(Person(browser, at.address, device, **{"reduced_motion": "reduce"} | options))
+        people.append(Person(browser, at.address, device, **media | options))
         return people[-1]
 
     yield visitor

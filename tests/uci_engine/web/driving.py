@@ -8,6 +8,13 @@ LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 DESKTOP = {"viewport": {"width": 1366, "height": 800}}
 PATIENCE = 60_000
 """Milliseconds."""
+IN_SIGHT = """(it) => {
+  const { left, top, right, bottom } = it.getBoundingClientRect();
+  const corners = [[left + 6, top + 6], [right - 6, bottom - 6]];
+  return it.scrollWidth <= it.clientWidth
+    && corners.every(([x, y]) => it.contains(document.elementFromPoint(x, y)));
+}"""
+"""Whether an element is wholly on the screen, under nothing else, and wide enough for its words."""
 
 _PAST_DOUBLE_TAP, _NEARBY = 350, 45
 """Milliseconds and pixels."""
@@ -121,6 +128,13 @@ class Person:
             screen.send("Input.dispatchTouchEvent", touch | {"timestamp": now + moment})
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         screen.detach()
+
+    def until_live(self):
+        self.page.wait_for_selector("[data-live]")
+
+    def send(self, type, **fields):
+        """A command to the table, with no control for it being pressed."""
+        self.page.evaluate("(it) => socket.send(JSON.stringify(it))", {"type": type, **fields})
 
     def play(self, *moves):
         """Each by tapping, and confirmed by the server."""

@@ -63,7 +63,11 @@ def test_words_arrows_and_marks_are_changed_apart_and_others_read_them(profile, 
     assert [it.comment for it in view.snapshot().deleted] == ["Aims at f7."]
     view.send(c.Sketch(3))
     assert profile.library.sheet(1).nodes[3].comment == "[%eval 0.1] Watch f7"
-    for command in (c.Sketch(3, Shape("G", "e2", "z9")), c.Annotate(3, (256,)), c.Annotate(0, (1,))):
+    for command in (
+        c.Sketch(3, Shape("G", "e2", "z9")),
+        c.Annotate(3, (256,)),
+        c.Annotate(0, (1,)),
+    ):
         with pytest.raises(InputError):
             view.send(command)
 
@@ -73,7 +77,9 @@ def test_arrows_between_any_games_cells_come_back_from_a_file(profile):
     for name in game_names():
         view = sit(profile, name, analysis=True)
         cells = [cell.name for cell in view.snapshot().scene.cells]
-        ends = dict.fromkeys([(cells[-1],) * 2, *(tuple(chance.sample(cells, 2)) for _ in range(20))])
+        ends = dict.fromkeys(
+            [(cells[-1],) * 2, *(tuple(chance.sample(cells, 2)) for _ in range(20))]
+        )
         for pair in ends:
             view.send(c.Sketch(0, Shape("B", *pair)))
         view.send(c.Play(view.position().moves[0]))
@@ -143,8 +149,18 @@ def test_a_review_grades_side_lines_quotes_better_ones_and_is_downloaded_if_aske
 @pytest.mark.parametrize(
     ("reason", "rest", "has_phrases", "riddle"),
     [
-        ("loses a rook to Qa4+", " Best was Nf3.", True, "a3? is a mistake: it loses a rook to Qa4+."),
-        ("loses a rook to Qa4+", " Best was Nf3.", False, "a3? is a mistake: it loses a rook to Qa4+."),
+        (
+            "loses a rook to Qa4+",
+            " Best was Nf3.",
+            True,
+            "a3? is a mistake: it loses a rook to Qa4+.",
+        ),
+        (
+            "loses a rook to Qa4+",
+            " Best was Nf3.",
+            False,
+            "a3? is a mistake: it loses a rook to Qa4+.",
+        ),
         ("misses Nf3, which wins a rook", "", True, "a3? is a mistake."),
         ("draws, where Nf3 wins", "", False, "a3? is a mistake."),
     ],
