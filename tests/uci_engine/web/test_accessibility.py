@@ -6,6 +6,7 @@ import pytest
 
 from tests.uci_engine.web.driving import DESKTOP, PHONE
 from tests.uci_engine.web.serving import SECRET
+from tests.uci_engine.web.test_annotating import GAME
 
 AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
 FAULTS = """async () => {
@@ -80,4 +81,25 @@ def test_every_view(visit, serve, device, scheme):
     person.press("Import")
     person.sees("Choose a file")
     check("the dialog")
+    person.follow(f"/game/{person.ask('POST', 'library', GAME)['first'][0]}/review#6")
+    person.sees("Better:")
+    person.sees("allows mate")
+    check("a mistake")
+    for names in (["Annotate"], ["Comment on this move"], ["Annotate", "Draw arrows and circles"]):
+        for name in names:
+            person.press(name)
+        check(names[-1])
+    person.press("Edit the tags")
+    check("the tags")
+    person.start("chess", start="4k3/1P6/8/8/8/8/8/4K3 w - - 0 1", seats=[{}, plan["seats"][0]])
+    person.press("Hint")
+    person.sees("Show the numbers")
+    person.tap("b7", "b8")
+    check("a promotion")
+    person.press("Queen")
+    person.until("table.cursor == 2")
+    person.press("Resign")
+    person.press("Resign")
+    person.sees("Play again")
+    check("a loss")
     assert not faults, "\n".join(faults)

@@ -94,8 +94,8 @@ def test_any_clock_and_both_of_them_on_a_phone_on_its_side(visit):
     page.goto("/new/wolves")
     assert page.get_by_role("radio", name="Wolves").is_checked()
     page.get_by_label("Clock").select_option("other")
-    page.get_by_label("Minutes each").fill("90.5")
-    page.get_by_label("Seconds more a move").fill("7")
+    page.get_by_label("Minutes each", exact=True).fill("90.5")
+    page.get_by_label("Seconds more a move", exact=True).fill("7")
     person.press("Start the game")
     person.sees("Your move")
     assert person.table["clocks"]["control"] == "5430+7"
@@ -105,7 +105,7 @@ def test_any_clock_and_both_of_them_on_a_phone_on_its_side(visit):
         wanted = page.locator(".clock, .tools .button, .moves [aria-current], .board > svg").all()
         assert len(wanted) == 11 and all(each.evaluate(IN_SIGHT) for each in wanted)
     page.goto("/new/chess")
-    assert page.get_by_label("Minutes each").input_value() == "90.5"
+    assert page.get_by_label("Minutes each", exact=True).input_value() == "90.5"
 
 
 @pytest.mark.slow
