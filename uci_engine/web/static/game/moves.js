@@ -30,8 +30,7 @@ export class MoveList {
     };
     this.element.addEventListener("click", (event) => {
       const [move, commented] = [moveAt(event, "id"), moveAt(event, "comment")];
-      if (move && move === sitting.node && event.detail < 2)
-        moveMenu(sitting, move, event.detail ? event : undefined);
+      if (move && move === sitting.node) moveMenu(sitting, move, event.detail ? event : undefined);
       else if (move) sitting.send("go_to", { node: move.id });
       else if (commented && sitting.mayComment && getSelection()?.isCollapsed)
         sitting.choose({ commenting: commented.id });
