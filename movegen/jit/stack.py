@@ -26,6 +26,7 @@ class _Scratch:
         import numba
         from llvmlite import ir
         from numba.core import cgutils
+        from numba.core.registry import cpu_target
 
         @numba.extending.intrinsic
         def allocate(typing_context: Any, kind: Any) -> Any:
@@ -43,7 +44,8 @@ class _Scratch:
 
             return record(kind), generate
 
-        return numba.core.registry.cpu_target.typing_context.resolve_value_type(allocate)
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(allocate)
 
 
 scratch = _Scratch()
