@@ -135,7 +135,8 @@ class _Picture:
             data = f"data:image/svg+xml;base64,{base64.b64encode(piece.svg.encode()).decode()}"
             yield _tag("image", href=data, x=x - 50, y=y - 50, width=100, height=100)
         elif cell.ground is Ground.EDGE:
-            yield _rectangle(x, y, *((width, 10) if width > height else (10, height)), _INK)
+            is_level = width > height
+            yield _rectangle(x, y, width if is_level else 10, 10 if is_level else height, _INK)
         elif piece.shape is Shape.SLAB:
             far_x, far_y, _, _ = self._box(cell.joined or cell.name)
             size = abs(far_x - x) + width - 16, abs(far_y - y) + height - 16
@@ -165,9 +166,9 @@ class _Picture:
         for y, note in scene.row_notes.items():
             yield _text(xs[-1] + 16, (ys[y] + ys[y + 1]) / 2, note, text_anchor="start")
         for number, note in enumerate(scene.notes):
-            y = ys[-1] + _MARGIN + _LETTER * (0.7 + 1.4 * number)
-            yield _text(_MARGIN / 2, y, note, text_anchor="start")
+            below = _MARGIN + _LETTER * (0.7 + 1.4 * number)
+            yield _text(_MARGIN / 2, ys[-1] + below, note, text_anchor="start")
         for cell in scene.cells:
             if cell.label and cell.ground is Ground.NODE:
-                x_, y_, _, _ = self._box(cell.name)
-                yield _text(x_ + 48, y_ - 48, cell.label)
+                across, down, _, _ = self._box(cell.name)
+                yield _text(across + 48, down - 48, cell.label)

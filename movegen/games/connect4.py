@@ -124,8 +124,11 @@ def outcome(board: Board) -> int:
 
 def _fours(discs: int) -> set[int]:
     """The bits that lie in a line of four."""
-    lines = (range(start, start + 4 * step, step) for start in _BITS for step in DIRECTIONS)
-    return {cell for line in lines if all(discs >> cell & 1 for cell in line) for cell in line}
+    cells = 0
+    for step in DIRECTIONS:
+        starts = discs & discs >> step & discs >> 2 * step & discs >> 3 * step
+        cells |= starts | starts << step | starts << 2 * step | starts << 3 * step
+    return {cell for cell in _BITS if cells >> cell & 1} if cells else set()
 
 
 def _could_arise(own: int, occupied: int) -> bool:

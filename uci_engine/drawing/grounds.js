@@ -1,6 +1,7 @@
 // The empty board.
 
 import { svg } from "./dom.js";
+import { span } from "./layout.js";
 
 /** @import { Box, Layout } from "./layout.js" */
 /** @import { Props } from "./dom.js" */
@@ -43,6 +44,21 @@ export function circle({ x, y }, r, props = {}) {
   return svg("circle", { cx: x, cy: y, r, ...props });
 }
 
+/** With a corner at the top. @param {Box} box @param {Props} props */
+export function hexagon({ x, y, w }, props = {}) {
+  const [across, down] = [w / 2, w / Math.sqrt(12)];
+  const corners = [
+    [0, -2],
+    [1, -1],
+    [1, 1],
+    [0, 2],
+    [-1, 1],
+    [-1, -1],
+  ];
+  const points = corners.map(([dx, dy]) => `${x + dx * across},${y + dy * down}`).join(" ");
+  return svg("polygon", { points, ...props });
+}
+
 /** @param {{x: number, y: number}} at @param {string | number} words @param {number} size @param {Props} props */
 export function text({ x, y }, words, size, props = {}) {
   return svg("text", { x, y, dy: "0.35em", "font-size": size, ...props }, words);
@@ -70,7 +86,21 @@ export function drawGround(scene, layout) {
     links.length > 0 && svg("path", { class: "links", d: links.join("") }),
     layout.look === "point" && svg("path", { class: "lines", d: gridLines(scene, layout) }),
     ...scene.cells.flatMap((cell) => drawCell(cell, layout)),
+    ...scene.cells.flatMap((cell) => drawBorders(cell, scene, layout)),
   ];
+}
+
+/** Each lies across the way to the neighbour, halfway there. @param {Cell} cell @param {Scene} scene @param {Layout} layout */
+function drawBorders(cell, scene, layout) {
+  const own = scene.borders.filter((border) => border.cell === cell.name);
+  return own.map(({ side, owner }) => {
+    const { x, y } = layout.box(cell.name);
+    const far = layout.point(cell.x + (span(cell) - 1) / 2 + side[0], cell.y + side[1]);
+    const [dx, dy] = [(far.x - x) / 2, (far.y - y) / 2];
+    const half = span(cell) > 1 ? Math.sqrt(1 / 3) : 1;
+    const d = `M${x + dx + half * dy} ${y + dy - half * dx}l${-2 * half * dy} ${2 * half * dx}`;
+    return svg("path", { class: "border", stroke: scene.colours[owner], d });
+  });
 }
 
 /** What lies over them: the frame that counters fall behind. @param {Scene} scene @param {Layout} layout */
@@ -97,10 +127,11 @@ export function drawCaptions(scene, layout, own = null) {
     : [...captions, ...scene.cells.flatMap((cell) => drawLabel(cell, layout, own))];
 }
 
-/** @param {Cell} cell @param {Layout} layout */
+/** @param {Cell} cell @param {Layout} layout @returns {SVGElement[]} */
 function drawCell(cell, layout) {
   const box = layout.box(cell.name);
-  const camp = cell.home === undefined ? [] : [rectangle(box, { class: `camp of-${cell.home}` })];
+  const outline = cell.ground === "hexagon" ? hexagon : rectangle;
+  const camp = cell.home === undefined ? [] : [outline(box, { class: `camp of-${cell.home}` })];
   const kind = { class: cell.ground };
   switch (cell.ground) {
     case "light":
@@ -109,6 +140,8 @@ function drawCell(cell, layout) {
       return [rectangle(box, kind), ...camp];
     case "tile":
       return [rectangle(box, { ...kind, rx: 9 }, 3), ...camp];
+    case "hexagon":
+      return [hexagon(box, kind), ...camp];
     case "pit":
       return [rectangle(bowl(box, layout), { ...kind, rx: 44 })];
     case "node":

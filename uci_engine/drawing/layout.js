@@ -14,6 +14,7 @@ const LOOKS = [
   { ground: "dark", w: 100, h: 100, thin: 20, pad: 0 },
   { ground: "tile", w: 100, h: 100, thin: 20, pad: 6 },
   { ground: "bare", w: 100, h: 150, thin: 20, pad: 24 },
+  { ground: "hexagon", w: 50, h: 86.6, thin: 20, pad: 34 },
 ];
 const LETTERS_ACROSS = 38;
 const TALLEST_ROW = 520;
@@ -36,7 +37,7 @@ export class Layout {
     const { cells } = scene;
     const look =
       LOOKS.find(({ ground }) => cells.some((cell) => cell.ground === ground)) ?? LOOKS[7];
-    const width = Math.max(0, ...cells.map((cell) => cell.x + 1));
+    const width = Math.max(0, ...cells.map((cell) => cell.x + span(cell)));
     const height = Math.max(0, ...cells.map((cell) => cell.y + (cell.height ?? 1)));
     this.#look = look;
     this.look = look.ground;
@@ -81,11 +82,11 @@ export class Layout {
     const node = Math.min(LARGEST_NODE, 62 * shortestLink(scene));
     for (const cell of cells) {
       const spanned = this.#rows.slice(cell.y, cell.y + (cell.height ?? 1));
-      const [first, last] = [cell.y, cell.y + spanned.length - 1].map((y) => this.point(cell.x, y));
-      const size =
-        cell.ground === "node"
-          ? { w: node, h: node }
-          : { w: this.#columns[cell.x], h: sum(spanned) };
+      const [first, last] = [cell.y, cell.y + spanned.length - 1].map((y) =>
+        this.point(cell.x + (span(cell) - 1) / 2, y),
+      );
+      const side = { node, hexagon: 100 }[cell.ground];
+      const size = { w: side ?? this.#columns[cell.x], h: side ?? sum(spanned) };
       this.boxes.set(cell.name, { x: first.x, y: (first.y + last.y) / 2, ...size });
     }
   }
@@ -135,7 +136,9 @@ export class Layout {
       }
       for (const row of this.#rows.keys()) {
         const { y } = this.point(xs[0], row);
-        const at = isInside ? { x: left + 8, y: y - 38 } : { x: left - gap, y };
+        const own = scene.cells.filter((cell) => cell.y === row && span(cell) > 1);
+        const start = own.length ? Math.min(...own.map(({ name }) => this.box(name).x)) - 56 : left;
+        const at = isInside ? { x: left + 8, y: y - 38 } : { x: start - gap, y };
         captions.push({ ...at, text: scene.row_labels[row], kind: "label", size });
         if (!isInside)
           captions.push({
@@ -149,6 +152,11 @@ export class Layout {
     }
     return captions.filter(({ text }) => text);
   }
+}
+
+/** How many columns a cell takes. @param {Cell} cell */
+export function span({ ground }) {
+  return ground === "hexagon" ? 2 : 1;
 }
 
 /** @param {Scene} scene @param {number} [bottom] The player who sits at the bottom. */

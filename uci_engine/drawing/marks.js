@@ -1,7 +1,7 @@
 // What is drawn on a board to point things out. Each has a shape of its own as well as a colour.
 
 import { svg } from "./dom.js";
-import { bowl, circle, HOLE_RADIUS, rectangle, text } from "./grounds.js";
+import { bowl, circle, HOLE_RADIUS, hexagon, rectangle, text } from "./grounds.js";
 
 /** @import { Box, Layout } from "./layout.js" */
 /** @typedef {{gesture: Gesture, kind: string}} Arrow */
@@ -28,6 +28,8 @@ export class Marks {
     switch (this.#cells.get(name)?.ground) {
       case "pit":
         return rectangle(bowl(box, this.#layout), { class: `${kind} rim`, rx: 44 });
+      case "hexagon":
+        return hexagon(box, props);
       case "hole":
         return circle(box, HOLE_RADIUS, props);
       case "point":
@@ -63,7 +65,7 @@ export class Marks {
   /** Over the pieces. @param {Gesture | null} last @param {string[]} winning */
   overlay(last, winning) {
     const cell = this.#cells.get(last?.target ?? "");
-    const isHidden = cell && ["hole", "point", "felt"].includes(cell.ground);
+    const isHidden = cell && ["hole", "point", "felt", "hexagon"].includes(cell.ground);
     return [
       isHidden && circle(this.#layout.box(cell.name), 8, { class: "latest" }),
       ...winning.map((name) => this.shape(name, "winning")),
@@ -157,6 +159,7 @@ export function touchArea(cell, box) {
     return svg("polygon", {
       points: `${x - 50},${y} ${x},${y - 50} ${x + 50},${y} ${x},${y + 50}`,
     });
+  if (cell.ground === "hexagon") return hexagon(box);
   if (cell.ground === "dot") return circle(box, 21);
   return cell.ground === "node" ? circle(box, 0.7 * box.w) : rectangle(box);
 }

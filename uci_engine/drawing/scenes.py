@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from movegen.position import Position
-from movegen.scene import Cell, Gesture, Piece, Right, Scene, Step
+from movegen.scene import Border, Cell, Gesture, Piece, Right, Scene, Step
 
 PICTURES: dict[str, str] = {}
 """The SVG of every piece that has been described, by the address at which it is served."""
@@ -68,6 +68,7 @@ class SceneJson(Struct, frozen=True, kw_only=True):
     thin_columns: Sequence[int]
     thin_rows: Sequence[int]
     links: Sequence[tuple[str, str]]
+    borders: Sequence[Border]
     figure: Sequence[tuple[float, float]]
     alerts: Sequence[str]
     winning: Sequence[str]
@@ -98,6 +99,7 @@ def scene_json(scene: Scene, *, playable: bool = True) -> SceneJson:
         thin_columns=list(scene.thin_columns),
         thin_rows=list(scene.thin_rows),
         links=list(scene.links),
+        borders=list(scene.borders),
         figure=list(scene.figure),
         alerts=list(scene.alerts),
         winning=list(scene.winning),

@@ -11,6 +11,8 @@ from movegen.scene import Cell, Ground, Scene, Shape
 _SQUARES = [(3, 2), (5, 4), (7, 6), (9, 8), (11, 10), (13, 12), (15, 14)]
 _STICKS = [(3, 2), (3, 4), (3, 6), (3, 8), (5, 8), (7, 12), (9, 16)]
 _PITS = [(4, 8), (5, 12), (6, 12), (7, 14), (9, 16), (11, 18), (13, 20)]
+_HALF_HEXAGONS = [(2, 2), (3, 4), (4, 6), (5, 8), (6, 10)]
+"""They are laid like bricks, which touch the same neighbours."""
 _THIN = Size(1, 2)
 _PIT_MARGIN = Size(1, 2)
 """Columns and rows round a board of pits, for its rim, the pits' labels and the owners' names."""
@@ -21,11 +23,15 @@ def turned(scene: Scene) -> Scene:
     right, bottom = scene.width - 1, scene.height - 1
     return replace(
         scene,
-        cells=[replace(c, x=right - c.x, y=bottom - c.y - c.height + 1) for c in scene.cells],
+        cells=[
+            replace(c, x=right - c.x - c.width + 1, y=bottom - c.y - c.height + 1)
+            for c in scene.cells
+        ],
         column_labels={right - x: text for x, text in scene.column_labels.items()},
         column_titles={right - x: text for x, text in scene.column_titles.items()},
         row_labels={bottom - y: text for y, text in scene.row_labels.items()},
         row_notes={bottom - y: text for y, text in scene.row_notes.items()},
+        borders=[replace(it, side=(-it.side[0], -it.side[1])) for it in scene.borders],
         figure=[(right - x, bottom - y) for x, y in scene.figure],
         thin_columns={right - x for x in scene.thin_columns},
         thin_rows={bottom - y for y in scene.thin_rows},
@@ -47,6 +53,8 @@ class Layout:
             left = max((len(text) + 1 for text in scene.row_labels.values()), default=0)
             right = max((len(text) + 2 for text in self.row_notes.values()), default=0)
             above, below = int(bool(scene.column_titles)), int(bool(scene.column_labels))
+        rim = int(bool(scene.borders))
+        left, right, above = left + rim, right + rim, above + rim
         # A cell two rows high has a middle row for a glyph only if it starts half a row down.
         shift = int(glyphs and cell.height == 4)
         columns = max([scene.width, *(x + 1 for x in scene.column_labels)])
@@ -56,7 +64,7 @@ class Layout:
         self.xs = list(accumulate(widths, initial=left))
         self.ys = list(accumulate(heights, initial=2 * above + shift))
         self.board = Region.from_corners(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
-        self.row_below = (self.board.bottom + 1) // 2
+        self.row_below = (self.board.bottom + 1) // 2 + rim
         self.size = Size(self.board.right + right, self.row_below + below)
 
     @classmethod
@@ -66,6 +74,7 @@ class Layout:
         shapes = {cell.piece.shape for cell in model.cells if cell.piece}
         sticks, glyphs = Shape.STICK in shapes, shapes == {Shape.GLYPH}
         sizes = _PITS if _has_pits(model) else _STICKS if sticks else _SQUARES
+        sizes = _HALF_HEXAGONS if any(cell.width > 1 for cell in model.cells) else sizes
         for size in reversed(sizes):
             needs = [cls(each, Size(*size), glyphs=glyphs).size for each in (model, scene)]
             if all(need.width <= room.width and need.height <= room.height for need in needs):
@@ -78,14 +87,16 @@ class Layout:
 
     def area(self, cell: Cell) -> Region:
         xs, ys = self.xs, self.ys
-        return Region.from_corners(xs[cell.x], ys[cell.y], xs[cell.x + 1], ys[cell.y + cell.height])
+        return Region.from_corners(
+            xs[cell.x], ys[cell.y], xs[cell.x + cell.width], ys[cell.y + cell.height]
+        )
 
     def middle(self, cell: Cell) -> tuple[int, int]:
         """The column and row of the character at a cell's centre."""
-        return self.column_of(cell.x), self.row_of(cell.y, cell.height)
+        return self.column_of(cell.x, cell.width), self.row_of(cell.y, cell.height)
 
-    def column_of(self, x: int) -> int:
-        return (self.xs[x] + self.xs[x + 1] - 1) // 2
+    def column_of(self, x: int, width: int = 1) -> int:
+        return (self.xs[x] + self.xs[x + width] - 1) // 2
 
     def row_of(self, y: int, height: int = 1) -> int:
         return (self.ys[y] + self.ys[y + height] - 1) // 4

@@ -7,7 +7,7 @@ from itertools import product
 
 from textual.geometry import Region
 
-from movegen.scene import Cell, Ground, Piece, Shape
+from movegen.scene import Border, Cell, Ground, Piece, Shape
 from uci_engine.tui import palette
 from uci_engine.tui.canvas import Canvas
 from uci_engine.tui.layout import Layout
@@ -67,12 +67,16 @@ class Painter:
             self._pit_board()
         else:
             self._margins()
+            if scene.borders:
+                self.canvas.fill(self.layout.board.grow((2, 1, 2, 1)), palette.WOOD_SHADE)
             self._links()
         in_order = [(mark, self.marks[mark]) for mark in Mark if self.marks.get(mark)]
         marked = [(cell, [m for m, on in in_order if cell.name in on]) for cell in scene.cells]
         for cell, marks in marked:
             if cell.ground not in (Ground.PIT, Ground.EDGE):
                 self._ground(cell, marks)
+        for border in scene.borders:
+            self._border(border)
         for cell, marks in marked:
             if cell.ground is Ground.PIT:
                 self._pit(cell, marks)
@@ -94,9 +98,26 @@ class Painter:
         for x, text in scene.column_titles.items():
             write(layout.xs[x], 0, text, palette.TEXT)
         for y, text in scene.row_labels.items():
-            write(layout.board.x - 1 - len(text), layout.row_of(y), text, palette.FAINT)
+            write(
+                layout.board.x - 1 - bool(scene.borders) - len(text),
+                layout.row_of(y),
+                text,
+                palette.FAINT,
+            )
         for y, text in layout.row_notes.items():
             write(layout.board.right + 2, layout.row_of(y), text, palette.FAINT)
+
+    def _border(self, border: Border) -> None:
+        """A strip just outside the cell. A hexagon's slanting side is half of its brick's."""
+        area, (across, down) = self.layout.area(self.named[border.cell]), border.side
+        if down:
+            width = area.width // 2 if across else area.width
+            strip = Region(
+                area.x + width * (across > 0), area.bottom if down > 0 else area.y - 1, width, 1
+            )
+        else:
+            strip = Region(area.right if across > 0 else area.x - 1, area.y, 1, area.height)
+        self.canvas.fill(strip, self.scene.colours[border.owner])
 
     def _links(self) -> None:
         if not self.scene.links:
@@ -127,6 +148,8 @@ class Painter:
         colour = palette.GROUNDS.get(cell.ground, palette.PANEL)
         if cell.ground in (Ground.FELT, Ground.TILE) and (cell.x + cell.y) % 2:
             colour = blend(colour, "#ffffff", _ALTERNATE_TINT)
+        if cell.ground is Ground.HEXAGON:
+            colour = blend(colour, "#ffffff", 2 * _ALTERNATE_TINT * (cell.x % 3))
         if sum(x > cell.x for x in _crossings(self.scene.figure, cell.y + _OFF_CORNER)) % 2:
             colour = palette.WOOD_SHADE
         if cell.home is not None:
@@ -158,6 +181,8 @@ class Painter:
                 canvas.write(x - (len(cell.label) - 1) // 2, row, cell.label, faint)
         elif ground is Ground.TILE and area.height < 4:
             canvas.write(x, row, "·", palette.FAINT)
+        elif ground is Ground.HEXAGON:
+            canvas.write(x, row, "·", palette.WOOD_LINE)
 
     def _crossing(self, cell: Cell, area: Region) -> None:
         x, row = self.layout.middle(cell)

@@ -28,6 +28,7 @@ GROUNDS = {
     Ground.HOLE: "#2456b8",
     Ground.PIT: "#38241a",
     Ground.NODE: "#c79d5c",
+    Ground.HEXAGON: "#c79d5c",
 }
 """The other grounds show the panel through."""
 WOOD = "#6b452b"
