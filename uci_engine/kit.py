@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from eval.encoding import Encoding
     from eval.hints.contract import ESTIMATE_UNIT, WIN, Hints, Method, Node, bound, settles
     from eval.knowledge import NOT_IN_TABLES, TABLE_DRAW, TABLE_LOSS, TABLE_WIN, Knowledge
     from eval.margins import Margins
@@ -48,10 +49,13 @@ if TYPE_CHECKING:
         scramble,
         without_lowest,
     )
+    from movegen.jit.stack import scratch
     from movegen.position import Position
     from movegen.rules import Parameter, Rules
     from movegen.scene import (
         DISCS,
+        HEXAGON_SIDES,
+        Border,
         Cell,
         Gesture,
         Ground,
@@ -61,6 +65,8 @@ if TYPE_CHECKING:
         cell_name,
         coordinates,
         grid,
+        rhombus,
+        rim,
     )
     from search.limits import Control, Limits
     from search.report import Info
@@ -77,6 +83,7 @@ if TYPE_CHECKING:
     from uci_engine.tournament.conventions import Conventions
 
 _OFFERED = {
+    "eval.encoding": "Encoding",
     "eval.hints.contract": "ESTIMATE_UNIT WIN Hints Method Node bound settles",
     "eval.knowledge": "NOT_IN_TABLES TABLE_DRAW TABLE_LOSS TABLE_WIN Knowledge",
     "eval.margins": "Margins",
@@ -90,9 +97,13 @@ _OFFERED = {
     "movegen.jit.intrinsics": (
         "bit copy_bytes divide highest lowest popcount scramble without_lowest"
     ),
+    "movegen.jit.stack": "scratch",
     "movegen.position": "Position",
     "movegen.rules": "Parameter Rules",
-    "movegen.scene": "DISCS Cell Gesture Ground Piece Scene Shape cell_name coordinates grid",
+    "movegen.scene": (
+        "DISCS HEXAGON_SIDES Border Cell Gesture Ground Piece Scene Shape cell_name coordinates "
+        "grid rhombus rim"
+    ),
     "search.limits": "Control Limits",
     "search.report": "Info",
     "search.scores": "WON",

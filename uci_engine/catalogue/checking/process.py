@@ -17,6 +17,7 @@ from search.solver import solver
 from search.solver.solver import SHARED_KERNELS
 from uci_engine.catalogue.checking import REQUIREMENTS
 from uci_engine.catalogue.checking.trial import Breach, Trial, with_extremes
+from uci_engine.catalogue.encodings import encoding_of
 from uci_engine.catalogue.registry import load_game
 
 _COMPILING = "It compiles"
@@ -107,5 +108,6 @@ def _compile_with_bounds_checks(spec: str) -> None:
     game = load_game(spec)
     rules = game.rules
     own = rules.legal_moves, rules.play, rules.outcome, *game.knowledge.kernels().values()
-    for kernel in (*own, *solver.kernels(rules)):
+    encoding = encoding_of(game)
+    for kernel in filter(None, (*own, *solver.kernels(rules), encoding.action, encoding.observe)):
         _ = kernel.address
