@@ -9,6 +9,7 @@ from movegen.position import REMEMBERED_PLIES
 from movegen.rules import wrong_type
 
 _OUR_NAMES = {"3check": "threecheck"}
+_CORNERS = ("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8)
 
 
 def move_text(move: object) -> str:
@@ -27,6 +28,25 @@ def board_text(board: object, game: str, with_past: bool) -> tuple[str, list[str
     past = (
         list(takewhile(bool, board.move_stack[: -REMEMBERED_PLIES - 1 : -1])) if with_past else []
     )
-    if past := past[: board.halfmove_clock][::-1]:
+    # With pockets, even a capture can be undone.
+    if past := past[: None if hasattr(board, "pockets") else board.halfmove_clock][::-1]:
         board = board.copy(stack=len(past)).root()
-    return board.fen(shredder=board.chess960), [move.uci() for move in past]
+    is_plain = type(board) is chess.Board and not board.chess960
+    return _fen(board) if is_plain else board.fen(shredder=board.chess960), [*map(str, past)]
+
+
+def _fen(board: chess.Board) -> str:
+    """In a fraction of the time that `board.fen` takes, which asks each square for a `Piece`."""
+    cells, white = ["1"] * 64, board.occupied_co[chess.WHITE]
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    for letters, squares in zip(("pP", "nN", "bB", "rR", "qQ", "kK"), kinds, strict=True):
+        for square in chess.scan_reversed(squares):
+            cells[square] = letters[white >> square & 1]
+    row = "".join(cells)
+    pieces = "/".join([row[start : start + 8] for start in range(56, -1, -8)])
+    for run in range(8, 1, -1):
+        pieces = pieces.replace("1" * run, str(run))
+    rights = "".join(letter for letter, corner in _CORNERS if board.castling_rights & corner)
+    passed = "-" if board.ep_square is None else chess.SQUARE_NAMES[board.ep_square]
+    counts = f"{board.halfmove_clock} {board.fullmove_number}"
+    return f"{pieces} {'bw'[board.turn]} {rights or '-'} {passed} {counts}"
