@@ -23,8 +23,13 @@ from tests.playouts import NAMES, game, random_game, sample
 from uci_engine import Engine, Game, Limits
 from uci_engine.catalogue.networks import features_of
 
+
+def _has_one_view(name):
+    return features_of(game(name)).players == 1
+
+
 SPECS = [
-    *(name for name in NAMES if name != "chess" and game(name).manifest.features),
+    *(name for name in NAMES if game(name).manifest.features and _has_one_view(name)),
     *("gomoku:size=20", "connect4", "nim"),
 ]
 

@@ -184,7 +184,7 @@ def test_the_start_is_never_overlooked(tag):
         ('[Event "b"]\n1. d4\n(1. c4 *', 6, "a variation is never closed"),
         ('[Event "b"]\n1. d4 ) *', 5, "')' is not a move"),
         ('[Event "b\n[Site "c"]\n1. d4 *', 4, "is not a move, a tag or a comment"),
-        ('[Variant "Atomic"]\n1. d4 *', 4, "the variant 'Atomic'"),
+        ('[Variant "Duck"]\n1. d4 *', 4, "the variant 'Duck'"),
         ('[Variant "/tmp/game.py"]\n1. d4 *', 4, "is not a game that Zermelo plays"),
         ('[GameType "20"]\n1. 32-28 *', 4, "not English draughts"),
         ('[FEN "8/8/8/8/8/8/8/K7 w - -"]\n*', 4, "no king"),
@@ -341,9 +341,6 @@ def test_public_games_agree_with_python_chess(shared, tmp_path):
     assert paths
     for path in paths:
         ours = list(read_games(path))
-        if "-zh-" in path.name:
-            assert "Crazyhouse" in ours[0].cause
-            continue
         write_games(tmp_path / "copy.pgn", ours)
         with path.open(encoding="utf-8-sig") as one, (tmp_path / "copy.pgn").open() as other:
             for record in ours:

@@ -6,12 +6,22 @@ from pathlib import Path
 import pytest
 
 from tests.playouts import NAMES
-from uci_engine.catalogue.registry import load_game
+from uci_engine.catalogue.registry import load_game, manifest_of
+from uci_engine.formats.notation import notation_of
 
-PAGE = (Path(__file__).resolve().parents[3] / "docs" / "games.md").read_text("utf-8")
+DOCS = Path(__file__).resolve().parents[3] / "docs"
+PAGE = (DOCS / "games.md").read_text("utf-8")
+VARIANTS = [name for name in NAMES if manifest_of(name).family]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variants_row(name):
+    tag = notation_of(name).game_tags()["Variant"]
+    row = f"| `{name}` | `{manifest_of(name).uci_variant}` | {tag} |"
+    assert row in (DOCS / "variants.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in VARIANTS])
 def test_a_games_row_and_example(name):
     row = next(line for line in PAGE.splitlines() if line.startswith(f"| [`{name}`]"))
     _, players, defaults, move = (cell.strip(" `") for cell in row.strip("|").split("|"))

@@ -128,7 +128,7 @@ def test_rights_that_the_board_does_not_support_are_dropped(read):
         ('[FEN "4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -"]', "book.txt:1: .*more than 8 pawns"),
         pytest.param("\n\nmoves" + " e2e4" * 14000, "book.txt:3: a line has at most", id="long"),
         ("1. e4\n( 1. d4", r"book.txt:2: a variation is never closed"),
-        ('1. e4 *\n[Variant "Atomic"]\n1. e4', r"book.txt:2: the variant 'Atomic'"),
+        ('1. e4 *\n[Variant "Duck"]\n1. e4', r"book.txt:2: the variant 'Duck'"),
         ("moves e2e5", r"book.txt:1: at move 1, illegal move 'e2e5'"),
         ("# Zermelo openings, version 2\nmoves e2e4", "newer format"),
         ("# nothing\n", "no game or position"),
@@ -170,7 +170,7 @@ def test_other_games_open_from_their_records_and_positions(read):
 def test_public_games_agree_with_python_chess(shared):
     for path in (shared / "data" / "pgn").iterdir():
         if "-zh-" in path.name:
-            with pytest.raises(TournamentError, match="Crazyhouse"):
+            with pytest.raises(TournamentError, match=r"(?i)crazyhouse"):
                 read_openings(path)
             continue
         with path.open(encoding="utf-8") as pgn:

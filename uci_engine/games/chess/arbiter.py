@@ -1,6 +1,7 @@
 """The board of a match's referee. It is python-chess's, so that Zermelo does not judge itself."""
 
 import chess
+import chess.variant
 
 from movegen.errors import MoveError, quoted
 from uci_engine.formats.board import Board, Ply
@@ -13,7 +14,8 @@ class ArbiterBoard(Board):
 
     def __init__(self, notation: Notation, start: str | None) -> None:
         self._notation = notation
-        self.board = chess.Board(notation.board(start).position(), chess960=True)
+        kind = chess.variant.find_variant(notation.rules.title)
+        self.board = kind(notation.board(start).position(), chess960=True)
         self.board.chess960 = notation.is_shuffled or self.board.has_chess960_castling_rights()
 
     @property
@@ -56,10 +58,10 @@ class ArbiterBoard(Board):
             return Outcome.win_for(winner), f"{self.side_names[winner]} mates"
         if board.is_insufficient_material():
             return Outcome.DRAW, "Insufficient material"
-        if board.halfmove_clock >= 100:
+        if board.is_fifty_moves():
             return Outcome.DRAW, "Fifty-move rule"
         # A position cannot stand for the third time in fewer than eight reversible plies.
-        if board.halfmove_clock >= 8 and board.is_repetition(3):
+        if (board.halfmove_clock >= 8 or board.has_drops) and board.is_repetition(3):
             return Outcome.DRAW, "Threefold repetition"
         return None
 

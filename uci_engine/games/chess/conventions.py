@@ -4,15 +4,16 @@ import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import chess
 import chess.syzygy
 
 from movegen.errors import FileError, InputError
-from movegen.games.chess.rules import shuffled_start
+from movegen.games.chess.rules import Chess
 from movegen.position import Position
 from uci_engine.formats.board import Board
+from uci_engine.formats.notation import Notation
 from uci_engine.formats.record import Outcome
 from uci_engine.games.chess.arbiter import ArbiterBoard
 from uci_engine.games.chess.epd import check_pawns
@@ -34,7 +35,7 @@ class ChessConventions(Conventions):
         return ArbiterBoard(self.notation, start)
 
     def shuffled_starts(self) -> list[Opening]:
-        return [opening_of(self.notation, shuffled_start(number)) for number in range(960)]
+        return shuffled_openings(self.notation)
 
     def binary_book(self, path: Path, plies: int) -> list[Opening] | None:
         """Random walks through a Polyglot book, which may hold far too many lines to list."""
@@ -85,6 +86,11 @@ class ChessConventions(Conventions):
         if position.halfmove_clock:
             return None
         return Outcome.win_for(board.mover if wdl > 0 else 1 - board.mover)
+
+
+def shuffled_openings(notation: Notation) -> list[Opening]:
+    rules = cast(Chess, notation.rules)
+    return [opening_of(notation, rules.shuffled_start(number)) for number in range(960)]
 
 
 def _position(board: Board) -> Position:

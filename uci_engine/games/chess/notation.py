@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
 from movegen.errors import MoveError, quoted
-from movegen.games.chess import kernels
 from movegen.games.chess.play import LONGEST_COUNT
-from movegen.games.chess.rules import Chess, shuffled_start
+from movegen.games.chess.rules import Chess
 from movegen.games.chess.san import AMBIGUOUS, ILLEGAL
 from movegen.position import Position
 from uci_engine.formats.board import Board, Ply, RulesBoard
@@ -23,7 +22,7 @@ _CHESS960_NAMES = re.compile(r"(?i)(chess ?)?960|fischer ?r?andom( ?chess)?|frc|
 _LETTERS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×:Оо", "KQRBNKQRBNxxOo", "♙♟\ufe0e\ufe0f()/")
 _NEEDLESS = re.compile(r"(?i)^p(?=[a-h])|(?:\s*e\.?p\.?|ch|mate|[+#†‡x])+$")
 _CASTLING = re.compile(r"(?i)[o0](-?[o0]){1,2}")
-_COORDINATES = re.compile(r"(?i)([a-h][1-8])[-x]?([a-h][1-8])=?([qrbn]?)")
+_COORDINATES = re.compile(r"(?i)([a-h][1-8])[-x]?([a-h][1-8])=?([qrbnk]?)")
 _LONGEST_MOVE = 24
 
 
@@ -64,7 +63,7 @@ class ChessBoard(RulesBoard):
         if before.state.checkers:
             raise MoveError("a side that is in check cannot make a null move")
         state = before.state.new()
-        kernels.null_move(before.state, state)
+        cast(Chess, before.rules).null_move(before.state, state)
         state.reversible_plies = min(state.reversible_plies + 1, LONGEST_COUNT)
         self._go_to(Position(before.rules, state))
         return Ply(before.mover, NULL_MOVE, "--")
@@ -78,7 +77,8 @@ class ChessBoard(RulesBoard):
             return None
         if result.winner is None:
             return Outcome.DRAW, result.reason.capitalize()
-        return Outcome.win_for(result.winner), f"{self.side_names[result.winner]} mates"
+        deed = "mates" if result.reason == "checkmate" else f"wins: {result.reason}"
+        return Outcome.win_for(result.winner), f"{self.side_names[result.winner]} {deed}"
 
     @property
     def made_progress(self) -> bool:
@@ -154,7 +154,7 @@ class ChessNotation(Notation):
 
     @property
     def is_shuffled(self) -> bool:
-        return bool(self.rules.settings["chess960"] == "true")
+        return cast(Chess, self.rules).chess960
 
     def board(self, start: Position | str | None = None) -> ChessBoard:
         return ChessBoard(self._position(start))
@@ -169,7 +169,8 @@ class ChessNotation(Notation):
             raise _refusal(self._position(position), text.strip()) from None
 
     def fresh_start(self) -> str | None:
-        return shuffled_start(random.randrange(960)) if self.is_shuffled else None
+        rules = cast(Chess, self.rules)
+        return rules.shuffled_start(random.randrange(960)) if self.is_shuffled else None
 
     def game_tags(self) -> dict[str, str]:
         # Of its many names, this is the one that both Cute Chess and python-chess read.

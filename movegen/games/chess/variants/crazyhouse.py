@@ -257,7 +257,7 @@ class Crazyhouse(Variant):
         "Everything else is as in chess, but there is no draw after fifty moves."
     )
     example = "e2e4 d7d5 e4d5 d8d5 b1c3 d5a5 f1c4 c8e6 c4e6 f7e6 B@b4"
-    shows_material = False
+    shows_material = has_fifty_move_rule = False
     state = PocketBoard
     replacements: ClassVar = {
         hand_over: common.hand_over_more,

@@ -86,7 +86,7 @@ class RacingKings(Variant):
         "It is also a draw if a player has no move, if the same position comes three times, or "
         "after fifty moves with no capture."
     )
-    example = "h2g3 a2b3 g3f4 b3c4 e2d4"
+    example = "h2g3 a2b3 g3f4 b3c4 f2d4"
     usual_start = "8/8/8/8/8/8/krbnNBRK/qrbnNBRQ w - - 0 1"
     aim_reached = "king at the finish"
     faults = FAULTS | {

@@ -34,6 +34,7 @@ class Variant(Chess):
     """By their names in `Knowledge`."""
     aim_reached: ClassVar[str] = ""
     """Why a game that is `over` has ended."""
+    has_fifty_move_rule: ClassVar[bool] = True
 
     solvability = "It is far too large to solve, though short forced wins can be proved."
 

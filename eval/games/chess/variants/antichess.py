@@ -1,0 +1,145 @@
+"""Antichess. Forced lines decide the game, so it pays to have choices and to leave the other side
+none. A table of two rows has the mover's weights first."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from eval.games.chess.variants.common import (
+    HAND_WRITTEN_MARGINS,
+    Reach,
+    VariantKnowledge,
+    placed,
+    placements,
+    survey,
+    weights,
+)
+from eval.games.chess.variants.features import (
+    BoardFeatures,
+    see_pieces,
+)
+from eval.nnue.features import Sight, Symmetry
+from movegen.games.chess.attacks import forward
+from movegen.games.chess.board import (
+    KING,
+    KNIGHT,
+    PAWN,
+    Board,
+    occupied,
+    pieces,
+)
+from movegen.games.chess.geometry import (
+    RANKS,
+    bits,
+)
+from movegen.jit import Shorts, address_of, constant, inline, kernel
+from movegen.jit.intrinsics import popcount, rotate
+from movegen.jit.stack import scratch
+
+_CROWDED = weights(37, 30, -24, -27, 85, 20)
+_SPARSE = weights(-79, -107, -69, -54, -236, -35)
+"""A piece's worth on a full board and on an empty one."""
+_PAWN_RANK = (0, -21, -29, -18, -27, -7, 16, 0)
+_OUT_OF_HOME = (0, 7, -22, 14, 43, -10)
+_CENTRAL = (3, 3, 2, -6, -7, 3)
+_FEW_PIECES = weights(0, 26, -11, -27, -17, 12, 19)
+_FREEDOM = weights(
+    (467, 56, 87, 93, 103, 121, 140, 149, 168), (103, 60, 77, 84, 128, 155, 173, 190, 217)
+)
+"""By the moves that hand over nothing: 0, 1, 2, 3 or 4, 5 or 6, and so on by `_FREEDOM_STEP`."""
+_FREEDOM_STEP = constant(np.searchsorted([0, 1, 2, 4, 6, 9, 13, 18], range(6 * 64)), np.int8)
+_FEEDS = weights((-1, 8, 24, 43, 0, -14), (28, 4, 3, -7, 5, 5))
+"""For each of up to three squares on which a piece can be given to one of this kind."""
+_FREE_GIFTS = weights((-69, 22, 54, 72, 107), (1, 4, -6, -17, -38))
+"""By the squares on which a piece can be given with no duty to take back."""
+_ATTACKED = weights(13, 18, -14, 11, 11, 24)
+"""For the mover's, by kind."""
+_RANGE = weights(2, -14, -2, -3, 2, -5)
+"""For each square that it attacks in the other half."""
+_TEMPO = 109
+
+_FAR_HALF = constant([bits(range(32, 64)), bits(range(32))], np.uint64)
+
+
+def _worth(kind: int, rank: int, wing: int) -> float:
+    if kind == PAWN:
+        return _PAWN_RANK[rank] + _CENTRAL[PAWN] * wing
+    return _OUT_OF_HOME[kind] * (rank > 0) + _CENTRAL[kind] * (wing + min(rank, 7 - rank))
+
+
+_PLACEMENT = placements(_worth)
+
+
+@inline
+def _side(board: Board, reach: Reach, us: int) -> int:
+    them, empty, is_waiting = us ^ 1, ~occupied(board), us ^ board.mover
+    guarded, danger = reach.once[us] | reach.by[us, KING], reach.once[them] | reach.by[them, KING]
+    pushes = rotate(pieces(board, PAWN, us), forward(us)) & empty
+    pushes |= rotate(pushes & RANKS[2 + 3 * us], forward(us)) & empty
+    landings, free = pushes, popcount(pushes & ~danger)
+    for kind in range(KNIGHT, KING + 1):
+        landings |= reach.by[us, kind] & empty
+        free += popcount(reach.by[us, kind] & empty & ~danger)
+    # The piece that is given no longer guards its square.
+    twice = reach.twice[us] | reach.once[us] & reach.by[us, KING]
+    gifts = (pushes & ~guarded | landings & ~pushes & ~twice) & danger
+    score = _FREEDOM[is_waiting, _FREEDOM_STEP[free]]
+    score += _FREE_GIFTS[is_waiting, min(popcount(gifts), 4)]
+    score += _FEW_PIECES[min(popcount(board.sides[us]), 6)]
+    crowd = popcount(~empty)
+    for kind in range(KING + 1):
+        own = pieces(board, kind, us)
+        score += popcount(own) * (_CROWDED[kind] * crowd + _SPARSE[kind] * (32 - crowd)) >> 5
+        score += _FEEDS[is_waiting, kind] * min(popcount(landings & reach.by[them, kind]), 3)
+        score += _ATTACKED[kind] * popcount(own & danger)
+        score += _RANGE[kind] * popcount(reach.by[us, kind] & _FAR_HALF[us])
+    return score
+
+
+@kernel
+def evaluate(board: Board) -> int:
+    us, reach = board.mover, scratch(Reach)
+    survey(board, reach)
+    lead = placed(board, Shorts(address_of(_PLACEMENT)))
+    return _TEMPO + (-lead if us else lead) + _side(board, reach, us) - _side(board, reach, us ^ 1)
+
+
+@kernel
+def describe(board: Board, sight: Sight) -> bool:
+    see_pieces(board, sight)
+    sight.base = evaluate(board)
+    return True
+
+
+class AntichessKnowledge(VariantKnowledge):
+    evaluate = evaluate
+    # No evaluation foresees a forced line, so nothing is pruned on its word.
+    margins = replace(
+        HAND_WRITTEN_MARGINS,
+        certain_win=0,
+        hunting_score=120,
+        aspiration_window=30,
+        quiescence_plies=3,
+        forcing_plies=0,
+        evasions_tried=0,
+        delta_margin=0,
+        reverse_futility_depth=0,
+        razoring_depth=0,
+        null_move_depth=0,
+        probcut_depth=0,
+        stored_probcut_margin=0,
+        futility_depth=0,
+        history_depth=0,
+        exchange_depth=0,
+        late_move_base=6,
+        forced_extension=1,
+        threat_extension=0,
+        tempo=0,
+    )
+
+
+class AntichessFeatures(BoardFeatures):
+    describe = describe
+
+    def symmetries(self) -> list[Symmetry]:
+        return [*super().symmetries(), self.turned(64 + 56, swaps_players=True)]

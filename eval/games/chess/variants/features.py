@@ -1,0 +1,66 @@
+"""What a variant's network sees. `describe` gives the variant's own terms as the base of the score,
+so a network has only to learn what they miss."""
+
+from pathlib import Path
+
+import numpy as np
+
+from eval.games.chess.features import (
+    INPUTS,
+    STAGES,
+    ChessFeatures,
+    see_squares,
+    stage_of,
+    view_of,
+)
+from eval.margins import Margins
+from eval.nnue.features import Features, Sight, Symmetry
+from movegen.games.chess.board import Board, king_square, occupied
+from movegen.jit import Array, address_of, inline
+from movegen.jit.intrinsics import popcount
+
+FIRST_EXTRA = 1 + INPUTS
+
+
+@inline
+def see_pieces(board: Board, sight: Sight) -> None:
+    see_squares(address_of(sight.slots), address_of(board.squares))
+
+
+@inline
+def see_from_kings(board: Board, sight: Sight) -> None:
+    see_pieces(board, sight)
+    sight.stage = min(stage_of(popcount(occupied(board))), STAGES - 1)
+    for colour in range(2):
+        sight.views[colour], sight.anchors[colour] = view_of(king_square(board, colour), colour)
+
+
+class KingsFeatures(ChessFeatures):
+    """As in chess, each side sees the board from its king. Any features from `FIRST_EXTRA` on come
+    in pairs, White's and then Black's."""
+
+    network: Path | None = None  # type: ignore[assignment]
+    margins: Margins | None = None  # type: ignore[assignment]
+    sums = 512
+
+    def views(self) -> Array:
+        swaps = np.array([0, 0, 1, 1])[:, None]
+        return np.hstack([super().views(), INPUTS + (np.arange(self.count - FIRST_EXTRA) ^ swaps)])
+
+
+class BoardFeatures(Features):
+    """One view of the pieces, where the sides' aims differ or a king means little."""
+
+    count, slots = FIRST_EXTRA, 64
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    def symmetries(self) -> list[Symmetry]:
+        return [self.turned(7)]
+
+    @staticmethod
+    def turned(bits: int, swaps_players: bool = False) -> Symmetry:
+        """7 mirrors the files, 56 the ranks, and 64 swaps the colours."""
+        return Symmetry(np.pad(1 + (np.arange(INPUTS) ^ bits), (1, 0)), swaps_players)

@@ -1,0 +1,153 @@
+"""Horde. The pawns are strong while they guard each other, and lost once a piece gets behind.
+Weights are for White."""
+
+from dataclasses import replace
+
+from eval.games.chess.variants.common import (
+    HAND_WRITTEN_MARGINS,
+    Reach,
+    VariantKnowledge,
+    beyond,
+    placed,
+    placements,
+    survey,
+    weights,
+)
+from eval.games.chess.variants.features import (
+    BoardFeatures,
+    see_pieces,
+)
+from eval.nnue.features import Sight
+from movegen.games.chess.board import (
+    BLACK,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    Board,
+    occupied,
+    pieces,
+    straight_sliders,
+)
+from movegen.games.chess.geometry import (
+    FILE_A,
+    FILE_H,
+    FILES,
+    RANKS,
+)
+from movegen.jit import Shorts, address_of, inline, kernel
+from movegen.jit.intrinsics import popcount
+from movegen.jit.stack import scratch
+
+_BLACK_WORTH = (120, 320, 290, 390, 950, 250)
+_BLACK_CENTRAL = (0, 3, 3, 3, 3, 2)
+_BLACK_FORWARD = (2, 0, 0, 0, 0, 0)
+_WHITE_WORTH = (0, 320, 290, 390, 950, 0)
+_PAWN_RANK = (96, 98, 102, 108, 118, 140, 185, 0)
+_PAWN_WING = (0, 0, 0, 0)
+_HORDE_SIZE = weights(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
+"""By a quarter of its number."""
+_SUPPORTED = weights(0, 11, 11, 11, 11, 11, 11)
+_UNOPPOSED = weights(0, 0, 0, 0, 22, 22, 22)
+"""Both by rank."""
+_ABREAST, _RESERVE, _ISOLATED, _BLOCKED, _SAFE_PUSH = 6, 4, -5, 0, 2
+_LOOSE, _PAWN_THREAT = weights(-24, -24), weights(45, 45)
+"""Both by the side to move."""
+_OUTNUMBERED, _NEAR_KING = -5, 14
+_MOBILITY = weights(0, -3, -3, -3, -3)
+_THIN_FILE = weights((-90, -32, -8, 0, 0), (-45, -16, -4, 0, 0))
+"""While Black has a rook or a queen: for a file at the edge and another, by its pawns."""
+_BREAKTHROUGH, _WAY_IN = weights(0, 0, 0, -220, -220), weights(0, 0, 0, -70, -70)
+_TEMPO = 5
+
+_HOME = RANKS[0] | RANKS[1] | RANKS[2] | RANKS[3]
+
+
+def _black_worth(kind: int, rank: int, wing: int) -> float:
+    return _BLACK_WORTH[kind] + _BLACK_CENTRAL[kind] * wing + _BLACK_FORWARD[kind] * rank
+
+
+def _white_worth(kind: int, rank: int, wing: int) -> float:
+    return _PAWN_RANK[rank] + _PAWN_WING[wing] if kind == PAWN else _WHITE_WORTH[kind]
+
+
+_PLACEMENT = placements(_white_worth, _black_worth)
+
+
+@inline
+def _structure(board: Board, reach: Reach) -> int:
+    pawns, guarded = pieces(board, PAWN, WHITE), reach.by[WHITE, PAWN]
+    files = beyond(pawns, WHITE) | pawns | beyond(pawns, BLACK)
+    neighboured = (files & ~FILE_A) >> 1 | (files & ~FILE_H) << 1
+    unopposed = pawns & ~beyond(pieces(board, PAWN, BLACK), BLACK)
+    score = _HORDE_SIZE[min(popcount(pawns) >> 2, 9)]
+    for rank in range(1, 7):
+        score += _SUPPORTED[rank] * popcount(pawns & guarded & RANKS[rank])
+        score += _UNOPPOSED[rank] * popcount(unopposed & RANKS[rank])
+    return (
+        score
+        + _ABREAST * popcount(pawns & (pawns & ~FILE_H) << 1)
+        + _RESERVE * popcount(pawns & pawns << 8)
+        + _ISOLATED * popcount(pawns & ~neighboured)
+        + _BLOCKED * popcount(pawns << 8 & board.sides[BLACK])
+        + _SAFE_PUSH * popcount(pawns << 8 & ~occupied(board) & guarded)
+    )
+
+
+@inline
+def _breaches(board: Board, reach: Reach) -> int:
+    pawns, score = pieces(board, PAWN, WHITE), 0
+    for file in range(8):
+        score += _THIN_FILE[int(0 < file < 7), min(popcount(pawns & FILES[file]), 4)]
+    # No pawn can ever attack these squares, and from them the pawns are taken from behind.
+    rear = _HOME & ~(reach.by[WHITE, PAWN] | beyond(reach.by[WHITE, PAWN], WHITE))
+    for kind in (ROOK, QUEEN):
+        if pieces(board, kind, BLACK) & rear:
+            score += _BREAKTHROUGH[kind]
+        elif reach.by[BLACK, kind] & rear & ~reach.once[WHITE]:
+            score += _WAY_IN[kind]
+    return score
+
+
+@kernel
+def evaluate(board: Board) -> int:
+    reach = scratch(Reach)
+    survey(board, reach)
+    pawns, army, guarded = pieces(board, PAWN, WHITE), board.sides[BLACK], reach.by[WHITE, PAWN]
+    officers = army & ~(board.kinds[PAWN] | board.kinds[KING])
+    lead = placed(board, Shorts(address_of(_PLACEMENT))) + _structure(board, reach)
+    lead += _LOOSE[board.mover] * popcount(pawns & reach.once[BLACK] & ~reach.once[WHITE])
+    lead += _PAWN_THREAT[board.mover] * popcount(guarded & officers)
+    lead += _OUTNUMBERED * popcount(pawns & reach.twice[BLACK])
+    lead += _NEAR_KING * popcount(reach.once[WHITE] & reach.by[BLACK, KING])
+    for kind in range(KNIGHT, KING):
+        lead += _MOBILITY[kind] * popcount(reach.by[BLACK, kind] & ~(army | guarded))
+    if straight_sliders(board) & army:
+        lead += _breaches(board, reach)
+    return _TEMPO + (-lead if board.mover else lead)
+
+
+@kernel
+def describe(board: Board, sight: Sight) -> bool:
+    see_pieces(board, sight)
+    sight.base = evaluate(board)
+    return True
+
+
+class HordeKnowledge(VariantKnowledge):
+    evaluate = evaluate
+    margins = replace(
+        HAND_WRITTEN_MARGINS,
+        certain_win=0,
+        forcing_plies=0,
+        forcing_exchange_margin=0,
+        delta_margin=220,
+        quiet_exchange_margin=60,
+        tempo=0,
+    )
+
+
+class HordeFeatures(BoardFeatures):
+    describe = describe
