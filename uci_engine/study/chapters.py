@@ -1,11 +1,14 @@
 """Repertoires to and from files. Each game of a file is a chapter, and all are merged."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from movegen.errors import FileError, excerpt
+from movegen.rules import Rules
+from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.games import format_game, scan_games
 from uci_engine.formats.record import Move, Record
 from uci_engine.formats.text import BadEntry, Source, name_of
@@ -23,8 +26,13 @@ class Chapters(NamedTuple):
     records: list[Record]
     """At least one, and all of one game."""
     name: str
+    """Empty for pasted text that gives none."""
     faults: list[str]
-    """Each chapter that was skipped, and whatever was assumed of the encoding."""
+    """Each chapter that was skipped, each line that was cut, and any doubt of the encoding."""
+
+    @property
+    def rules(self) -> Rules[Any]:
+        return load_game(self.records[0].game, files=False).rules
 
 
 def read_chapters(
@@ -32,24 +40,25 @@ def read_chapters(
 ) -> Chapters:
     """`game` is assumed where the file names none. With `only`, no other is taken."""
     records, faults, doubts, moves = list[Record](), list[str](), list[str](), 0
-    wanted, file = game if only else None, name_of(source)
+    wanted, file, cut = game if only else None, name_of(source), list[str]()
     for entry in scan_games(source, game, encoding, on_doubt=doubts.append):
         try:
-            record = entry.read()
+            record = entry.read(cuts := list[BadEntry]())
             if record.game != (wanted := wanted or record.game):
                 raise BadEntry(entry.file, entry.line, f"this is {record.game}, not {wanted}")
         except BadEntry as error:
             faults.append(str(error))
         else:
             records.append(record)
+            cut += (f"{fault}; from there the line is only a comment" for fault in cuts)
             moves += _count(record.moves)
         if moves > MOST_MOVES or len(records) + len(faults) > MOST_CHAPTERS:
             limit = f"{MOST_CHAPTERS:,} games and {MOST_MOVES:,} moves"
             raise FileError(f"{file} is too large for a repertoire, whose file may have {limit}")
     if not records:
         raise FileError(f"no line could be read: {faults[0]}")
-    name = _title(records[0], "StudyName") or PurePath(file).stem
-    return Chapters(records, excerpt(name, LONGEST_NAME), faults + doubts)
+    name = _title(records[0], "StudyName") or PurePath(file).stem * bool(PurePath(file).suffix)
+    return Chapters(records, excerpt(name, LONGEST_NAME), faults + cut + doubts)
 
 
 def repertoire_of(records: Sequence[Record], side: int | None = None) -> Repertoire:
@@ -105,6 +114,11 @@ def records_of(repertoire: Repertoire, name: str) -> list[Record]:
 
 def format_repertoire(repertoire: Repertoire, name: str) -> str:
     return "".join(map(format_game, records_of(repertoire, name)))
+
+
+def file_name(repertoire: Repertoire, name: str) -> str:
+    stem = "-".join(re.findall(r"\w+", name.lower())) or "repertoire"
+    return stem + repertoire.notation.suffix
 
 
 def _line(repertoire: Repertoire, node: int, choices: list[Branch]) -> list[Move]:

@@ -1,10 +1,17 @@
 """A person's puzzles as the library keeps them."""
 
+from functools import lru_cache
+
 import msgspec
 
+from uci_engine.catalogue.registry import load_game
 from uci_engine.coach import Puzzle
+from uci_engine.coach.coaching import coaching_of
+from uci_engine.coach.puzzles import themes_of
 from uci_engine.library.library import Library
 from uci_engine.study.schedule import DAY, Memory, after_answer
+
+MOST_CARDS = 500
 
 # The numbers are the versions of the deck's format.
 _KEY, _KEY_1 = "puzzles 2", "puzzles 1"
@@ -28,6 +35,11 @@ class Card(msgspec.Struct):
     def due(self) -> float | None:
         """None once it has been learned."""
         return None if self.is_learned else self.memory.due if self.memory else 0.0
+
+    @property
+    def themes(self) -> tuple[str, ...]:
+        """Earlier releases stored none, so then they are read from the solution."""
+        return self.puzzle.themes or _themes_shown(self.puzzle)
 
 
 class Deck(msgspec.Struct):
@@ -62,6 +74,12 @@ def load_deck(library: Library) -> Deck:
 def save_deck(library: Library, deck: Deck) -> None:
     library.remember(_KEY, deck)
     library.forget(_KEY_1)
+
+
+@lru_cache(maxsize=MOST_CARDS)
+def _themes_shown(puzzle: Puzzle) -> tuple[str, ...]:
+    game = load_game(puzzle.game, files=False)
+    return themes_of(coaching_of(game), game.position(puzzle.position), puzzle.solution)
 
 
 def _replayed(due: float, stage: int) -> Memory:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from movegen.errors import InputError
 from uci_engine.study.repertoire import Line, Repertoire
 from uci_engine.study.repertoires import Repertoires, Title
+from uci_engine.table.state import State
 
 Leaver: TypeAlias = Literal["player", "opponent", "repertoire", "nobody"]
 """`repertoire` if it had no more moves, and `nobody` if the game stopped inside it."""
@@ -89,8 +90,21 @@ def describe(
         text = f"The game followed “{name}” to the end of a line, and went on with {played(ply)}."
     else:
         moves = [branch.move for branch in repertoire.branches(node)]
-        prepared = " or ".join(repertoire.labels(Line(game.start, game.moves[:ply]), moves))
+        prepared = repertoire.choice(Line(game.start, game.moves[:ply]), moves)
         text = f"{names[leaver == 'opponent']} left “{name}” with {played(ply)}. It has {prepared}."
     if detour is None:
         return text
     return f"{text} Earlier, {played(detour)} led out of it, and the game transposed back."
+
+
+def compare_played(repertoires: Repertoires, id: int, name: str) -> list[Comparison]:
+    """For a game in the library of the person who has this name. A game that is being played gets
+    no help."""
+    if not repertoires.titles():
+        return []
+    state = State(sheet := repertoires.library.sheet(id))
+    if state.is_contested:
+        return []
+    own = state.own_side(name)
+    game = Line(sheet.start, tuple(sheet.record().main_line))
+    return compare_game(repertoires, sheet.game, game, (0, 1) if own is None else (own,))

@@ -2,6 +2,7 @@
 failed comes back, at longer and longer intervals."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -18,14 +19,13 @@ from uci_engine.library.listing import Entry
 from uci_engine.library.scoresheet import START
 from uci_engine.library.settings import SettingsStore
 from uci_engine.study.background import SLICE_TIME, submit
-from uci_engine.study.deck import Card, Deck, load_deck, save_deck
+from uci_engine.study.deck import MOST_CARDS, Card, Deck, load_deck, save_deck
 from uci_engine.study.schedule import DAY, after_answer
 from uci_engine.system.workers import Job, Workers
 from uci_engine.table.adviser import borrow_reviewer
 from uci_engine.table.state import State, side_named
 
 _LATEST_GAMES = 200
-_MOST_CARDS = 500
 _LONGEST_INTERVAL = 60 * DAY
 """A puzzle that could wait for longer has been learned."""
 
@@ -58,8 +58,13 @@ class Practice:
         """Those that have come back, and then the new ones; of any theme by default."""
         now = time.time()
         due = [card for card in self.cards() if card.due is not None and card.due <= now]
-        wanted = (card for card in due if not theme or theme in card.puzzle.themes)
+        wanted = (card for card in due if not theme or theme in card.themes)
         return sorted(wanted, key=lambda card: card.memory is None)
+
+    def themes(self, but: int | None = None) -> list[tuple[str, int]]:
+        """How many that are due have each. The one being solved is left out, as it is a hint."""
+        others = (card for card in self.due() if card.id != but)
+        return Counter(theme for card in others for theme in card.themes).most_common()
 
     def card(self, id: int) -> Card:
         if not self._is_wanted(card := _find(self._deck(), id)):
@@ -70,6 +75,10 @@ class Practice:
         """The latest games that may still hold a puzzle. None is taken from a game in progress."""
         searched = self._deck().searched
         return [entry for entry in self._latest() if searched.get(entry.id, 0) < entry.plies]
+
+    def next_to_search(self, theme: str = "", stock: int = 1) -> Entry | None:
+        """None once so many puzzles are due, or no game is left."""
+        return next(iter(self.unsearched()), None) if len(self.due(theme)) < stock else None
 
     def search(self, entry: Entry) -> Future[None]:
         """Look at the next few moves of a game. Nothing goes on unless this is called again."""
@@ -167,7 +176,7 @@ class Practice:
         if any(twin.game == card.game or self._is_wanted(twin) for twin in twins):
             return
         card.id = max((each.id for each in deck.cards), default=0) + 1
-        if len(deck.cards) >= _MOST_CARDS:
+        if len(deck.cards) >= MOST_CARDS:
             deck.cards.remove(min(deck.cards, key=lambda each: each.due is not None))
         deck.cards.append(card)
 
@@ -196,7 +205,7 @@ def _find(deck: Deck, id: int) -> Card:
     raise InputError(f"there is no puzzle {id}")
 
 
-@lru_cache(maxsize=2 * _MOST_CARDS)
+@lru_cache(maxsize=2 * MOST_CARDS)
 def _mover(game: str, position: str) -> int:
     return load_game(game, files=False).position(position).mover
 

@@ -46,6 +46,11 @@ class Branch(msgspec.Struct, omit_defaults=True):
     deletion: int = 0
     """The number of the deletion that took it, if one has."""
 
+    @property
+    def remarks(self) -> str:
+        """A person reads and writes the preface and the comment as one."""
+        return f"{self.preface} {self.comment}".strip()
+
 
 class Node(msgspec.Struct, omit_defaults=True):
     mover: int
@@ -102,6 +107,10 @@ class Repertoire:
     @property
     def side(self) -> int:
         return self.graph.side
+
+    @property
+    def about(self) -> str:
+        return f"{self.game.rules.heading} as {self.game.rules.players[self.side]}"
 
     @property
     def starts(self) -> list[Start]:
@@ -192,6 +201,12 @@ class Repertoire:
             labels.append(f"{number} {board.play(move).text}")
             board.undo()
         return labels
+
+    def choice(self, line: Line, moves: Iterable[str]) -> str:
+        """Those labels as alternatives: "2. Nf3, Nc3 or c3". Empty if there is no move."""
+        labels = self.labels(line, moves)
+        texts = labels[:1] + [label.partition(" ")[2] for label in labels[1:]]
+        return " or ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
 
     # Changing
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from movegen.errors import FileError, InputError, quoted
 from uci_engine.formats.names import fold
 from uci_engine.library.library import Library
-from uci_engine.study.chapters import LONGEST_NAME
+from uci_engine.study.chapters import LONGEST_NAME, Chapters, merge, repertoire_of
 from uci_engine.study.repertoire import Graph, Repertoire
 
 MOST_REPERTOIRES = 200
@@ -68,12 +68,21 @@ class Repertoires:
 
     def add(self, name: str, repertoire: Repertoire) -> int:
         """With no name it is called after its game and side. A name that is taken gets a number."""
-        rules = repertoire.game.rules
-        name = _checked(name.strip() or f"{rules.heading} as {rules.players[repertoire.side]}")
+        name, game = _checked(name.strip() or repertoire.about), repertoire.graph.game
         with self._listing() as titles:
-            id = self._enter(titles, Title(0, name, rules.spec, repertoire.side, ""))
+            id = self._enter(titles, Title(0, name, game, repertoire.side, ""))
             self._store(titles, id, repertoire)
         return id
+
+    def keep(
+        self, chapters: Chapters, into: int | None, name: str = "", side: int | None = None
+    ) -> tuple[int, int]:
+        """In that repertoire, or else in a new one. Returns which, and how many moves are new."""
+        if into is None:
+            repertoire = repertoire_of(chapters.records, side)
+            return self.add(name or chapters.name, repertoire), repertoire.size
+        with self.editing(into) as repertoire:
+            return into, merge(repertoire, chapters.records)
 
     @contextmanager
     def editing(self, id: int) -> Iterator[Repertoire]:

@@ -15,7 +15,7 @@ from uci_engine.formats.games import is_record
 from uci_engine.formats.text import pasted, plain, read_text
 from uci_engine.library.library import LONGEST_PAGE
 from uci_engine.profile.profile import Profile
-from uci_engine.tui import files, help, palette
+from uci_engine.tui import files, help, palette, puzzles, repertoire
 from uci_engine.tui.arena import Arena
 from uci_engine.tui.dialogs import Cancelled, Notice, Paste
 from uci_engine.tui.library import LibraryDialog
@@ -100,6 +100,12 @@ class ZermeloApp(Shell):
 
     def action_tournament(self) -> None:
         self._travel(self._hold_tournament, "The tournament cannot be held")
+
+    def action_repertoires(self) -> None:
+        self._travel(partial(repertoire.browse, self), "That cannot be done")
+
+    def action_puzzles(self) -> None:
+        self._travel(partial(puzzles.practise, self))
 
     def action_preferences(self) -> None:
         self.push_screen(Preferences(self.profile))

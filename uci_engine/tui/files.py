@@ -27,7 +27,7 @@ def typed_path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
-def _existing_file(text: str) -> Path:
+def existing_file(text: str) -> Path:
     if not os.path.isfile(path := typed_path(text)):
         raise FileError(f"there is no file {quoted(str(path))}")
     return path
@@ -39,7 +39,7 @@ def _new_file(text: str) -> Path:
 
 async def open_file(app: Shell, spec: str) -> list[int]:
     question = f"A file of games, such as PGN, in {Path.cwd()} or with its folder:"
-    path = await app.push_screen_wait(Ask("Open a file", question, "", _existing_file))
+    path = await app.push_screen_wait(Ask("Open a file", question, "", existing_file))
     return await take_games(app, path, spec) if path else []
 
 

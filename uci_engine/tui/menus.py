@@ -63,6 +63,10 @@ MENUS: dict[str, list[Command]] = {
         Command("Comment on this move", "comment"),
         Command("Bring back what was deleted", "restore"),
         Command("Play on from here", "play_on"),
+        Command("Add this line to a repertoire", "add_to_repertoire"),
+        Command("Where it left the repertoire", "compare_with_repertoire"),
+        Command("Repertoires", "repertoires"),
+        Command("Puzzles", "puzzles"),
     ],
     "Tournament": [
         Command("New tournament", "tournament", "f8"),

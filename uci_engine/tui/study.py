@@ -1,11 +1,15 @@
 """Looking back at a game: stepping through it, its variations, the review and the analysis."""
 
+from contextlib import suppress
 from itertools import takewhile
 
 from textual import on
 
+from movegen.errors import InputError
 from uci_engine.coach import annotated
 from uci_engine.formats.games import format_game
+from uci_engine.study.departures import compare_played
+from uci_engine.study.repertoire import Line
 from uci_engine.table.commands import (
     Analyse,
     Comment,
@@ -21,10 +25,11 @@ from uci_engine.table.commands import (
 from uci_engine.table.snapshot import Move
 from uci_engine.table.table import Table
 from uci_engine.tui.commentary import earlier_moves
-from uci_engine.tui.dialogs import Ask, Choose, Confirm
+from uci_engine.tui.dialogs import Ask, Choose, Confirm, Notice
 from uci_engine.tui.files import save_as
 from uci_engine.tui.game_view import GameView
 from uci_engine.tui.move_list import MoveChosen, number_of
+from uci_engine.tui.repertoire import add_line
 
 _ANALYSIS_LINES = 3
 
@@ -34,6 +39,7 @@ class StudyView(GameView):
         super().__init__(table)
         self._sought: tuple[int, NextMistake] | None = None
         """A mistake that was asked for, and from which node, before the review had found one."""
+        self._is_over = bool(self.shown.outcome)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         shown = self.shown
@@ -44,6 +50,10 @@ class StudyView(GameView):
                 return bool(shown.review and shown.review.summary)
             case "next_variation" | "previous_variation":
                 return self._fork() is not None
+            case "add_to_repertoire":
+                return shown.cursor != 0
+            case "compare_with_repertoire":
+                return shown.source != "played" or bool(shown.outcome)
             case "restore":
                 return bool(shown.deleted)
             case "promote" | "prune":
@@ -120,6 +130,22 @@ class StudyView(GameView):
         written = "".join(letter if letter.isprintable() else " " for letter in move.comment)
         self.app.push_screen(Ask("Save a comment", question, written, str), keep)
 
+    # The repertoire
+
+    def action_add_to_repertoire(self) -> None:
+        moves = tuple(move.move for move in earlier_moves(self.shown))[::-1]
+        self.run_worker(add_line(self.app, self.table.game, Line(self.table.start, moves)))
+
+    def action_compare_with_repertoire(self) -> None:
+        with self.app.complaining():
+            text = self._departures() or "No repertoire of yours is for this game and side."
+            self.app.push_screen(Notice("The repertoire", text))
+
+    def _departures(self) -> str:
+        profile = self.app.profile
+        found = compare_played(profile.repertoires, self.table.id, profile.settings.name)
+        return "\n".join(each.text for each in found)
+
     # The coach
 
     def action_review(self) -> None:
@@ -139,6 +165,10 @@ class StudyView(GameView):
     def tick(self) -> None:
         super().tick()
         self._seek()
+        was_over, self._is_over = self._is_over, bool(self.shown.outcome)
+        with suppress(InputError):
+            if self._is_over and not was_over and (text := self._departures()):
+                self.app.tell(text)
 
     def _seek(self) -> None:
         shown, review = self.shown, self.shown.review

@@ -133,6 +133,14 @@ def test_chapters_keep_their_titles_and_their_starts_and_come_in_once():
         read_chapters(pasted("1. e5 *"))
 
 
+def test_a_slip_in_a_variation_is_told_and_its_words_are_kept():
+    chapters = read_chapters(pasted("1. e4 e5\n(1... c5 2. Nf4 d6) 2. Nf3 *"))
+    assert chapters.faults == [
+        "the pasted text:2: at move 2, illegal move 'Nf4'; from there the line is only a comment"
+    ]
+    assert "c5 {Nf4 d6}" in format_repertoire(repertoire_of(chapters.records), "")
+
+
 def test_deleting_spares_what_another_order_reaches_and_can_be_undone():
     repertoire = read(NIMZO)
     whole = format_repertoire(repertoire, "")
@@ -220,7 +228,7 @@ def test_only_its_own_sides_errors_are_unsound(open_shelf, workers):
     ("moves", "text"),
     [
         ("d2d4 g8f6 c2c4 g7g6 b1c3", "You left “N” with 2... g6. It has 2... e6."),
-        ("d2d4 g8f6 c1g5 e7e6", "Your opponent left “N” with 2. Bg5. It has 2. c4 or 2. Nf3."),
+        ("d2d4 g8f6 c1g5 e7e6", "Your opponent left “N” with 2. Bg5. It has 2. c4 or Nf3."),
         ("d2d4 g8f6", "The game never left “N”."),
         (
             "d2d4 e7e6 c2c4 g8f6 b1c3 f8b4 e2e3",
