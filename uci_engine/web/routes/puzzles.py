@@ -1,7 +1,6 @@
 """Puzzles from the visitor's own games. The solution stays here until it is found or given up."""
 
 import asyncio
-from collections import Counter
 
 import msgspec
 from aiohttp import web
@@ -12,6 +11,8 @@ from uci_engine.drawing.scenes import gesture_json, picture_of
 from uci_engine.formats.notation import notation_of
 from uci_engine.study.practice import Practice
 from uci_engine.web.site import Call, Json, answers
+
+_STOCK = 20
 
 routes = web.RouteTableDef()
 
@@ -30,15 +31,18 @@ class _Try(msgspec.Struct, frozen=True):
 async def next_puzzle(call: Call) -> object:
     """With none due, it looks through a few more moves. The page asks until it has an answer, so
     the search ends when the page is closed."""
-    site, practice, theme = call.site, call.profile.practice, call.query(_Choice).theme
-    await site.catalogue.games()
-    unsearched = await asyncio.to_thread(practice.unsearched)
-    if unsearched and not await asyncio.to_thread(practice.due, theme):
-        async with site.reviews.held(call.visitor.name):
-            if unsearched[0].game.partition(":")[0] in game_names():
-                await site.catalogue.prepare(load_game(unsearched[0].game, files=False))
-            await asyncio.wrap_future(practice.search(unsearched[0]))
-    return await asyncio.to_thread(_standing, practice, theme)
+    theme = call.query(_Choice).theme
+    await _look(call, theme, 1)
+    return await asyncio.to_thread(_standing, call.profile.practice, theme)
+
+
+@routes.post("/api/puzzles/{id}/others")
+@answers
+async def others(call: Call) -> object:
+    """While one is being solved the page asks for more to be found, to have themes to offer."""
+    has_looked = await _look(call, "", _STOCK)
+    themes = await asyncio.to_thread(call.profile.practice.themes, call.id)
+    return {"themes": themes, "is_complete": not has_looked}
 
 
 @routes.get("/api/puzzles/{id}")
@@ -52,6 +56,18 @@ async def puzzle(call: Call) -> object:
 @answers
 async def attempt(call: Call) -> object:
     return await asyncio.to_thread(_answer, call.profile.practice, call.id, await call.body(_Try))
+
+
+async def _look(call: Call, theme: str, stock: int) -> bool:
+    """Through a few more moves, if fewer puzzles than that are due. Says whether it did."""
+    site, practice = call.site, call.profile.practice
+    await site.catalogue.games()
+    if entry := await asyncio.to_thread(practice.next_to_search, theme, stock):
+        async with site.reviews.held(call.visitor.name):
+            if entry.game.partition(":")[0] in game_names():
+                await site.catalogue.prepare(load_game(entry.game, files=False))
+            await asyncio.wrap_future(practice.search(entry))
+    return bool(entry)
 
 
 def _standing(practice: Practice, theme: str) -> Json:
@@ -76,7 +92,7 @@ def _set(practice: Practice, id: int) -> Json:
         "played": card.played,
         "source": f"/game/{card.game}/review#{card.node}",
         "is_back": card.memory is not None,
-        "choices": Counter(it for due in practice.due() for it in due.puzzle.themes).most_common(),
+        "choices": practice.themes(id),
         **_shown(position),
     }
 
@@ -95,7 +111,7 @@ def _answer(practice: Practice, id: int, attempt: _Try) -> Json:
         "solved": answer.solved,
         "steps": steps,
         "returns": card.due,
-        "themes": card.puzzle.themes if answer.solved else (),
+        "themes": card.themes if answer.solved else (),
     }
 
 

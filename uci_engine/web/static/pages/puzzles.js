@@ -92,6 +92,44 @@ function nothingDue(later, returns, learned) {
   );
 }
 
+/**
+ * It fills up as more puzzles are found, which goes on while this one is being solved.
+ * @param {string} id @param {Puzzle["choices"]} known @param {string} theme
+ */
+function themeChooser(id, known, theme) {
+  const chooser = select([], "", { change: () => go(`/puzzles${query(chooser.value)}`) });
+  const element = field("Practise", chooser);
+  let isOpen = true;
+
+  /** @param {Puzzle["choices"]} counts */
+  function offer(counts) {
+    const labels = new Map([["", "Any theme"]]);
+    if (theme) labels.set(theme, theme);
+    for (const [name, due] of counts) labels.set(name, `${name} (${due} more)`);
+    chooser.replaceChildren(...select([...labels], theme).children);
+    element.hidden = labels.size < 2;
+  }
+
+  async function lookAhead() {
+    for (let isComplete = false; isOpen && !isComplete; ) {
+      const { themes, is_complete } = await ask("POST", `puzzles/${id}/others`);
+      isComplete = is_complete;
+      // A list that changed under the finger would choose another theme.
+      if (document.activeElement !== chooser) offer(themes);
+    }
+  }
+
+  offer(known);
+  // The puzzle is of use without it.
+  lookAhead().catch(() => {});
+  return {
+    element,
+    close() {
+      isOpen = false;
+    },
+  };
+}
+
 /** @param {string} id @param {Puzzle} puzzle @param {Game} game @param {string} theme @returns {Page} */
 function pose(id, puzzle, game, theme) {
   const { mover } = puzzle;
@@ -161,11 +199,7 @@ function pose(id, puzzle, game, theme) {
   }
 
   board.roles = game.roles;
-  /** @type {Pair<string>[]} */
-  const choices = puzzle.choices.map(([name, due]) => [name, `${name} (${due})`]);
-  const chooser = select([["", "Any theme"], ...choices], theme, {
-    change: () => go(`/puzzles${query(chooser.value)}`),
-  });
+  const chooser = themeChooser(id, puzzle.choices, theme);
   const panel = h(
     "section",
     { class: "panel stack sheet", "aria-label": "The puzzle" },
@@ -177,10 +211,10 @@ function pose(id, puzzle, game, theme) {
     ),
     verdict,
     buttons,
-    choices.length > 0 && field("Practise", chooser),
+    chooser.element,
   );
   const element = h("div", { class: "table" }, arena.element, panel);
   show(puzzle, null);
   board.allow(mover);
-  return { title: "Puzzle", element };
+  return { title: "Puzzle", element, close: chooser.close };
 }
