@@ -138,6 +138,7 @@ async def test_a_click_in_a_loaded_game_is_a_variation_and_saving_keeps_it_all(p
     async with running(profile) as pilot:
         screen = await open_game(pilot, *profile.import_games(ANNOTATED).ids)
         await pilot.press("pageup", "pageup")
+        await click_cell(pilot, "d2")
         await click_cell(pilot, "d4")
         await shows(pilot, "A variation.")
         await pilot.press("escape", "end")

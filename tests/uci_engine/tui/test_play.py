@@ -63,6 +63,7 @@ async def test_selection_shows_targets_without_colour_and_outlasts_a_grade(profi
         assert visible_text(pilot.app).count("•") == 2
         await pilot.press("escape")
         assert "•" not in visible_text(pilot.app)
+        await click_cell(pilot, "e2")
         await click_cell(pilot, "e4")
         await type_moves(pilot, "f6", "Qh5")
         assert "! ♚ !" in visible_text(pilot.app)
@@ -75,6 +76,7 @@ async def test_promotions_and_ambiguous_jumps_ask_and_a_pass_is_offered(profile)
         upright = screen.board.offset_of("a8")
         await pilot.click("#flip")
         assert screen.board.offset_of("h1") == upright
+        await click_cell(pilot, "a7")
         await click_cell(pilot, "a8")
         assert (await reach(pilot, Choose)).labels == ["Queen", "Rook", "Bishop", "Knight"]
         await pilot.press("down", "enter")
