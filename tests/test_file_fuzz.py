@@ -27,7 +27,7 @@ from uci_engine.engine.oracles import Query
 from uci_engine.formats.games import is_record, read_games
 from uci_engine.formats.text import pasted, read_text
 from uci_engine.games.chess.book import Book
-from uci_engine.library.files import Imported
+from uci_engine.library.importing import Imported
 from uci_engine.profile.profile import Profile
 from uci_engine.tournament import TournamentError
 from uci_engine.tournament.openings import read_openings

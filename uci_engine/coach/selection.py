@@ -37,7 +37,7 @@ def select(entries: Iterable[GameEntry], player: str | None) -> Selection:
     for players, count in pairings.items():
         games.update(dict.fromkeys(filter(None, players or ()), count))
     if not (names := frozenset(find_player(player, games))):
-        raise InputError(_refusal(player, games))
+        raise InputError(refusal(player, games))
     count = sum(count for players, count in pairings.items() if _may_hold(players, names))
     return Selection(count, first, names)
 
@@ -56,7 +56,7 @@ def _may_hold(players: tuple[str, ...] | None, names: frozenset[str]) -> bool:
     return players is None or not names.isdisjoint(players)
 
 
-def _refusal(player: str, games: Counter[str]) -> str:
+def refusal(player: str, games: Counter[str]) -> str:
     """It offers those who share most of the name, and then the busiest."""
     words = set(name_key(player).split())
     missing = {name: len(words - set(name_key(name).split())) for name in games}

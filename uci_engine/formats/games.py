@@ -83,7 +83,7 @@ def scan_games(
     last = None
     try:
         for file in text_files(source, largest, encoding=encoding, on_doubt=on_doubt):
-            for last in _entries(file, Recognizer(file.suffix, game)):
+            for last in entries_of(file, Recognizer(file.suffix, game)):
                 yield last
     except FileError as error:
         if last is None:
@@ -113,7 +113,7 @@ def write_games(path: Path, records: Iterable[Record]) -> None:
             file.write(format_game(record).encode(errors="replace"))
 
 
-def _entries(file: TextFile, recognizer: Recognizer) -> Iterator[GameEntry]:
+def entries_of(file: TextFile, recognizer: Recognizer) -> Iterator[GameEntry]:
     ahead, rest = list[tuple[int, str]](), file.lines
     try:
         ahead += islice(rest, _LINES_AHEAD)

@@ -29,6 +29,8 @@ class Notation:
     """With these the game is recognized in a file that does not name it."""
     opening_pattern: ClassVar[re.Pattern[str] | None] = None
     """First words that tell this game from one whose `move_pattern` fits them too."""
+    archiving: ClassVar[str] = "uci_engine.formats.archiving:Archiving"
+    """A subclass of `Archiving`, as `module:name`: what a library can do with this game alone."""
 
     def __init__(self, rules: "Rules[Any]") -> None:
         self.rules = rules

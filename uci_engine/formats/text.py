@@ -4,10 +4,13 @@ import codecs
 import gzip
 import io
 import re
+import shutil
+import sys
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias, cast
@@ -15,6 +18,11 @@ from typing import NamedTuple, TypeAlias, cast
 from bs4.dammit import UnicodeDammit
 
 from movegen.errors import FileError, excerpt, quoted
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 LARGEST_FILE = 250_000_000
 """Bytes, both as stored and unpacked."""
@@ -55,8 +63,15 @@ _BEFORE_GAME = re.compile(
 )
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\r\n|\r\n|\r|\n|\Z)")
 # Byte-order marks turn up in mid-file when files are joined, and DOS editors end with Ctrl-Z.
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_INVISIBLE = "\ufeff\u200b\x1a"
 _GAME_SUFFIXES = (".epd", ".fen", ".pdn", ".pgn")
+_PACKING = re.compile(r"\.(gz|zst)$")
+# lichess's files begin with a frame that holds only the length of the next.
+_ZSTD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
+_WIDE_ENCODINGS = "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"
+# Both in bytes.
+_BLOCK = 1 << 20
+_USUAL_GAME = 8192
 # What word processors and web pages make of spaces, hyphens and quotation marks.
 _PLAIN = str.maketrans(
     dict.fromkeys("\u00a0\u202f", " ")
@@ -72,6 +87,13 @@ class Upload(NamedTuple):
     data: bytes
 
 
+class Stream(NamedTuple):
+    """A file that is open already, such as standard input. It is read once, and left open."""
+
+    name: str
+    file: io.BufferedReader
+
+
 Source: TypeAlias = Path | Upload
 DoubtListener: TypeAlias = Callable[[str], object]
 
@@ -81,10 +103,16 @@ class TextFile(NamedTuple):
     """For messages: the path, followed by the member's name if it is in an archive."""
     lines: Iterator[tuple[int, str]]
     """Numbered from 1, and without their ends."""
+    blocks: Iterable[bytes] = ()
+    """The same text as UTF-8, many whole lines at a time. Only one of the two can be read."""
+
+    @classmethod
+    def of(cls, name: str, blocks: Iterable[bytes], first_line: int = 1) -> "TextFile":
+        return cls(name, _lines(name, blocks, first_line), blocks)
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.name)
 
     def entries(self) -> Iterator[tuple[int, str]]:
         """The lines that are neither blank nor comments, stripped and made `plain`."""
@@ -138,16 +166,30 @@ def read_text(source: Source, largest: int = LARGEST_FILE) -> str:
     return text
 
 
-def name_of(source: Source) -> str:
-    return source.name if isinstance(source, Upload) else str(source)
+def name_of(source: Source | Stream) -> str:
+    return source.name if isinstance(source, Upload | Stream) else str(source)
+
+
+def suffix_of(name: str) -> str:
+    """That of the file once it is unpacked."""
+    return PurePosixPath(_PACKING.sub("", name.lower())).suffix
 
 
 def not_text(name: str) -> FileError:
     return FileError(f"cannot read {name}: it has zero bytes, so is damaged or not a text file")
 
 
+@contextmanager
+def opened(path: Path) -> Iterator[Stream]:
+    """Raises `FileError`."""
+    with _Reader(str(path), 0, None, None):
+        file = path.open("rb")
+    with file:
+        yield Stream(str(path), file)
+
+
 def text_files(
-    source: Source,
+    source: Source | Stream,
     largest: int = LARGEST_FILE,
     *,
     encoding: str | None = None,
@@ -161,22 +203,41 @@ def text_files(
     """
     name = name_of(source)
     reader = _Reader(name, largest, encoding, on_doubt)
-    with reader:
-        stream = io.BufferedReader(
-            io.BytesIO(source.data) if isinstance(source, Upload) else io.FileIO(source)
-        )
-    with reader, stream:
-        reader.check_size(len(source.data) if isinstance(source, Upload) else source.stat().st_size)
-        if stream.peek(2).startswith(b"\x1f\x8b"):
-            yield TextFile(name, reader.lines(gzip.GzipFile(fileobj=stream)))
-        elif stream.peek(4).startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            with zipfile.ZipFile(stream) as archive:
+    with reader, ExitStack() as stack:
+        if isinstance(source, Stream):
+            stream = source.file
+        elif isinstance(source, Upload):
+            stream = io.BufferedReader(io.BytesIO(source.data))
+            reader.check_size(len(source.data))
+        else:
+            stream = stack.enter_context(source.open("rb"))
+            reader.check_size(source.stat().st_size)
+        signature = stream.peek(4)
+        if signature.startswith(b"\x1f\x8b"):
+            yield TextFile.of(name, reader.blocks(gzip.GzipFile(fileobj=stream)))
+        elif _ZSTD.match(signature):
+            yield TextFile.of(name, reader.blocks(zstd.ZstdFile(stream)))
+        elif signature.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            # An archive's list of contents is at its end.
+            whole = stream if stream.seekable() else stack.enter_context(tempfile.TemporaryFile())
+            if whole is not stream:
+                shutil.copyfileobj(stream, whole)
+            with zipfile.ZipFile(whole) as archive:
                 for member in _members(archive):
                     with archive.open(member) as unpacked:
-                        lines = reader.lines(cast(zipfile.ZipExtFile, unpacked))
-                        yield TextFile(f"{name}/{excerpt(member.filename, 200)}", lines)
+                        blocks = reader.blocks(cast(zipfile.ZipExtFile, unpacked))
+                        yield TextFile.of(f"{name}/{excerpt(member.filename, 200)}", blocks)
         else:
-            yield TextFile(name, reader.lines(stream))
+            yield TextFile.of(name, reader.blocks(stream))
+
+
+def _lines(name: str, blocks: Iterable[bytes], first: int) -> Iterator[tuple[int, str]]:
+    lines = chain.from_iterable(_LINE.finditer(block.decode()) for block in blocks)
+    for number, line in enumerate(lines, first):
+        if line.end(1) - line.start() > LONGEST_LINE:
+            cause = f"line {number} has more than {LONGEST_LINE} characters"
+            raise FileError(f"cannot read {name}: {cause}")
+        yield number, line[1]
 
 
 class _Reader:
@@ -188,12 +249,15 @@ class _Reader:
         self._name, self._largest, self._size = name, largest, 0
         self._encodings = ["utf-8", encoding or USUAL_CODE_PAGE]
         self._on_doubt = None if encoding else on_doubt
+        self._has_accents = False
+        """Whether a block was UTF-8, and not just ASCII."""
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        troubles = OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error
+        damage = zipfile.BadZipFile, zlib.error, zstd.ZstdError
+        troubles = OSError, EOFError, RuntimeError, ValueError, *damage
         if isinstance(error, troubles) and not isinstance(error, FileError):
             cause = getattr(error, "strerror", None) or str(error) or "it is cut short"
             raise FileError(f"cannot read {self._name}: {excerpt(cause, 200)}") from None
@@ -202,21 +266,45 @@ class _Reader:
         if size > self._largest:
             raise ValueError(f"it holds more than {self._largest / 1e6:g} MB")
 
-    def lines(self, stream: io.BufferedIOBase) -> Iterator[tuple[int, str]]:
+    def blocks(self, stream: io.BufferedIOBase) -> Iterator[bytes]:
         """A packed file that is cut short gives its whole lines, and fails only then."""
         with self:
-            data, is_whole = self._read(stream)
-            data = _mend_last_character(data)
-            cuts = chain([0], (cut.end() for cut in _BEFORE_GAME.finditer(data)), [len(data)])
-            games = (self._decode(data[start:end]) for start, end in pairwise(cuts) if end)
-            for number, line in enumerate(chain.from_iterable(map(_LINE.finditer, games)), 1):
-                if line.end(1) - line.start() > LONGEST_LINE:
-                    raise ValueError(f"line {number} has more than {LONGEST_LINE} characters")
-                yield number, _INVISIBLE.sub("", line[1])
-            if not is_whole:
-                raise EOFError
+            data, enough = bytearray(), _BLOCK
+            try:
+                while more := stream.read1(_BLOCK):
+                    # Neither a pipe nor a packed file tells its true size beforehand.
+                    self._size += len(more)
+                    self.check_size(self._size)
+                    if len(data) >= enough and (block := _take_block(data)):
+                        yield self._as_utf_8(block)
+                    elif len(data) > 4 * LONGEST_LINE:
+                        raise ValueError(f"a line has more than {LONGEST_LINE} characters")
+                    enough = max(enough, 2 * len(data)) if len(data) >= enough else enough
+                    data += more
+            except EOFError:
+                yield self._as_utf_8(bytes(data).rpartition(b"\n")[0])
+                raise EOFError from None
+            yield self._as_utf_8(_mend_last_character(bytes(data), self._has_accents))
+
+    def _as_utf_8(self, block: bytes) -> bytes:
+        if block.isascii():
+            return block.replace(b"\x1a", b"")
+        try:
+            text = block.decode()
+        except UnicodeDecodeError:
+            cuts = chain([0], (cut.end() for cut in _BEFORE_GAME.finditer(block)), [len(block)])
+            text = "".join(self._decode(block[start:end]) for start, end in pairwise(cuts))
+        else:
+            self._has_accents = True
+            if not any(letter in text for letter in _INVISIBLE):
+                return block
+        for letter in _INVISIBLE:
+            text = text.replace(letter, "")
+        return text.encode(errors="replace")
 
     def _decode(self, game: bytes) -> str:
+        if game.isascii():
+            return game.decode()
         reading = UnicodeDammit(game, user_encodings=self._encodings)
         text, encoding = reading.unicode_markup or "", reading.original_encoding
         if self._on_doubt and encoding and not encoding.startswith("utf"):
@@ -228,25 +316,36 @@ class _Reader:
             self._on_doubt = None
         return text
 
-    def _read(self, stream: io.BufferedIOBase) -> tuple[bytes, bool]:
-        """Neither a pipe nor a packed file tells its true size beforehand."""
-        data = io.BytesIO()
-        try:
-            while block := stream.read1(1 << 20):
-                self._size += data.write(block)
-                self.check_size(self._size)
-        except EOFError:
-            return data.getvalue().rpartition(b"\n")[0], False
-        return data.getvalue(), True
+
+def _take_block(data: bytearray) -> bytes:
+    """Removes all that is before the last game; or if none can be seen, before the last line."""
+    for start in (len(data) - _USUAL_GAME, 0):
+        if cuts := [cut.end() for cut in _BEFORE_GAME.finditer(data, start)]:
+            return _take(data, cuts[-1])
+    wide = next((it for it in _WIDE_ENCODINGS if data.startswith("\ufeff".encode(it))), None)
+    for letter in "\n\r":
+        line_end, at = letter.encode(wide or "ascii"), len(data) - 1
+        while (at := data.rfind(line_end, 0, at)) > 0:
+            if at % len(line_end) == 0:
+                block = _take(data, at + len(line_end))
+                data[:0] = "\ufeff".encode(wide) if wide else b""
+                return block
+    return b""
 
 
-def _mend_last_character(data: bytes) -> bytes:
+def _take(data: bytearray, length: int) -> bytes:
+    block = bytes(memoryview(data)[:length])
+    del data[:length]
+    return block
+
+
+def _mend_last_character(data: bytes, has_accents: bool) -> bytes:
     """UTF-8 that is cut short in mid-character is still UTF-8. Only its earlier characters can
     tell it from a code page's text that ends in an accented letter."""
     if not data[-1:].isascii():
         with suppress(UnicodeDecodeError):
             text, length = codecs.utf_8_decode(data)
-            if length < len(data) and not text.isascii():
+            if length < len(data) and (has_accents or not text.isascii()):
                 return data[:length] + "\N{REPLACEMENT CHARACTER}".encode()
     return data
 

@@ -54,7 +54,7 @@ _HEADING = re.compile(
 )
 _DRAUGHTS_MOVE = re.compile(r"\d\d?[-x:]\d")
 _NEXT_NUMBER = re.compile(r"\s*\d+ ?\.")
-_USUAL_TAGS = {
+USUAL_TAGS = {
     name.lower(): name
     for name in (
         *("Event", "Site", "Date", "Round", "White", "Black", "Result", "WhiteElo", "BlackElo"),
@@ -251,7 +251,7 @@ class _Splitter:
         self._begin_moves().is_numbered = True
 
     def _add_tag(self, name: str, value: str) -> None:
-        name = _USUAL_TAGS.get(name.lower(), name)
+        name = USUAL_TAGS.get(name.lower(), name)
         value = re.sub(r'\\(["\\])', r"\1", value)
         if name in _NOTATION_TAGS:
             value = plain(value).strip()

@@ -1,1 +1,28 @@
-"""The SQLite file that keeps a person's games, tournaments and settings."""
+"""A person's games, and any number of other people's: importing, searching and exploring them."""
+
+from uci_engine.library.explorer import Branch, Explored, explore
+from uci_engine.library.filters import Filter
+from uci_engine.library.folder import open_library
+from uci_engine.library.importing import Imported, import_games
+from uci_engine.library.library import Library
+from uci_engine.library.listing import Entry, Page
+from uci_engine.library.searching import Found, collections, export_games, game_ids, games, search
+
+__all__ = [
+    "Branch",
+    "Entry",
+    "Explored",
+    "Filter",
+    "Found",
+    "Imported",
+    "Library",
+    "Page",
+    "collections",
+    "explore",
+    "export_games",
+    "game_ids",
+    "games",
+    "import_games",
+    "open_library",
+    "search",
+]

@@ -63,6 +63,17 @@ class Database:
                 yield db
 
     @contextmanager
+    def reading(self) -> Iterator[None]:
+        """All that is read meanwhile is of one moment. Nothing may be written."""
+        with self._access() as db:
+            if db.in_transaction:
+                yield
+                return
+            db.execute("BEGIN")
+            with db:
+                yield
+
+    @contextmanager
     def _access(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explaining():
             if self._path and not (self._depth or self._is_closed):
@@ -95,10 +106,10 @@ class Database:
         if not self._is_damaged or sys.platform == "win32":
             self._db.close()
         with closing(self._db):
-            self._is_damaged = True  # Until there is a connection again.
-            self._db, self._is_damaged = self._connect(create=create), False
+            is_suspect, self._is_damaged = self._is_damaged, True  # Until there is a connection.
+            self._db, self._is_damaged = self._connect(create=create, is_suspect=is_suspect), False
 
-    def _connect(self, *, create: bool) -> sqlite3.Connection:
+    def _connect(self, *, create: bool, is_suspect: bool = False) -> sqlite3.Connection:
         path = self._path
         if not path or not (create or path.exists()):
             self._inode = None
@@ -106,7 +117,7 @@ class Database:
         path.parent.mkdir(parents=True, exist_ok=True)
         # SQLite does not wait for another process while it changes the kind of journal.
         with FileLock(path.with_suffix(".lock")):
-            version = salvage.examine(path) if path.exists() else 0
+            version = salvage.examine(path, thoroughly=is_suspect) if path.exists() else 0
             if version and version > schema.VERSION:
                 raise FileError(f"{path} is from a newer release of Zermelo")
             damaged = salvage.set_aside(path) if version is None else None

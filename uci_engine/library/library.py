@@ -4,26 +4,39 @@ What is deleted is only marked so, and can be restored until it is erased.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+import numpy as np
 
 from movegen.errors import FileError, InputError
+from movegen.jit import Array
+from uci_engine.formats.record import Record
+from uci_engine.library.catalog import DELETED, LISTED, Catalog, foremost, key_of, packed_entry
 from uci_engine.library.database import Database
-from uci_engine.library.listing import ENTRY_COLUMNS, Entry, Page, entry_of, search_words
+from uci_engine.library.listing import (
+    ENTRY_COLUMNS,
+    MINE,
+    Entry,
+    Page,
+    entry_of,
+    search_words,
+    sheet_of,
+)
 from uci_engine.library.schema import insert_game, update_game
 from uci_engine.library.scoresheet import Scoresheet
+from uci_engine.library.shelf import Changed, Shelf
 from uci_engine.library.tournaments import TournamentEntry
+from uci_engine.library.volumes import Volume
 
 LONGEST_PAGE = 1000
 
 _Kept = TypeVar("_Kept")
 _LARGEST_INTEGER = 2**63 - 1
-_MOST_ALIKE = 8
-"""Versions of one game that are compared with another, so that an import takes linear time."""
+_NAMED = "id IN (SELECT value FROM json_each(?))"
 
 
 class Stamp(NamedTuple):
@@ -41,6 +54,7 @@ class Row(NamedTuple):
     tournament: int | None
     updated: float
     deleted: float | None
+    collection: str
 
 
 class Library:
@@ -52,20 +66,27 @@ class Library:
         most_bytes: int | None = None,
         admit: Callable[[], None] | None = None,
     ) -> None:
-        self._database, self._most_bytes = Database(path, admit), most_bytes
-        self._rows = self._database.rows
+        self.database, self._most_bytes = Database(path, admit), most_bytes
+        self.shelf, self._rows = Shelf(self.database), self.database.rows
+        self._catalog: Catalog | None = None
+
+    def __enter__(self) -> "Library":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def transaction(self) -> AbstractContextManager[object]:
-        return self._database.transaction()
+        return self.database.transaction()
 
     # Games
 
     def add(self, sheet: Scoresheet, **columns: Any) -> int:
         """The new game's number. `columns` are those of a `Row`."""
-        with self._database.transaction() as db:
+        with self.database.transaction() as db:
             self.check_room()
             return insert_game(db, sheet, {"updated": time.time()} | columns)
 
@@ -74,35 +95,38 @@ class Library:
 
         A game from which something has been taken since it came in does not stand for it."""
         with self.transaction():
-            if known := self.holder(sheet, fingerprint):
-                self._rows("UPDATE games SET deleted = NULL WHERE id = ?", known.id)
+            if (known := self.find(fingerprint=fingerprint)) and self.holds(known.id, sheet):
+                self.restore(known.id)
                 return known.id, known.deleted is not None
             self._rows("UPDATE games SET fingerprint = NULL WHERE fingerprint = ?", fingerprint)
             return self.add(sheet, fingerprint=fingerprint), True
 
-    def holder(self, sheet: Scoresheet, fingerprint: bytes | None) -> Row | None:
-        """The imported game that has all that this one has.
-
-        A fingerprint is of a record as it was read, and another release may read it otherwise."""
-        same = self._listed("fingerprint = ?", fingerprint)
-        alike = self._listed(
-            "likeness = ? AND deleted IS NULL ORDER BY id LIMIT ?", sheet.likeness, _MOST_ALIKE
-        )
-        rows = same + alike * (sheet.source == "imported")
-        return next((row for row in rows if self.holds(row.id, sheet)), None)
-
     def save(self, id: int, sheet: Scoresheet, position: str | None, *, moved: bool) -> None:
         """`moved` brings the game to the top of the list."""
         columns = {"position": position} | ({"updated": time.time()} if moved else {})
-        with self._database.transaction() as db:
+        with self.database.transaction() as db:
+            if packed := self._packed(id):
+                volume, place, deleted = packed
+                updated = float(volume.heads["updated"][place])
+                row = {"id": id, "key": key_of(id, updated), "updated": updated, "copy": volume.id}
+                row |= {"deleted": deleted or None, "collection": volume.collection}
+                insert_game(db, self.sheet(id), row)
             update_game(db, id, sheet, columns)
 
     def sheet(self, id: int) -> Scoresheet:
         """Of a deleted game too."""
+        with self.database.reading():
+            if packed := self._packed(id):
+                return sheet_of(self.shelf.record(*packed[:2]))
         try:
             return msgspec.json.decode(self._one("sheet", "sheets", id)[0], type=Scoresheet)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise FileError(f"this release cannot read game {id}: {error}") from None
+
+    def record(self, id: int) -> Record:
+        with self.database.reading():
+            packed = self._packed(id)
+            return self.shelf.record(*packed[:2]) if packed else self.sheet(id).record()
 
     def holds(self, id: int, sheet: Scoresheet) -> bool:
         with suppress(InputError):
@@ -110,10 +134,33 @@ class Library:
         return False
 
     def entry(self, id: int) -> Entry:
-        return entry_of(*self._undeleted(ENTRY_COLUMNS, "games", id))
+        with self.database.reading():
+            if packed := self._packed(id):
+                _refuse_deleted("games", id, packed[2] or None)
+                return packed_entry(*packed[:2])
+            return entry_of(*self._undeleted(ENTRY_COLUMNS, "games", id))
 
     def stamp(self, id: int) -> Stamp:
-        return Stamp(*self._undeleted("key, revision", "games", id))
+        with self.database.reading():
+            if packed := self._packed(id):
+                volume, place, deleted = packed
+                _refuse_deleted("games", id, deleted or None)
+                return Stamp(key_of(id, float(volume.heads["updated"][place])), 0)
+            return Stamp(*self._undeleted("key, revision", "games", id))
+
+    def catalog(self) -> Catalog:
+        """Of the volumes as they are now. Rows that have changed may have no copy in it."""
+        with self.database.reading():
+            ((edition,),) = self._rows("SELECT token FROM edition")
+            if not self._catalog or self._catalog.edition != edition:
+                self._catalog = Catalog(edition, self.shelf, self.database)
+            return self._catalog
+
+    def consult(self, ask: Callable[[], _Kept]) -> _Kept:
+        """Asks again, if another thread or process has replaced a volume meanwhile."""
+        with suppress(Changed):
+            return ask()
+        return ask()
 
     def find(self, *, key: str | None = None, fingerprint: bytes | None = None) -> Row | None:
         found = self._listed(
@@ -121,8 +168,8 @@ class Library:
         )
         return found[0] if found else None
 
-    def all_games(self) -> list[Row]:
-        """Deleted ones too, but no blank board."""
+    def all_rows(self) -> list[Row]:
+        """Those that have rows: deleted ones too, but no blank board."""
         return self._listed("words IS NOT NULL ORDER BY id")
 
     def page(
@@ -136,43 +183,85 @@ class Library:
         *,
         deleted: bool = False,
     ) -> Page:
-        """The games whose players, tags or result hold all of `words`, latest first."""
+        """One's own games whose players, tags or result hold all of `words`, latest first. The
+        deleted ones are of every collection."""
         equal = {"name": game, "in_progress": in_progress, "tournament": tournament}
+        equal["collection"] = None if deleted else MINE
         tests = [(f"{column} = ?", value) for column, value in equal.items() if value is not None]
         tests += [("instr(words, ?)", word) for word in search_words(words)]
         where = " AND ".join(["words IS NOT NULL", _shelf(deleted), *(test for test, _ in tests)])
-        values = [value for _, value in tests]
-        limit, offset = max(0, min(limit, LONGEST_PAGE)), max(0, min(offset, _LARGEST_INTEGER))
-        rows = self._rows(
-            f"SELECT {ENTRY_COLUMNS} FROM games WHERE {where}"
-            f" ORDER BY {'deleted' if deleted else 'updated'} DESC, id DESC LIMIT ? OFFSET ?",
-            *values,
-            limit,
-            offset,
-        )
-        total = len(rows)
-        if offset or total == limit:
-            ((total,),) = self._rows(f"SELECT count(*) FROM games WHERE {where}", *values)
-        return Page([entry_of(*row) for row in rows], total)
+        values, age = [value for _, value in tests], "deleted" if deleted else "updated"
+        limit = max(0, min(limit, LONGEST_PAGE))
+        end = max(0, min(offset, _LARGEST_INTEGER - limit)) + limit
+
+        def ask() -> Page:
+            query = f"SELECT {age}, id, NULL FROM games WHERE {where} ORDER BY 1 DESC, 2 DESC"
+            found = self._rows(f"{query} LIMIT ?", *values, end)
+            total = len(found)
+            if total == end:
+                ((total,),) = self._rows(f"SELECT count(*) FROM games WHERE {where}", *values)
+            packed: dict[int, Entry] = {}
+            if not (in_progress or tournament) and self._has_volumes(None if deleted else MINE):
+                catalog = self.catalog()
+                is_wanted = (catalog.states == (DELETED if deleted else LISTED)) & ~catalog.has_row
+                is_wanted &= catalog.of_game(game) & (deleted or catalog.in_collection(MINE))
+                places = np.flatnonzero(is_wanted & catalog.with_words(words, is_wanted))
+                ages, total = catalog.column(age)[places], total + len(places)
+                first = foremost(ages, catalog.ids[places], end)
+                columns = ages[first], catalog.ids[places[first]], places[first]
+                found += zip(*(column.tolist() for column in columns), strict=True)
+                found.sort(key=lambda each: each[:2], reverse=True)
+                shown = (each for each in found[end - limit : end] if each[2] is not None)
+                packed = {id: packed_entry(*catalog.locate(place)) for _, id, place in shown}
+            ids = [id for _, id, _ in found[end - limit : end]]
+            entries = packed | self.row_entries(ids)
+            return Page([entries[id] for id in ids if id in entries], total)
+
+        return self.consult(ask)
+
+    def row_entries(self, ids: Sequence[int]) -> dict[int, Entry]:
+        """For those of the games that have rows."""
+        rows = self._rows(f"SELECT {ENTRY_COLUMNS} FROM games WHERE {_NAMED}", str(list(ids)))
+        return {row[0]: entry_of(*row) for row in rows}
 
     def delete(self, id: int) -> None:
         self.stamp(id)
-        self._write("UPDATE games SET deleted = ? WHERE id = ?", time.time(), id)
+        self.delete_many([id])
 
     def restore(self, id: int) -> None:
-        self._one("id", "games", id)
-        self._write("UPDATE games SET deleted = NULL WHERE id = ?", id)
+        self._check_known(id)
+        self.restore_many([id])
 
     def erase(self, id: int) -> None:
         """For good, if it has been deleted."""
-        self._one("id", "games", id)
-        self._erase_games("id = ?", id)
+        self._check_known(id)
+        self.erase_many([id])
+
+    def delete_many(self, ids: Iterable[int]) -> None:
+        self._mark(np.fromiter(ids, np.int64), time.time())
+
+    def restore_many(self, ids: Iterable[int]) -> None:
+        self._mark(np.fromiter(ids, np.int64), 0)
+
+    def erase_many(self, ids: Iterable[int]) -> None:
+        """For good, those of them that have been deleted."""
+        erased = np.intersect1d(np.fromiter(ids, np.int64), self.deleted_ids())
+        self.shelf.erase(erased)
+        with self.transaction():
+            for table in ("sheets", "games"):
+                self._rows(f"DELETE FROM {table} WHERE {_NAMED}", str(erased.tolist()))
 
     def erase_deleted(self) -> None:
         """Every deleted game and tournament, for good."""
-        with self.transaction():
-            self._erase_games("TRUE")
-            self._rows("DELETE FROM tournaments WHERE deleted IS NOT NULL")
+        self.erase_many(self.deleted_ids())
+        self._write("DELETE FROM tournaments WHERE deleted IS NOT NULL")
+
+    def deleted_ids(self) -> Array:
+        with self.database.reading():
+            rows = [id for (id,) in self._rows("SELECT id FROM games WHERE deleted IS NOT NULL")]
+            marked = self.shelf.volumes("deleted IS NOT NULL")
+            packed = [volume.ids[deleted > 0] for volume, deleted in marked if deleted.max() > 0]
+        return np.concatenate([np.array(rows, np.int64), *packed])
 
     @property
     def size(self) -> int:
@@ -185,7 +274,12 @@ class Library:
 
     @property
     def is_empty(self) -> bool:
-        tables = "games WHERE words IS NOT NULL", "tournaments", "memory"
+        tables = (
+            "games WHERE words IS NOT NULL",
+            "volumes WHERE NOT is_copy",
+            "tournaments",
+            "memory",
+        )
         return not any(self._rows(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
 
     def check_room(self) -> None:
@@ -201,7 +295,7 @@ class Library:
             "INSERT INTO tournaments (id, summary) VALUES (?, ?)"
             " ON CONFLICT (id) DO UPDATE SET summary = excluded.summary"
         )
-        with self._database.transaction() as db:
+        with self.database.transaction() as db:
             added = db.execute(upsert, [entry.id or None, msgspec.json.encode(entry)]).lastrowid
             return entry.id or added or 0
 
@@ -240,7 +334,7 @@ class Library:
         """For good, if it has been deleted, with those of its games that have been."""
         if self._one("deleted", "tournaments", id)[0] is not None:
             with self.transaction():
-                self._erase_games("tournament = ?", id)
+                self.erase_many(row.id for row in self.games_of(id))
                 self._rows("DELETE FROM tournaments WHERE id = ?", id)
 
     # Anything else
@@ -269,11 +363,25 @@ class Library:
         with self.transaction():
             self._rows(query, *values)
 
-    def _erase_games(self, test: str, *values: object) -> None:
-        games = f"games WHERE deleted IS NOT NULL AND {test}"
+    def _packed(self, id: int) -> tuple[Volume, int, float] | None:
+        """As `Shelf.find`, unless the game has a row."""
+        if 0 < id <= _LARGEST_INTEGER and not self._rows("SELECT 1 FROM games WHERE id = ?", id):
+            return self.shelf.find(id)
+        return None
+
+    def _check_known(self, id: int) -> None:
+        if not self._packed(id):
+            self._one("id", "games", id)
+
+    def _has_volumes(self, collection: str | None) -> bool:
+        query = "SELECT 1 FROM volumes WHERE NOT is_copy AND collection = coalesce(?, collection)"
+        return bool(self._rows(f"{query} LIMIT 1", collection))
+
+    def _mark(self, ids: Array, moment: float) -> None:
+        update = f"UPDATE games SET deleted = ? WHERE {_shelf(not moment)} AND {_NAMED}"
         with self.transaction():
-            self._rows(f"DELETE FROM sheets WHERE id IN (SELECT id FROM {games})", *values)
-            self._rows(f"DELETE FROM {games}", *values)
+            self._rows(update, moment or None, str(ids.tolist()))
+            self.shelf.mark(ids, moment)
 
     def _listed(self, test: str, *values: object) -> list[Row]:
         query = f"SELECT {', '.join(Row._fields)} FROM games WHERE {test}"
@@ -281,8 +389,7 @@ class Library:
 
     def _undeleted(self, columns: str, table: str, id: int) -> Any:
         deleted, *values = self._one(f"deleted, {columns}", table, id)
-        if deleted is not None:
-            raise InputError(f"{_noun(table)} {id} has been deleted, and can be brought back")
+        _refuse_deleted(table, id, deleted)
         return values
 
     def _one(self, columns: str, table: str, id: int) -> Any:
@@ -290,6 +397,11 @@ class Library:
         if 0 < id <= _LARGEST_INTEGER and (rows := self._rows(query, id)):
             return rows[0]
         raise InputError(f"there is no {_noun(table)} {id} in the library")
+
+
+def _refuse_deleted(table: str, id: int, deleted: float | None) -> None:
+    if deleted is not None:
+        raise InputError(f"{_noun(table)} {id} has been deleted, and can be brought back")
 
 
 def _noun(table: str) -> str:

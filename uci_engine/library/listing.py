@@ -1,5 +1,6 @@
 """What a list shows of a game, and the text in which a search looks."""
 
+import hashlib
 import re
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -9,15 +10,20 @@ import msgspec
 from movegen.errors import InputError, excerpt
 from uci_engine.formats.names import fold
 from uci_engine.formats.notation import notation_of
-from uci_engine.formats.record import Outcome
+from uci_engine.formats.packed import Packed, pack
+from uci_engine.formats.record import Outcome, Record, line_of
 from uci_engine.library.scoresheet import START, Scoresheet, Source
+from uci_engine.library.seats import Seat
 
+MINE = "mine"
+"""The collection of one's own games."""
 ENTRY_COLUMNS = (
     "id, game, first, second, source, result, plies, date, event, in_progress, position, last,"
-    " updated, key"
+    " updated, key, collection"
 )
 
 _LONGEST_NAME = 200
+_LONGEST_SEATED_NAME = 100
 _MOST_WORDS = 16
 _DATE_MARK = re.compile(r"(?<=\d)\.(?=[\d?])")
 
@@ -42,6 +48,9 @@ class Entry(msgspec.Struct, frozen=True):
     updated: float
     key: str
     """Unlike `id`, it is never that of another game, in this library or any other."""
+    collection: str
+    ratings: tuple[int, int] = (0, 0)
+    """0 for one that is not known. Only a search gives them."""
 
 
 class Page(msgspec.Struct, frozen=True):
@@ -88,6 +97,7 @@ def summary(sheet: Scoresheet) -> dict[str, Any]:
     in_progress = (sheet.source == "played" or has_engine) and not (outcome or sheet.is_fixed)
     shown = wording.title, _pairing(wording, first, second, sheet.source), result
     words = [sheet.game, *shown, "unfinished playing" * in_progress, *sheet.tags.values()]
+    outlined = sheet.start, sheet.tags, first, second, result, sheet.main_moves()
     return {
         "name": sheet.game.partition(":")[0],
         "game": sheet.game,
@@ -100,26 +110,46 @@ def summary(sheet: Scoresheet) -> dict[str, Any]:
         "source": sheet.source,
         "in_progress": in_progress,
         "last": sheet.nodes[sheet.head].move,
-        "likeness": sheet.likeness if sheet.source == "imported" else None,
+        "likeness": hashlib.blake2b(msgspec.json.encode(outlined), digest_size=16).digest(),
         # A board with which nothing has been done has an address, but is in no list.
         "words": None if sheet.is_blank else searchable(" ".join(words)),
     }
 
 
+def outline(sheet: Scoresheet) -> Packed:
+    """All that a search looks at. A game that was played here is known by its seats."""
+    wording, tags = wording_of(sheet.game), sheet.tags
+    if sheet.source != "imported":
+        tags = tags | dict(zip(wording.player_tags, _players(sheet, wording), strict=True))
+    result = Outcome.win_for(sheet.outcome.winner) if sheet.outcome else None
+    return pack(Record(sheet.game, sheet.start, line_of(sheet.main_moves()), result, tags), 0)
+
+
+def sheet_of(record: Record) -> Scoresheet:
+    """As an imported game."""
+    names = (record.tags.get(tag, "").strip("?") for tag in wording_of(record.game).player_tags)
+    first, second = (Seat(name=excerpt(name, _LONGEST_SEATED_NAME)) for name in names)
+    return Scoresheet.of(record, (first, second), "imported")
+
+
 def entry_of(id: int, game: str, first: str, second: str, source: Source, *rest: Any) -> Entry:
     """From `ENTRY_COLUMNS`."""
-    result, plies, date, event, in_progress, position, last, updated, key = rest
+    result, plies, date, event, in_progress, position, last, updated, key, collection = rest
     wording = wording_of(game)
     names = wording.title, (first, second), _pairing(wording, first, second, source)
     facts = result, plies, date, event, bool(in_progress), position, last, updated, key
-    return Entry(id, game, *names, source, *facts)
+    return Entry(id, game, *names, source, *facts, collection)
+
+
+def shown_name(name: str) -> str:
+    return excerpt(name.strip("?"), _LONGEST_NAME)
 
 
 def _players(sheet: Scoresheet, wording: Wording) -> tuple[str, str]:
     """Handing a side of a recorded game to an engine does not change who played it."""
     tags = sheet.tags if sheet.is_fixed else {}
     first, second = (
-        excerpt(tags.get(tag, seat.title).strip("?"), _LONGEST_NAME)
+        shown_name(tags.get(tag, seat.title))
         for tag, seat in zip(wording.player_tags, sheet.seats, strict=True)
     )
     return first, second

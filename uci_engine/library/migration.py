@@ -16,7 +16,7 @@ from movegen.errors import FileError, InputError
 from uci_engine.catalogue.registry import DEFAULT_GAME
 from uci_engine.formats.saved import read_saved
 from uci_engine.formats.text import read_text
-from uci_engine.library.files import import_games, sheet_of_saved
+from uci_engine.library.importing import import_games, sheet_of_saved
 from uci_engine.library.library import Library
 from uci_engine.library.scoresheet import date_tag
 from uci_engine.library.settings import SettingsStore

@@ -11,29 +11,49 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from uci_engine.library import schema
 from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.tournaments import TournamentEntry
+from uci_engine.library.volumes import CHECK_BYTES, HEADS, PARTS, PRINTS, heads_in, if_sound
 
 _DAMAGE_CODES = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-_KEPT_COLUMNS = "key", "fingerprint", "tournament", "updated", "deleted"
+_KEPT_COLUMNS = "key", "fingerprint", "tournament", "updated", "deleted", "collection"
 _WIDEST_GAP = 20_000
 """Rows in succession that cannot be read, after which the rest of a table is given up."""
 _READING_FAULTS = sqlite3.Error, ValueError, OverflowError
+_QUICKLY_READ = 20_000_000
+"""Bytes. In a larger file, damage to the volumes is found only when they are read."""
+
+
+class Damage(sqlite3.DatabaseError):
+    """To what the file holds, where SQLite sees none."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
 
 
 def is_damage(error: Exception) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES
 
 
-def examine(path: Path) -> int | None:
+def examine(path: Path, *, thoroughly: bool) -> int | None:
     """The file's version, or None if it is damaged. Nothing is written to it."""
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
             db.text_factory = bytes
-            is_sound = db.execute("PRAGMA quick_check(1)").fetchone() == (b"ok",)
-            return int(db.execute("PRAGMA user_version").fetchone()[0]) if is_sound else None
+            db.execute("BEGIN")
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            checks = ["1"]
+            if version == schema.VERSION and not thoroughly and path.stat().st_size > _QUICKLY_READ:
+                checks = ["games", "sheets", "tournaments", "memory", "volumes"]
+            is_sound = all(
+                db.execute(f"PRAGMA quick_check({each})").fetchone() == (b"ok",) for each in checks
+            )
+            if is_sound and version == schema.VERSION and checks == ["1"]:
+                volumes = db.execute("SELECT id FROM volumes").fetchall()
+                is_sound = all(_part(db, id, kind) for (id,) in volumes for kind in range(PRINTS))
+            return int(version) if is_sound else None
     except sqlite3.Error as error:
         if is_damage(error) or "unsupported file format" in str(error):
             return None
@@ -67,7 +87,37 @@ def salvage(damaged: Path, into: sqlite3.Connection) -> int:
             except sqlite3.Error:
                 return 0
             _copy_rows(db, into, version)
-    return int(into.execute("SELECT count(*) FROM games WHERE words IS NOT NULL").fetchone()[0])
+            ids = _copy_volumes(db, into) if version >= schema.FIRST_WITH_VOLUMES else []
+    (highest,) = into.execute("SELECT coalesce(max(high), 0) FROM volumes").fetchone()
+    schema.set_last_id(into, max(highest, schema.last_id(into)))
+    rows = into.execute("SELECT id FROM games WHERE words IS NOT NULL").fetchall()
+    return len(np.unique(np.concatenate([*ids, [id for (id,) in rows]])))
+
+
+def _copy_volumes(db: sqlite3.Connection, into: sqlite3.Connection) -> list[Any]:
+    """Returns the numbers of each one's games. A lost index is made again when it is needed."""
+    ids = []
+    for row in _readable(db, "volumes"):
+        with suppress(*_READING_FAULTS, TypeError, KeyError):
+            parts = {kind: part for kind in range(PARTS) if (part := _part(db, row["id"], kind))}
+            if row["is_copy"] or not parts.keys() >= {*range(PRINTS)}:
+                continue
+            numbers = heads_in(parts[HEADS][:-CHECK_BYTES])["number"] + row["base"]
+            deleted = np.frombuffer(row["deleted"] or bytes(8 * len(numbers)))
+            ids.append(numbers[deleted >= 0])
+            del row["place"]
+            into.execute(f"INSERT INTO volumes VALUES (:{', :'.join(row)})", row)
+            stored = ((row["id"] * PARTS + kind, part) for kind, part in parts.items())
+            into.executemany("INSERT INTO parts VALUES (?, ?)", stored)
+    return ids
+
+
+def _part(db: sqlite3.Connection, volume: int, kind: int) -> bytes | None:
+    """With its check, if it is sound."""
+    with suppress(*_READING_FAULTS):
+        for (data,) in db.execute("SELECT data FROM parts WHERE id = ?", [volume * PARTS + kind]):
+            return data if if_sound(data, kind) is not None else None
+    return None
 
 
 def _copy_rows(db: sqlite3.Connection, into: sqlite3.Connection, version: int) -> None:
@@ -76,7 +126,8 @@ def _copy_rows(db: sqlite3.Connection, into: sqlite3.Connection, version: int) -
         with suppress(*_READING_FAULTS, TypeError, IndexError):
             sheet = msgspec.json.decode(row["sheet"], type=Scoresheet)
             known = listed.get(row["id"], {"updated": time.time()})
-            columns = {name: known.get(name) for name in _KEPT_COLUMNS} | {"id": row["id"]}
+            columns = {name: known[name] for name in _KEPT_COLUMNS if name in known}
+            columns["id"] = row["id"]
             schema.insert_game(
                 into, schema.from_version_1(sheet) if version == 1 else sheet, columns
             )

@@ -1,7 +1,8 @@
 """The library's tables, and bringing those of an earlier release up to date.
 
-A game's scoresheet is stored whole, as JSON. What a list shows of it is repeated in a table of
-short rows, so that searching never reads a move.
+A scoresheet is stored whole, as JSON. What a list shows of it is repeated in a table of short rows.
+Imported games are packed into volumes instead, as `shelf.py` tells. Both kinds share one series of
+numbers.
 """
 
 import secrets
@@ -11,10 +12,11 @@ from typing import Any
 
 import msgspec
 
-from uci_engine.library.listing import summary, wording_of
+from uci_engine.library.listing import MINE, summary, wording_of
 from uci_engine.library.scoresheet import Scoresheet
 
-VERSION = 2
+VERSION = 3
+FIRST_WITH_VOLUMES = 3
 
 _VERSION_1 = """
 CREATE TABLE games (
@@ -50,14 +52,41 @@ UPDATE memory SET key = 'setting sides', value = json_object(
     CAST(CAST(value AS TEXT) AS INTEGER)
 ) WHERE key = 'setting side'
 """
+_VERSION_3 = f"""
+ALTER TABLE games ADD collection TEXT NOT NULL DEFAULT '{MINE}';
+ALTER TABLE games ADD copy INTEGER;
+DROP INDEX by_likeness;
+CREATE INDEX by_copy ON games (copy, id) WHERE words IS NOT NULL;
+CREATE TABLE volumes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, token INTEGER NOT NULL UNIQUE,
+    game TEXT NOT NULL, collection TEXT NOT NULL, is_copy INTEGER NOT NULL, count INTEGER NOT NULL,
+    base INTEGER NOT NULL, signature INTEGER NOT NULL, low INTEGER NOT NULL, high INTEGER NOT NULL,
+    deleted BLOB
+);
+CREATE TABLE parts (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE edition (token INTEGER NOT NULL);
+INSERT INTO edition VALUES (random())
+"""
+_NEW_EDITIONS = (
+    "INSERT ON volumes",
+    "UPDATE ON volumes",
+    "DELETE ON volumes",
+    "INSERT ON games WHEN new.source = 'imported'",
+    "UPDATE ON games WHEN new.copy IS NOT old.copy OR new.deleted IS NOT old.deleted",
+    "DELETE ON games",
+)
+"""After these, what a process holds in memory for searching is out of date."""
 
 
 def bring_up_to_date(db: sqlite3.Connection) -> None:
     """Within a transaction. An empty file has version 0."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
-    for script in (_VERSION_1, _VERSION_2)[version:]:
+    for script in (_VERSION_1, _VERSION_2, _VERSION_3)[version:]:
         for statement in script.split(";"):
             db.execute(statement)
+    for number, event in enumerate(_NEW_EDITIONS):
+        renewal = "BEGIN UPDATE edition SET token = random(); END"
+        db.execute(f"CREATE TRIGGER IF NOT EXISTS edition_{number} AFTER {event} {renewal}")
     if version == 1:
         for (id,) in db.execute("SELECT id FROM sheets").fetchall():
             (stored,) = db.execute("SELECT sheet FROM sheets WHERE id = ?", [id]).fetchone()
@@ -74,6 +103,17 @@ def from_version_1(sheet: Scoresheet) -> Scoresheet:
     return sheet
 
 
+def last_id(db: sqlite3.Connection) -> int:
+    query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'games'"
+    return int(db.execute(query).fetchone()[0])
+
+
+def set_last_id(db: sqlite3.Connection, id: int) -> None:
+    """No new row is given a number up to this."""
+    db.execute("DELETE FROM sqlite_sequence WHERE name = 'games'")
+    db.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", [id])
+
+
 def insert_game(db: sqlite3.Connection, sheet: Scoresheet, columns: dict[str, Any]) -> int:
     row = summary(sheet) | columns | {"key": columns.get("key") or secrets.token_hex(16)}
     insert = f"INSERT INTO games ({', '.join(row)}) VALUES (:{', :'.join(row)})"
@@ -88,6 +128,7 @@ def update_game(
 ) -> None:
     row = summary(sheet) | columns
     changes = ", ".join(f"{column} = :{column}" for column in row)
-    update = f"UPDATE games SET revision = revision + 1, {changes} WHERE id = :id"
+    copy = "copy = iif(likeness = :likeness AND :words IS NOT NULL, copy, NULL)"
+    update = f"UPDATE games SET revision = revision + 1, {copy}, {changes} WHERE id = :id"
     db.execute(update, row | {"id": id})
     db.execute("UPDATE sheets SET sheet = ? WHERE id = ?", [msgspec.json.encode(sheet), id])

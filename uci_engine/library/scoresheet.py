@@ -1,6 +1,5 @@
 """A game as the library keeps it. Moves are nodes, whose numbers never change."""
 
-import hashlib
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -96,6 +95,8 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
     """Whether `start` was chosen, and not drawn by lot."""
     own: int | None = None
     """In a game by invitation, the side of the person whose library this is."""
+    reviewed_with: str = ""
+    """The settings of the review that graded the main line, if they were not the usual ones."""
 
     def add(self, parent: int, move: str) -> int:
         self.nodes[parent].children.append(len(self.nodes))
@@ -150,16 +151,10 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
             found += self.nodes[node].children
         return set(found)
 
-    @property
-    def likeness(self) -> bytes:
-        """The same for two records of one game, however they are annotated or were read."""
-        game = self.game, self.start, self.tags, self._main_moves()
-        return hashlib.blake2b(msgspec.json.encode(game, order="sorted"), digest_size=16).digest()
-
     def holds(self, other: "Scoresheet") -> bool:
         """Whether this is the other game, with nothing missing. It may have more annotations."""
         winners = [sheet.outcome and [sheet.outcome.winner] for sheet in (self, other)]
-        if winners[0] != winners[1] or self._main_moves() != other._main_moves():
+        if winners[0] != winners[1] or self.main_moves() != other.main_moves():
             return False
         pairs = [(self.nodes[START], other.nodes[START])]
         for mine, theirs in pairs:
@@ -211,7 +206,7 @@ class Scoresheet(msgspec.Struct, omit_defaults=True):
             tags.setdefault("TerminationDetails", conceded.reason)
         return Record(self.game, self.start, moves, result, tags, root.comment)
 
-    def _main_moves(self) -> list[str]:
+    def main_moves(self) -> list[str]:
         return [self.nodes[node].move for node in self.onward(START)]
 
     def _says_all(self, mine: Node, theirs: Node) -> bool:

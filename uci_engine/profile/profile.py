@@ -1,14 +1,11 @@
 """One person's library, settings, tables and tournaments: all that an interface opens."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
-
-import platformdirs
 
 from movegen.errors import FileError, InputError
 from movegen.position import Position
@@ -17,10 +14,11 @@ from uci_engine.catalogue.registry import DEFAULT_GAME, Game, game_names, load_g
 from uci_engine.client import Allowance, EngineSpec, TimeControl
 from uci_engine.formats.record import Record
 from uci_engine.formats.text import pasted, uploaded
-from uci_engine.library import files, merging
+from uci_engine.library import importing, merging
 from uci_engine.library.database import DAMAGE_NOTICE
+from uci_engine.library.folder import LIBRARY_FILE, default_folder
 from uci_engine.library.library import Library
-from uci_engine.library.listing import Entry
+from uci_engine.library.listing import MINE, Entry
 from uci_engine.library.migration import migrate
 from uci_engine.library.scoresheet import Source
 from uci_engine.library.seats import ADAPTIVE, HUMAN, Seat, Seats
@@ -34,16 +32,7 @@ from uci_engine.table.opponents import engine_spec, introduce, takes_outside_eng
 from uci_engine.table.state import State
 from uci_engine.table.table import Table
 
-LIBRARY_FILE = "library.sqlite"
-
-
-def default_folder() -> Path:
-    if chosen := os.environ.get("ZERMELO_DATA_DIR"):
-        return Path(chosen)
-    try:
-        return platformdirs.user_data_path("zermelo", appauthor=False)
-    except RuntimeError:
-        raise InputError("this user has no home folder; name one in ZERMELO_DATA_DIR") from None
+__all__ = ["LIBRARY_FILE", "Profile", "default_folder"]
 
 
 class Profile:
@@ -150,7 +139,7 @@ class Profile:
         return state.position(state.sheet.head)
 
     def record(self, id: int) -> Record:
-        return self.library.sheet(id).record()
+        return self.library.record(id)
 
     def export(self, id: int, *, reviewed: bool = False) -> tuple[str, str]:
         """A name for the file, and its text in the game's own format."""
@@ -163,17 +152,20 @@ class Profile:
         spec: str | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[int], None] | None = None,
-        bounds: files.Bounds = files.UNBOUNDED,
+        bounds: importing.Bounds = importing.UNBOUNDED,
         encoding: str | None = None,
-    ) -> files.Imported:
+        collection: str = MINE,
+    ) -> importing.Imported:
         """From an upload, pasted text or a file. `spec` is assumed where it names no game."""
         source = pasted(data) if isinstance(data, str) else data
         if isinstance(source, bytes):
             source = uploaded(name or "the upload", source)
-        return files.import_games(self.library, source, spec, stop, on_progress, bounds, encoding)
+        importer = importing.Importer(self.library, collection, spec, encoding, stop, bounds)
+        importer.add(source, on_progress)
+        return importer.imported
 
     def import_record(self, record: Record) -> int:
-        return files.add_record(self.library, record)[0]
+        return importing.add_record(self.library, record)
 
     # Choices
 

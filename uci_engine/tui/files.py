@@ -12,7 +12,7 @@ from movegen.files import write_file
 from uci_engine.coach.coaching import counted
 from uci_engine.formats.games import check_name, scan_games
 from uci_engine.formats.text import CODE_PAGES, USUAL_CODE_PAGE, BadEntry, Source, Upload
-from uci_engine.library.files import Imported
+from uci_engine.library.importing import Imported
 from uci_engine.tui.dialogs import Ask, Cancelled, Choose, Confirm, Notice
 from uci_engine.tui.shell import Shell
 

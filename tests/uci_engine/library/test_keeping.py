@@ -12,6 +12,7 @@ import pytest
 from movegen.errors import FileError, InputError
 from tests.uci_engine.table.playing import engines_running, join, play, sit, wait
 from uci_engine.formats.record import Move, Record
+from uci_engine.library.listing import sheet_of
 from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.seats import HUMAN
 from uci_engine.library.tournaments import Standing, TournamentEntry
@@ -37,9 +38,9 @@ def upgraded(tmp_path, open_profile):
 def filled(open_profile):
     """The file of a library that has been closed."""
     profile = open_profile()
-    profile.import_games(
-        "".join(f'[Round "{n}"]\n\n1. e4 {{{"x" * 500}}} *\n\n' for n in range(GAMES))
-    )
+    for number in range(GAMES):
+        record = Record("chess", moves=[Move("e2e4", "x" * 500)], tags={"Round": str(number)})
+        profile.library.add(sheet_of(record))
     profile.close()
     return profile.folder / "library.sqlite"
 

@@ -183,9 +183,9 @@ async def test_a_large_paste_is_read_and_one_past_the_limit_is_refused(serve):
             await me.ask("POST", "library", data=large)
             == "413 That is too large: the limit is 5 MB."
         )
-        games = "".join(f'[Round "{n}"]\n\n1. d4 *\n\n' for n in range(900))
+        games = "".join(f'[Round "{n}"]\n\n1. d4 *\n\n' for n in range(90_000))
         imported = await me.ask("POST", "library", data=games)
-        assert 0 < imported["added"] < 900 and "full, at 0.1 MB" in imported["text"]
+        assert 0 < imported["added"] < 90_000 and "full, at 0.1 MB" in imported["text"]
 
 
 @awaited

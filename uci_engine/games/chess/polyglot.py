@@ -15,7 +15,7 @@ from movegen.position import Position
 _ENTRY = struct.Struct(">QHH4x")
 """A position's key, a move and its weight. Entries are sorted by key."""
 _SAMPLED_ENTRIES = 64
-_CASTLING, _EN_PASSANT, _WHITE_TO_MOVE = 768, 772, 780
+CASTLING, EN_PASSANT, WHITE_TO_MOVE = 768, 772, 780
 
 
 def random_numbers() -> list[int]:
@@ -28,14 +28,14 @@ def random_numbers() -> list[int]:
 
 def key_of(board: Board) -> int:
     randoms, squares = random_numbers(), board.squares.tolist()
-    key = 0 if board.mover else randoms[_WHITE_TO_MOVE]
+    key = 0 if board.mover else randoms[WHITE_TO_MOVE]
     for square, piece in enumerate(squares):
         if piece != EMPTY:
             key ^= randoms[64 * (piece ^ 1) + square]
         if board.castling_rooks >> square & 1:
             colour = piece & 1
-            key ^= randoms[_CASTLING + 2 * colour + (square < squares.index(2 * KING + colour))]
-    return key ^ randoms[_EN_PASSANT + board.passed_square % 8] if board.passed_square else key
+            key ^= randoms[CASTLING + 2 * colour + (square < squares.index(2 * KING + colour))]
+    return key ^ randoms[EN_PASSANT + board.passed_square % 8] if board.passed_square else key
 
 
 class Polyglot:

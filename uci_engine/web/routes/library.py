@@ -14,7 +14,7 @@ from movegen.files import write_file
 from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.games import check_name
 from uci_engine.formats.text import CODE_PAGES
-from uci_engine.library.files import Bounds
+from uci_engine.library.importing import Bounds
 from uci_engine.profile.profile import Profile
 from uci_engine.web.site import Call, answers, download, performs
 
@@ -148,7 +148,7 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
         "added": imported.added,
         "duplicates": imported.duplicates,
         "first": imported.ids[:1],
-        "is_whole": not (imported.skipped or imported.cut_short),
+        "is_whole": not (imported.bad or imported.cut_short),
         "faults": imported.skipped[:_FAULTS_SHOWN],
         "doubts": imported.doubts,
         "encodings": list(CODE_PAGES.items()) if imported.doubts else [],
