@@ -26,7 +26,11 @@ from uci_engine.library.scoresheet import Source
 from uci_engine.library.volumes import plainest
 
 BOTH_SIDES = 3
+SIDES: dict[str, Literal[0, 1]] = {"first": 0, "second": 1}
+
 _REMEMBERED = 8
+_HIGHEST_RATING = 9999
+_MOVE_NUMBER = re.compile(r"^[0-9]+\.+")
 
 
 class Filter(msgspec.Struct, frozen=True, kw_only=True):
@@ -71,12 +75,27 @@ class Filter(msgspec.Struct, frozen=True, kw_only=True):
             notation.read_start(self.position) if self.position else (notation, notation.board())
         )
         position = Position.parse(notation.rules, board.position())
-        for text in self.moves:
+        for text in filter(None, (_MOVE_NUMBER.sub("", move) for move in self.moves)):
             position = position.play(notation.read(position, text))
         return position
 
 
 EVERY_GAME = Filter()
+
+
+def read_ratings(text: str) -> tuple[int, int]:
+    """`1800-2200`, of which either end may be left out."""
+    found = re.fullmatch(r"([0-9]{1,4})?[-–]([0-9]{1,4})?", text.replace(" ", ""))
+    if not found or not any(found.groups()):
+        raise InputError(f"ratings are written 1800-2200, or 2200- for no top; not {quoted(text)}")
+    return int(found[1] or 0), int(found[2] or _HIGHEST_RATING)
+
+
+def read_ids(text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not all(re.fullmatch("[0-9]{1,18}", word) for word in words):
+        raise InputError(f"games are named by their numbers, such as 12,15; not {quoted(text)}")
+    return list(map(int, words))
 
 
 class Chosen(NamedTuple):
