@@ -18,6 +18,8 @@ from uci_engine.table.snapshot import Snapshot
 from uci_engine.web.catalogue import GameJson
 from uci_engine.web.guests import GuestEntry
 from uci_engine.web.routes.positions import Described, Glimpse
+from uci_engine.web.routes.preparation import DrillAnswer, DrillStanding
+from uci_engine.web.routes.repertoires import ListedRepertoire, RepertoirePosition
 from uci_engine.web.routes.settings import Session
 from uci_engine.web.routes.table import SnapshotExtras
 from uci_engine.web.routes.tournaments import ListedTournament
@@ -25,6 +27,7 @@ from uci_engine.web.routes.tournaments import ListedTournament
 SENT = (
     SceneJson, GestureJson, GameJson, Session, Described, Glimpse, Entry, GuestEntry, Snapshot,
     SnapshotExtras, ListedTournament, TournamentSnapshot, FileData, GameData,
+    ListedRepertoire, RepertoirePosition, DrillStanding, DrillAnswer,
 )  # fmt: skip
 
 PLAIN = {NoneType: "null", bool: "boolean", int: "number", float: "number", str: "string"}

@@ -19,6 +19,7 @@ _COMMANDS = {
     "solve": ("uci_engine.commands.solve", "find the exact value of a position and of each move"),
     "analyse": ("uci_engine.commands.analyse", "search a position deeply, and keep the lines"),
     "review": ("uci_engine.commands.review", "grade every move of the games in a file"),
+    "repertoire": ("uci_engine.commands.repertoire", "check a repertoire, or set games beside it"),
     "check-game": ("uci_engine.commands.check_game", "test that a new game keeps the contract"),
     "warmup": ("uci_engine.commands.warmup", "compile ahead"),
     "bench": ("uci_engine.commands.bench", "measure the search's speed"),

@@ -37,9 +37,8 @@ class Drill:
 
     def standing(self, line: Line | None = None) -> Standing:
         """With a `line`, only of the positions that follow it."""
-        repertoire, now, top = self.repertoire, time.time(), None
-        if line and (top := repertoire.find(repertoire.position(line))) is None:
-            raise InputError("that position is not in the repertoire")
+        repertoire, now = self.repertoire, time.time()
+        top = repertoire.node_at(repertoire.position(line)) if line else None
         schedule = self._repertoires.notes(self._id, "schedule", Memory)
         due, new, later = [], [], []
         for node in filter(self._is_question, repertoire.nodes(top)):

@@ -133,6 +133,11 @@ class Repertoire:
         node = self._numbers.get(position.state.key)
         return node if node in self._arrivals else None
 
+    def node_at(self, position: Position) -> int:
+        if (node := self.find(position)) is None:
+            raise InputError("that position is not in the repertoire")
+        return node
+
     def position(self, line: Line) -> Position:
         if len(line.moves) > LONGEST_GAME:
             raise InputError(f"a line has at most {LONGEST_GAME} plies")

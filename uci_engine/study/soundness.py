@@ -32,9 +32,9 @@ class Unsound(NamedTuple):
         )
 
 
-def own_moves(repertoire: Repertoire) -> Iterator[tuple[int, str]]:
+def own_moves(repertoire: Repertoire, top: int | None = None) -> Iterator[tuple[int, str]]:
     """Each with its node. The opponent's may be as bad as they like."""
-    for node in filter(repertoire.is_own, repertoire.nodes()):
+    for node in filter(repertoire.is_own, repertoire.nodes(top)):
         yield from ((node, branch.move) for branch in repertoire.branches(node))
 
 

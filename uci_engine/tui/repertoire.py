@@ -1,15 +1,23 @@
 """Repertoires in the terminal. All of the functions here run in workers."""
 
+import threading
 from collections.abc import Awaitable, Callable
 from functools import partial
+from itertools import chain, takewhile
 from pathlib import Path
 
+from uci_engine.catalogue.compiling import prepare
 from uci_engine.catalogue.registry import Game
 from uci_engine.coach.coaching import counted
+from uci_engine.library import Filter
 from uci_engine.study.chapters import file_name, format_repertoire, read_chapters
 from uci_engine.study.drill import Drill
+from uci_engine.study.gaps import by_urgency, find_gaps
 from uci_engine.study.repertoire import Line, Repertoire
 from uci_engine.study.repertoires import Title
+from uci_engine.study.reports import check_report, season_report, summary
+from uci_engine.study.season import compare_games, own_games
+from uci_engine.study.soundness import Check
 from uci_engine.table.annotations import words_in
 from uci_engine.tui.dialogs import Ask, Choose, Notice
 from uci_engine.tui.files import existing_file, save_as
@@ -50,16 +58,53 @@ async def browse(app: Shell) -> None:
     due, new, *_ = drill.standing()
     uses: dict[str, Callable[[Shell, Title], Awaitable[None]]] = {
         f"Drill it ({len(due)} due, {len(new)} new)": _drill,
+        "Check it": _check,
+        "See where your games left it": _compare,
         "Import more lines": _import,
         "Save it as a file": _save,
     }
-    choice = Choose(title.name, list(uses), question=drill.repertoire.about)
+    choice = Choose(title.name, list(uses), question=summary(drill.repertoire))
     if (index := await app.push_screen_wait(choice)) is not None:
         await list(uses.values())[index](app, title)
 
 
 async def _drill(app: Shell, title: Title) -> None:
     await app.push_screen_wait(DrillDialog(title.name, Drill(app.profile.repertoires, title.id)))
+
+
+async def _check(app: Shell, title: Title) -> None:
+    check, left = Check(app.profile.repertoires, title.id), 0
+
+    def report(stop: threading.Event) -> str:
+        nonlocal left
+        prepare(check.repertoire.game, stop)
+        while (left := len(check.unchecked())) and not stop.is_set():
+            check.advance(app.profile.workers).result()
+        found = find_gaps(check.repertoire, app.profile.library, Filter())
+        gaps = chain.from_iterable(takewhile(lambda _: not stop.is_set(), found))
+        return check_report(
+            check.repertoire, check.verdicts(), sorted(gaps, key=by_urgency), _MOST_ROWS
+        )
+
+    def progress() -> str:
+        return f"{counted(left, 'move')} to go" * bool(left)
+
+    _notice(app, title.name, await app.wait_for("Checking", progress, report))
+
+
+async def _compare(app: Shell, title: Title) -> None:
+    profile, question = app.profile, "From which date, such as 2026-09-01? Leave it empty for all."
+    if (since := await app.push_screen_wait(Ask("Compare your games", question, "", str))) is None:
+        return
+
+    def report(stop: threading.Event) -> str:
+        repertoire = profile.repertoires.open(title.id)
+        wanted = Filter(game=title.game, since=since.strip() or None)
+        records = own_games(profile.library, wanted, profile.settings.name, title.side)
+        season = compare_games(repertoire, takewhile(lambda _: not stop.is_set(), records))
+        return season_report(repertoire, season, _MOST_ROWS, is_own=True)
+
+    _notice(app, title.name, await app.wait_for("Looking through your games", str, report))
 
 
 async def _import(app: Shell, into: Title | None) -> None:

@@ -24,7 +24,9 @@ from uci_engine.web.routes import (
     guests,
     library,
     positions,
+    preparation,
     puzzles,
+    repertoires,
     settings,
     table,
     tournaments,
@@ -64,7 +66,8 @@ def make_app(options: Options) -> web.Application:
     app.cleanup_ctx.append(run_site)
     app.on_shutdown.append(close_sockets)
     app.on_response_prepare.append(guards.add_headers)
-    for module in (files, games, guests, library, positions, puzzles, settings, table, tournaments):
+    study = preparation, puzzles, repertoires
+    for module in (files, games, guests, library, positions, settings, table, tournaments, *study):
         app.add_routes(module.routes)
     return app
 

@@ -10,6 +10,8 @@ from tests.uci_engine.tui.driving import (
     type_moves,
     until,
 )
+from uci_engine.formats.text import pasted
+from uci_engine.study.chapters import read_chapters
 from uci_engine.tui.repertoire import DrillDialog
 
 
@@ -59,3 +61,25 @@ async def test_a_file_is_imported_and_saved(profile, tmp_path, monkeypatch):
         await type_moves(pilot, "b.pgn")
         await until((tmp_path / "b.pgn").exists)
     assert '[Orientation "black"]' in (tmp_path / "b.pgn").read_text()
+
+
+async def test_it_is_checked_and_set_beside_ones_games(profile):
+    profile.change_settings(name="Ann")
+    for round, date in enumerate(("2026.01.01", "2026.10.01")):
+        profile.import_games(f'[White "Ann"]\n[Date "{date}"]\n\n1. e4 c5 2. a{round + 3} 1-0')
+    profile.repertoires.keep(read_chapters(pasted("1. e4 e5 2. Ba6 *")), None, "Open", 0)
+    async with running(profile) as pilot:
+        for use, typed, findings in (
+            ("Check it", [], ["Ba6 is a blunder", "1. e4 c5  (2 games, 100%)"]),
+            ("See where", ["2026-09"], ["The opponent left first: 1 game, scoring 100%"]),
+        ):
+            await choose_from_menu(pilot, "study", "repertoires")
+            await shows(pilot, "Import a file")
+            await pilot.press("enter")
+            await click_text(pilot, use)
+            if typed:
+                await shows(pilot, "From which date")
+                await type_moves(pilot, *typed)
+            for text in findings:
+                await shows(pilot, text)
+            await pilot.press("escape")

@@ -18,8 +18,10 @@ def test_a_theme_is_chosen_and_is_named_once_the_puzzle_is_over(visit, serve, tm
     person = visit(PHONE, at=server)
     person.page.goto("/puzzles")
     person.sees("You have met this one before")
+    assert person.page.get_by_label("Practise").input_value() == ""
     person.page.get_by_label("Practise").select_option("block (1 more)")
     person.sees("In the game, a2 was played")
+    assert person.page.get_by_label("Practise").input_value() == "block"
     assert not person.page.get_by_text("Theme:").count()
     person.tap("a3")
     person.sees("Theme: block.")

@@ -11,6 +11,7 @@ const SECTIONS = [
   ["Play", "/", "play"],
   ["Library", "/library", "library"],
   ["Puzzles", "/puzzles", "puzzle"],
+  ["Repertoire", "/repertoire", "tree"],
   ["Analysis", "/analysis", "analysis"],
   ["Tournaments", "/tournaments", "cup"],
   ["Settings", "/settings", "sliders"],
@@ -31,6 +32,8 @@ function load({ pathname }) {
       return import("./pages/library.js");
     case "puzzles":
       return import("./pages/puzzles.js");
+    case "repertoire":
+      return import("./repertoire/page.js");
     case "analysis":
       return import("./pages/analysis.js");
     case "editor":

@@ -107,6 +107,7 @@ function themeChooser(id, known, theme) {
     if (theme) labels.set(theme, theme);
     for (const [name, due] of counts) labels.set(name, `${name} (${due} more)`);
     chooser.replaceChildren(...select([...labels], theme).children);
+    chooser.value = theme;
     element.hidden = labels.size < 2;
   }
 
