@@ -1,8 +1,18 @@
-"""When the search for mates runs, between alpha-beta's iterations, and for how long."""
+"""When the search for mates runs, between alpha-beta's iterations, and for how long.
 
-from eval.knowledge import Knowledge
-from search.alphabeta.deepening import RootLine, SearchThread
+It looks for a mate in so many moves, or else for any mate, chiefly in decided positions.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from movegen.jit import Array, Record, inline, kernel
+from search.alphabeta.deepening import Deepening, Line, bring_forward, take_root_line
 from search.alphabeta.mates import NO_MATE, OPEN, hunt
+from search.alphabeta.state import Worker
+from search.alphabeta.table import EXACT
 from search.scores import MATE, MAX_PLY, SLOWEST_MATE
 
 _FIRST_DEPTH = 6
@@ -19,63 +29,64 @@ _GROWTH, _AMPLE_NODES = 1.6, 30_000_000
 """Alpha-beta runs through its depths at once where it sees only a draw. So a mate that was asked
 for gets as many nodes as such a depth usually takes, up to a limit."""
 
-_FOR, _AGAINST = 1, -1
-"""The sign of the mover's score, if the mate is found."""
+_FOR, _AGAINST = 0, 1
+"""The mover."""
 
 
-class Hunter:
-    """Looks for a mate in `moves`, or without them for any mate, chiefly in decided positions."""
+class Hunter(Record):
+    """Zeroed before each search."""
 
-    def __init__(self, thread: SearchThread, knowledge: Knowledge, moves: int | None) -> None:
-        self._thread, self._moves = thread, moves
-        self._least_score = knowledge.margins.hunting_score
-        is_possible = thread.worker.root.is_whole and not knowledge.rules.scored
-        self._is_on = bool(is_possible and (moves or self._least_score))
-        self._spent = {_FOR: 0, _AGAINST: 0}
-        self._refuted_plies = {_FOR: 0, _AGAINST: 0}
+    spent: Annotated[Array, np.int64, 2]
+    refuted_plies: Annotated[Array, np.int64, 2]
 
-    @property
-    def has_refuted(self) -> bool:
-        """Whether the mate that was asked for is now known not to exist."""
-        return bool(self._moves and self._refuted_plies[_FOR] >= 2 * self._moves - 1)
 
-    def take_turn(self, depth: int) -> None:
-        """A mate that it finds becomes the thread's line."""
-        if self._is_on:
-            self._hunt(_FOR, depth)
-            self._hunt(_AGAINST, depth)
+@kernel
+def take_turn(hunter: Hunter, state: Deepening, worker: Worker, asked: int) -> bool:
+    """A mate that it finds becomes the best line. `asked` is the moves of the mate that is wanted,
+    or 0. Returns whether that mate is now known not to exist."""
+    if worker.root.is_whole and not worker.rules.scored and (asked or worker.margins.hunting_score):
+        for side in (_FOR, _AGAINST):
+            _hunt(hunter, state.lines[0], worker, side, asked if side == _FOR else 0)
+    return bool(asked and hunter.refuted_plies[_FOR] >= 2 * asked - 1)
 
-    def _hunt(self, sign: int, depth: int) -> None:
-        thread, worker = self._thread, self._thread.worker
-        due = self._nodes_due(sign, depth)
-        while self._spent[sign] < due and (plies := self._plies(sign)) > self._refuted_plies[sign]:
-            if worker.stopped:
-                return
-            before = worker.nodes
-            length = hunt(worker, sign == _FOR, plies, due - self._spent[sign])
-            self._spent[sign] += worker.nodes - before
-            if length == OPEN:
-                return
-            if length == NO_MATE:
-                self._refuted_plies[sign] = plies
-            else:
-                thread.adopt(RootLine(thread.root_line(), sign * (MATE - length), depth, length))
 
-    def _nodes_due(self, sign: int, depth: int) -> int:
-        searched = self._thread.worker.nodes - sum(self._spent.values())
-        score = sign * self._thread.lines[0].score
-        if self._moves and sign == _FOR:
-            return int(max(_ASKED_SHARE * searched, min(_GROWTH**depth, _AMPLE_NODES)))
-        if depth >= _FIRST_DEPTH and score >= self._least_score:
-            return int(_DECIDED_SHARE * searched)
-        if depth >= _FIRST_DEPTH and score == 0 and searched < _DEADLOCK_GROWTH**depth:
-            return int(_DEADLOCK_SHARE * searched)
-        return int(min(_GLANCE_SHARE * searched, _GLANCE_NODES)) if sign == _FOR else 0
+@inline
+def _hunt(hunter: Hunter, best: Line, worker: Worker, side: int, asked: int) -> None:
+    sign = 1 if side == _FOR else -1
+    due = _nodes_due(hunter, worker, side, sign * best.score, asked)
+    while hunter.spent[side] < due and not worker.stopped:
+        plies, before = _plies(sign * best.score, asked), worker.nodes
+        if plies <= hunter.refuted_plies[side]:
+            return
+        length = hunt(worker, side == _FOR, plies, due - hunter.spent[side])
+        hunter.spent[side] += worker.nodes - before
+        if length == OPEN:
+            return
+        if length == NO_MATE:
+            hunter.refuted_plies[side] = plies
+        else:
+            take_root_line(worker, best, sign * (MATE - length), length, EXACT)
+            bring_forward(worker.root, best.moves[0], 0)
 
-    def _plies(self, sign: int) -> int:
-        """The longest mate that is worth finding."""
-        score = sign * self._thread.lines[0].score
-        known = MATE - score if score >= SLOWEST_MATE else MAX_PLY - 1
-        if self._moves and sign == _FOR:
-            return min(2 * self._moves - 1, MAX_PLY - 2) if known >= 2 * self._moves else 0
-        return min(known - 1, _LONGEST_UNASKED)
+
+@inline
+def _nodes_due(hunter: Hunter, worker: Worker, side: int, score: int, asked: int) -> int:
+    """`score` is for the side that would mate."""
+    searched = worker.nodes - hunter.spent[_FOR] - hunter.spent[_AGAINST]
+    depth = float(worker.root_depth)
+    if asked:
+        return int(max(_ASKED_SHARE * searched, min(math.pow(_GROWTH, depth), _AMPLE_NODES)))
+    if depth >= _FIRST_DEPTH and score >= worker.margins.hunting_score:
+        return int(_DECIDED_SHARE * searched)
+    if depth >= _FIRST_DEPTH and score == 0 and searched < math.pow(_DEADLOCK_GROWTH, depth):
+        return int(_DEADLOCK_SHARE * searched)
+    return int(min(_GLANCE_SHARE * searched, _GLANCE_NODES)) if side == _FOR else 0
+
+
+@inline
+def _plies(score: int, asked: int) -> int:
+    """The longest mate that is worth finding."""
+    known = MATE - score if score >= SLOWEST_MATE else MAX_PLY - 1
+    if asked:
+        return min(2 * asked - 1, MAX_PLY - 2) if known >= 2 * asked else 0
+    return min(known - 1, _LONGEST_UNASKED)

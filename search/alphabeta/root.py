@@ -1,4 +1,4 @@
-"""The root of the tree: the only compiled part of the alpha-beta search that Python calls."""
+"""The root of the tree: the way into the alpha-beta search."""
 
 from movegen.contract import NO_MOVE
 from movegen.jit import Shorts, address_of, inline, kernel
@@ -12,7 +12,6 @@ from search.alphabeta.state import (
     NOTED_CHANGES,
     Frame,
     History,
-    Root,
     Worker,
     position_of,
     relative,
@@ -79,20 +78,3 @@ def forget(history: History) -> None:
     for index in range(history.changes):
         Shorts(address_of(history) + history.changed[index])[0] = 0
     history.changes = 0
-
-
-@kernel
-def bring_forward(root: Root, move: int, place: int) -> None:
-    for index in range(place, root.count):
-        if root.moves[index] == move:
-            promote(root, index, place)
-
-
-@kernel
-def sort_by_work(root: Root, first: int) -> None:
-    """The moves from index `first`, those with the most nodes leading."""
-    for index in range(first + 1, root.count):
-        place = index
-        while place > first and root.nodes[place - 1] < root.nodes[index]:
-            place -= 1
-        promote(root, index, place)

@@ -17,9 +17,8 @@ import numpy as np
 from eval.knowledge import Knowledge
 from eval.scales import SearchScore
 from movegen.position import Position
-from search.alphabeta.deepening import RootLine, SearchThread
-from search.alphabeta.hunting import Hunter
 from search.alphabeta.table import EXACT, LOWER, UPPER, TranspositionTable
+from search.alphabeta.thread import RootLine, SearchThread
 from search.clock import effort
 from search.limits import Control, Limits
 from search.report import Bound, Info, Listener, Settings
@@ -114,7 +113,7 @@ class _Run:
         self._enlist(knowledge)
         tasks = []
         try:
-            tasks.append(pool.submit(self._lead, knowledge))
+            tasks.append(pool.submit(self._lead))
             if self.request.settings.threads > 1:
                 tasks.append(pool.submit(self._start_helpers, knowledge, pool))
             for task in tasks:
@@ -160,23 +159,21 @@ class _Run:
                 pause = _ROOT_MOVE_SECONDS
             control.changed.wait(min(request.seconds_left, pause))
 
-    def _lead(self, knowledge: Knowledge) -> None:
+    def _lead(self) -> None:
         thread, control = self.threads[0], self.control
         previous, stable_iterations = thread.lines[0], 0
         depths = range(1, self.last_depth + 1)
-        hunter = Hunter(thread, knowledge, self.limits.mate)
         for depth in thread.deepen(depths, self.multipv, self._report_bound):
-            if self.multipv == 1:
-                hunter.take_turn(depth)
+            is_refuted = self.multipv == 1 and thread.hunt(self.limits.mate)
             self.completed = thread.lines
             if self.request.wants_each_depth:
-                self._report(thread.lines)
-            best = thread.lines[0]
+                self._report(self.completed)
+            best = self.completed[0]
             mate = moves_to_mate(best.score)
             if self.limits.mate:
                 # With no mate to give, the score is still to be true: the mover may be getting one.
                 is_judged = depth >= 2 * self.limits.mate + _MATE_CONFIRMATION_DEPTH
-                if (mate and abs(mate) <= self.limits.mate) or (hunter.has_refuted and is_judged):
+                if (mate and abs(mate) <= self.limits.mate) or (is_refuted and is_judged):
                     return
             stable_iterations = stable_iterations + 1 if best.moves[0] == previous.moves[0] else 0
             factor = effort(

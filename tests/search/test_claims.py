@@ -5,8 +5,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from search.alphabeta.deepening import SearchThread
 from search.alphabeta.table import LOWER, UPPER, TranspositionTable
+from search.alphabeta.thread import SearchThread
 from search.scores import SLOWEST_MATE, WON
 from tests.chess_games import KIWIPETE
 from tests.search.alphabeta.test_table import put

@@ -12,10 +12,14 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE, STDOUT, Popen, TimeoutExpired
 
 from eval.hints import hints_for
+from eval.many import score_all
 from movegen.errors import InputError, excerpt
 from movegen.jit import Kernel, cache
+from movegen.many import read_all
 from movegen.perft import count_leaves
-from search.alphabeta.mates import hunt
+from search.alphabeta.batch import search_all
+from search.alphabeta.deepening import advance
+from search.alphabeta.hunting import take_turn
 from search.alphabeta.root import search_root
 from search.alphabeta.specialised import root_search
 from search.solver import solver
@@ -30,9 +34,10 @@ _POLL_SECONDS = 0.1
 
 def kernels(game: Game, *, optional: bool = False, coached: bool = False) -> list[Kernel]:
     """One kernel from each module that playing the game needs; `coached` adds the solver where
-    it is never used unasked, and `optional` adds MCTS and endgame tables as well."""
+    it is never used unasked, and `optional` adds MCTS, batches and endgame tables as well."""
     rules, knowledge = game.rules, game.knowledge
-    needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves, search_root, hunt]
+    needed = [rules.play, rules.legal_moves, rules.outcome, count_leaves]
+    needed += [search_root, advance, take_turn]
     needed += [*knowledge.reached_kernels(), *knowledge.casual().reached_kernels()]
     needed.append(root_search(knowledge))
     if optional or coached or hints_for(rules).has_small_positions:
@@ -40,7 +45,7 @@ def kernels(game: Game, *, optional: bool = False, coached: bool = False) -> lis
     if optional:
         from search.mcts import KERNELS
 
-        needed += [*KERNELS, *filter(None, [knowledge.probe])]
+        needed += [*KERNELS, read_all, score_all, search_all, *filter(None, [knowledge.probe])]
     return list({kernel.module: kernel for kernel in needed}.values())
 
 

@@ -9,10 +9,10 @@ from movegen.contract import NOISY, Header, MoveList, RulesTable, legal_moves, p
 from movegen.jit import U64, Array, Record, address_of, aligned_zeros, i64, inline, kernel, u64
 from movegen.jit.intrinsics import copy_bytes, scramble
 from movegen.position import REMEMBERED_PLIES, Position
-from search.alphabeta.deepening import SearchThread
 from search.alphabeta.root import prepare, search_root
 from search.alphabeta.state import FRAMES_BEFORE_ROOT, Root, Worker, position_of
 from search.alphabeta.table import TranspositionTable
+from search.alphabeta.thread import SearchThread
 from search.scores import INFINITE, NO_SCORE, WON, final_score
 
 LONGEST_GAME = 400
@@ -85,7 +85,7 @@ def _set_root(game: Played, worker: Worker, ply: int) -> int:
     return repeats
 
 
-@inline
+@kernel
 def _think(worker: Worker, nodes: int) -> int:
     """The score. The move is left first at the root."""
     score, worker.node_limit = NO_SCORE, 1 << 62
@@ -126,7 +126,7 @@ def _play(game: Played, nodes: int, opening_plies: int, random_odds: int, last_p
 
 class Player:
     def __init__(self, knowledge: Knowledge) -> None:
-        self.start = Position.start(knowledge.rules)
+        self._knowledge, self.start = knowledge, Position.start(knowledge.rules)
         self._thread, self._table = SearchThread(), TranspositionTable(_TABLE_MEGABYTES)
         self._stop_flag = np.zeros(1, np.int64)
         self._thread.set_up(knowledge, self.start, self._table, self._stop_flag, 1 << 62, ())
@@ -139,6 +139,13 @@ class Player:
         self._table.begin_search()
         self.worker.table.assign(self._table.view)
         return self.worker
+
+    def choose(self, position: Position, nodes: int) -> int:
+        """The move that it would make in one of the games below."""
+        self._table.begin_search()
+        self._thread.set_up(self._knowledge, position, self._table, self._stop_flag, 1 << 62, ())
+        _think(self.worker, nodes)
+        return int(self.worker.root.moves[0])
 
 
 class Board:

@@ -8,10 +8,10 @@ from eval.games.chess.knowledge import ChessKnowledge
 from movegen.games.chess.rules import Chess
 from movegen.jit import target
 from search.alphabeta import searcher
-from search.alphabeta.deepening import RootLine, SearchThread
 from search.alphabeta.root import search_root
 from search.alphabeta.searcher import _vote
 from search.alphabeta.specialised import root_search
+from search.alphabeta.thread import RootLine, SearchThread
 from search.scores import MATE, WON
 from tests.chess_games import KIWIPETE, random_game
 from uci_engine import Control, Engine, Limits

@@ -6,9 +6,10 @@ import chess
 import numpy as np
 import pytest
 
-from search.alphabeta.deepening import SearchThread
 from search.alphabeta.mates import NO_MATE, OPEN, hunt
+from search.alphabeta.state import FRAMES_BEFORE_ROOT
 from search.alphabeta.table import TranspositionTable
+from search.alphabeta.thread import SearchThread
 from uci_engine import Engine, Limits, load_game
 
 SEVEN_QUIET_MOVES = "8/7K/Bp5p/b1p5/k1P5/8/PP6/8 w - - 0 1"
@@ -18,7 +19,8 @@ def hunted(game, position, plies, is_for_mover=True):
     thread, table, stop_flag = SearchThread(), TranspositionTable(1), np.zeros(1, np.int64)
     thread.set_up(game.knowledge, position, table, stop_flag, 1 << 62, ())
     length = hunt(thread.worker, is_for_mover, plies, 10**7)
-    return length, position.line(thread.root_line()) if length > 0 else []
+    root = thread.worker.frames[FRAMES_BEFORE_ROOT]
+    return length, position.line(root["line"][: root["line_length"]].tolist() if length > 0 else [])
 
 
 def wins_within(position, player, plies):

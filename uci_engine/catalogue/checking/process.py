@@ -12,6 +12,8 @@ from pathlib import Path
 
 from movegen.errors import GameError
 from movegen.jit import target
+from search.alphabeta.deepening import advance
+from search.alphabeta.hunting import take_turn
 from search.alphabeta.root import search_root
 from search.solver import solver
 from search.solver.solver import SHARED_KERNELS
@@ -102,7 +104,7 @@ def _work(spec: str, sender: Connection, log: Path) -> None:
 
 def _compile_with_bounds_checks(spec: str) -> None:
     # The searches are loaded as they are: they are not on trial, and are slow to compile.
-    for kernel in (search_root, *SHARED_KERNELS):
+    for kernel in (search_root, advance, take_turn, *SHARED_KERNELS):
         _ = kernel.address
     target.BOUNDS_CHECKS = True
     game = load_game(spec)
