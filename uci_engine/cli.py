@@ -18,6 +18,7 @@ _COMMANDS = {
     "games": ("uci_engine.commands.games", "list the games and their parameters"),
     "solve": ("uci_engine.commands.solve", "find the exact value of a position and of each move"),
     "analyse": ("uci_engine.commands.analyse", "search a position deeply, and keep the lines"),
+    "evaluate": ("uci_engine.commands.evaluate", "evaluate or search every position of a file"),
     "review": ("uci_engine.commands.review", "grade every move of the games in a file"),
     "repertoire": ("uci_engine.commands.repertoire", "check a repertoire, or set games beside it"),
     "check-game": ("uci_engine.commands.check_game", "test that a new game keeps the contract"),

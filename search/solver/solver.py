@@ -10,8 +10,8 @@ from eval.hints import Hints, hints_for
 from eval.hints.contract import Method
 from movegen.errors import InputError, quoted
 from movegen.jit import Kernel
-from movegen.position import Position
-from movegen.rules import Rules
+from movegen.position import AnyMove, Position
+from movegen.rules import Rules, wrong_type
 from search.solver import alphabeta, retrograde, table
 from search.solver.alphabeta import Prover
 from search.solver.retrograde import Analysis, TooLarge
@@ -80,7 +80,7 @@ class Solver:
         nodes: int | None = None,
         stop: threading.Event | None = None,
         every_move: bool = False,
-        moves: Sequence[str] = (),
+        moves: Sequence[AnyMove] = (),
         value_only: bool = False,
         method: Method | None = None,
         on_progress: Callable[[Progress], None] | None = None,
@@ -90,13 +90,15 @@ class Solver:
         `every_move` goes on to value each move, and `moves` allows only those named. `value_only`
         skips the distance or margin. The clock starts once `kernels` are compiled and loaded.
         """
+        if not isinstance(position, Position):
+            raise wrong_type("the solver takes a Position, as Game.position gives it", position)
         if seconds is not None and not seconds >= 0:
             raise InputError(f"the time must be 0 seconds or more, not {seconds}")
         if method not in (None, *METHODS):
             raise InputError(
                 f"the method must be {' or '.join(METHODS)}, not {quoted(str(method))}"
             )
-        codes = list(dict.fromkeys(map(position.parse_move, moves))) or position.codes
+        codes = list(dict.fromkeys(map(position.read_move, moves))) or position.codes
         if position.result:
             value = final_value(position)
             ending = asdict(move_value(None, value, value, position.rules.scored))

@@ -1,17 +1,26 @@
 """The engine: a game, a position, options, and whatever decides the move."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any, cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from eval.knowledge import Knowledge
+from eval.many import Evaluator
 from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError, MoveError
+from movegen.many import given_position, listed, naming
 from movegen.perft import divide
-from movegen.position import Position
+from movegen.position import AnyMove, AnyPosition, Position
+from movegen.rules import wrong_type
 from search.alphabeta import AlphaBeta
+from search.alphabeta.thread import SearchThread
 from search.fallible import Fallible
 from search.limits import Control, Limits
 from search.report import Info, Searcher, Settings
@@ -19,6 +28,8 @@ from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.catalogue.manifest import WithOptions, resolve
 from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game, options_with, uci_variants
+from uci_engine.engine import batches
+from uci_engine.engine.arguments import check_limits, limits_in, listed_moves, require_number
 from uci_engine.engine.oracles import KnownWin, Oracle, Plan, Proof, Query, Ranking
 from uci_engine.engine.ranked import ranked_line, search_ranked
 from uci_engine.engine.strength import chosen_level, contempt
@@ -29,6 +40,11 @@ LONGEST_GAME = 30000
 
 _MATE_DEPTH_SLACK = 20
 """A search for a mate gives up this many plies past its length, which allows for reductions."""
+_BATCH_OPTIONS = {
+    *("Game", "UCI_Variant", "UCI_Chess960", "Use NNUE", "EvalFile", "UCI_ShowWDL", "Hash"),
+    *("Threads", "Ponder", "Move Overhead", "Seed", "UCI_Elo", "UCI_AnalyseMode", "UCI_Opponent"),
+}
+"""Those that the compiled loop of `search_many` obeys, or that could not change its answers."""
 
 
 def check_game_length(moves: Sized) -> None:
@@ -49,18 +65,26 @@ class Engine:
         game: str | PathLike[str] | Game = DEFAULT_GAME,
         on_notice: Callable[[str], None] | None = None,
     ) -> None:
+        if not isinstance(game, str | PathLike | Game):
+            raise wrong_type("a game is a name, a file or a Game", game)
         self._notice = on_notice or (lambda text: None)
         plain = game if isinstance(game, Game) else load_game(game)
         spec = game if isinstance(game, str) else plain.rules.spec
         self._options: dict[str, Any] = {"Game": spec}
         self._position: Position | None = None
         self._last_set: tuple[str | None, list[str], Position] | None = None
+        self._evaluator: Evaluator | None = None
+        self._batch_threads: list[SearchThread] = []
         self._take_up(plain)
         self._searcher = self._searcher_for(self._options)
         self._solver = Solver(self._options["Hash"])
         self._fallible = Fallible()
         self._control = Control()
         self._own_seed = random.getrandbits(31)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The game, the options and the position travel; what searches have learned does not."""
+        return _unpickled, (self._plain_game, self._changed_options(), self._position)
 
     @property
     def game(self) -> Game:
@@ -73,35 +97,43 @@ class Engine:
         return self._position
 
     @position.setter
-    def position(self, position: Position) -> None:
-        if position.rules.spec != self._game.rules.spec:
-            raise InputError(f"the game is {self._game.rules.spec}, not {position.rules.spec}")
-        if position.rules.state is not self._game.rules.state:
-            raise InputError(f"the position is of another version of {position.rules.name}")
-        self._position = position
+    def position(self, position: AnyPosition) -> None:
+        self._position = Position.of(self._game.rules, position)
 
-    def set_position(self, text: str | None = None, moves: Iterable[str] = ()) -> None:
-        """Go to a position (a FEN, in chess; the start if None) and play some moves from it."""
-        moves = list(moves)
+    def set_position(
+        self,
+        text: "AnyPosition | None" = None,
+        moves: Iterable[AnyMove] = (),
+        *,
+        exact: bool = False,
+    ) -> None:
+        """Go to a position (the start if None) and play some moves from it. With `exact` they must
+        be written as the protocol writes them."""
+        moves = listed_moves(moves)
         check_game_length(moves)
-        # Clients resend the whole game before every move.
-        last = self._last_set
+        # Clients resend the whole game before every move. A board could change meanwhile.
+        last, read = self._last_set, Position.parse_move if exact else Position.read_move
         if last and last[0] == text and last[1] == moves[: len(last[1])]:
-            position = last[2].play(*moves[len(last[1]) :])
+            position, rest = last[2], moves[len(last[1]) :]
         else:
-            position = self._game.position(text).play(*moves)
-        self._position, self._last_set = position, (text, moves, position)
+            position, rest = Position.of(self._game.rules, text), moves
+        is_text = text is None or isinstance(text, str)
+        for move in rest:
+            position = position.after(read(position, cast(Any, move)))
+            is_text &= isinstance(move, str)
+        self._position = position
+        self._last_set = cast(Any, (text, moves, position)) if is_text else None
 
     @property
     def options(self) -> tuple[Option, ...]:
         return options_with(self._plain_game.manifest)
 
     def option(self, name: str) -> Value:
-        value: Value = self._options[find_option(name, self.options).name]
+        value: Value = self._options[self._find_option(name).name]
         return value
 
     def set_option(self, name: str, value: Value = "") -> None:
-        option = find_option(name, self.options)
+        option = self._find_option(name)
         options = {**self._options, option.name: option.read(value)}
         is_changed = options != self._options
         match option.name:
@@ -135,16 +167,18 @@ class Engine:
         on_info: Callable[[Info[ReportedScore]], None] | None = None,
         control: Control | None = None,
     ) -> Info[ReportedScore]:
-        """Think until a limit is reached, and return the best line.
+        """Think until a limit is reached, and return the best line. Its `lines` has them all.
 
         `on_info` hears of each line as it is found, from another thread; the best line's last
         report is the one returned. Pass a `control` to ponder, or to stop a search that may not
         have begun.
         """
+        check_limits(limits)
+        if not (on_info is None or callable(on_info)):
+            raise wrong_type("on_info is a function of an Info", on_info)
         control = self._control = control or Control()
         position, level = self.position, chosen_level(self._options)
-        for text in limits.moves:
-            position.parse_move(text)
+        limits = limits_in(position, limits)
         settings = Settings(
             threads=level.threads(self._options["Threads"]),
             multipv=self._options["MultiPV"],
@@ -162,12 +196,12 @@ class Engine:
             limits = replace(limits, depth=2 * limits.mate + _MATE_DEPTH_SLACK)
 
         def complete(info: Info[SearchScore]) -> Info[ReportedScore]:
-            if self._options["UCI_ShowWDL"]:
-                info = replace(info, wdl=knowledge.chances(position, info.score))
-            score = knowledge.reported(position, info.score)
-            return replace(cast("Info[ReportedScore]", info), score=score)
+            return self._completed(knowledge, position, info)
+
+        others: list[Info[SearchScore]] = []
 
         def listener(info: Info[SearchScore]) -> None:
+            others[:] = [*others, info] if info.multipv > 1 else []
             if on_info:
                 on_info(complete(info))
 
@@ -192,25 +226,113 @@ class Engine:
                 best = self._fallible.search(
                     level, self._searcher, knowledge, position, limits, settings, control, listener
                 )
-        return complete(best)
+        first = complete(best)
+        return replace(first, others=tuple(map(complete, others))) if others else first
+
+    def search_many(
+        self,
+        positions: Iterable[AnyPosition],
+        limits: Limits,
+        *,
+        threads: int | None = None,
+        on_progress: batches.Progress | None = None,
+    ) -> list[Info[ReportedScore]]:
+        """What `search` gives for each position when it has searched nothing before, on all cores
+        unless `threads` says otherwise. After `stop`, only the first few are returned.
+
+        `on_progress(done, total)` is called in this thread. An error's `index` says which position
+        it is about, and no search has then begun.
+        """
+        check_limits(limits)
+        if not (limits.is_bounded or limits.mate):
+            raise InputError("search_many needs a limit, such as Limits(nodes=1000)")
+        given, crew = listed(positions), self._crew(threads, on_progress)
+        knowledge, megabytes = self._game.knowledge, self._options["Hash"]
+        is_plain = self._changed_options().keys() <= _BATCH_OPTIONS
+        if is_plain and limits == Limits(depth=limits.depth, nodes=limits.nodes):
+            complete = partial(self._completed, knowledge)
+            kept = self._batch_threads
+            return batches.search_compiled(
+                knowledge, given, limits, megabytes, crew, kept, complete
+            )
+        asked = []
+        for index, each in enumerate(given):
+            with naming(index):
+                position = given_position(self._game.rules, each)
+                asked.append((position, limits_in(position, limits)))
+        if self._options["Search"] == "AlphaBeta":
+            megabytes = math.ceil(batches.table_bytes(limits, megabytes) / 2**20)
+        return batches.search_singly(asked, partial(self._new_player, megabytes), crew)
 
     def stop(self) -> None:
-        """End the search, `solve` or `perft` that is running in another thread."""
+        """End the search, the batch, `solve` or `perft` that is running in another thread."""
         self._control.stop()
 
     def solve(self, seconds: float | None = None, control: Control | None = None) -> Solution:
         """The position's exact value, or "unknown" if time or memory runs out first."""
+        require_number("seconds", seconds)
         self._control = control or Control()
         return self._solver.solve(self.position, seconds=seconds, stop=self._control.stopped)
 
     def perft(self, depth: int, control: Control | None = None) -> Iterator[tuple[str, int]]:
         """Each legal move, with the number of `depth`-ply sequences that it begins."""
+        require_number("the depth", depth, whole=True)
         self._control = control or Control()
         return divide(self.position, depth, self._options["Threads"], self._control.stopped)
 
     def evaluate(self) -> SearchScore:
         """The static evaluation, for the player to move, on the search's own scale."""
-        return self._game.knowledge.score(self.position)
+        return self._kept_evaluator().score(self.position)
+
+    def evaluate_many(
+        self,
+        positions: Iterable[AnyPosition],
+        *,
+        threads: int | None = None,
+        on_progress: batches.Progress | None = None,
+    ) -> NDArray[np.int32]:
+        """What `evaluate` gives for each position. In other ways it is like `search_many`."""
+        given, crew = listed(positions), self._crew(threads, on_progress)
+        return cast(NDArray[np.int32], batches.evaluate_all(self._kept_evaluator(), given, crew))
+
+    def _kept_evaluator(self) -> Evaluator:
+        if not (self._evaluator and self._evaluator.knowledge is self._game.knowledge):
+            self._evaluator = Evaluator(self._game.knowledge)
+        return self._evaluator
+
+    def _crew(self, threads: int | None, on_progress: batches.Progress | None) -> batches.Crew:
+        self._control = Control()
+        return batches.Crew(threads, self._control, on_progress)
+
+    def _new_player(self, megabytes: int) -> batches.Player:
+        """A twin with one thread, which shares all but what searches learn."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _options=self._options | {"Threads": 1, "Hash": megabytes})
+        twin._searcher = self._searcher_for(twin._options)
+        twin._solver = Solver(self._options["Hash"])
+
+        def play(position: Position, limits: Limits, control: Control) -> Info[ReportedScore]:
+            twin._forget()
+            twin._position = position
+            return twin.search(limits, control=control)
+
+        return play
+
+    def _completed(
+        self, knowledge: Knowledge, position: Position, info: Info[SearchScore]
+    ) -> Info[ReportedScore]:
+        wdl = knowledge.chances(position, info.score) if self._options["UCI_ShowWDL"] else info.wdl
+        score = knowledge.reported(position, info.score)
+        return replace(cast("Info[ReportedScore]", info), score=score, wdl=wdl)
+
+    def _find_option(self, name: str) -> Option:
+        if not isinstance(name, str):
+            raise wrong_type("an option's name is a text", name)
+        return find_option(name, self.options)
+
+    def _changed_options(self) -> dict[str, Value]:
+        values = ((option, self._options[option.name]) for option in self.options)
+        return {option.name: value for option, value in values if value != option.default}
 
     def _consult(self, query: Query) -> Info | Ranking | Knowledge | None:
         """The first line that an oracle gives, unless an earlier one has ranked its move low."""
@@ -281,3 +403,13 @@ class Engine:
             raise OptionError(
                 f"there is not enough memory for a Hash of {options['Hash']} MB; it is unchanged"
             ) from None
+
+
+def _unpickled(game: Game, options: dict[str, Value], position: Position | None) -> Engine:
+    engine = Engine(game)
+    for name, value in options.items():
+        if name not in ("Game", "UCI_Variant"):
+            engine.set_option(name, value)
+    if position:
+        engine.position = replace(position, rules=engine.game.rules)
+    return engine

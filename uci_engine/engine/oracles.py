@@ -86,7 +86,8 @@ class Ranking:
 class Oracle(Protocol):
     def consult(self, query: Query) -> Info | Ranking | Knowledge | None:
         """The line to play, a ranking of the moves for the search to keep to, other knowledge for
-        it to use, or nothing."""
+        it to use, or nothing. With the default options, a search that has only a depth or a count
+        of nodes must get nothing: `search_many` does not ask."""
         ...
 
 
