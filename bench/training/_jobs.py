@@ -19,7 +19,11 @@ def progress_bar() -> Progress:
 
 
 def plot_losses(
-    path: Path, unit: str, losses: Sequence[Sequence[float]], elos: Sequence[float] = ()
+    path: Path,
+    unit: str,
+    losses: Sequence[Sequence[float]],
+    elos: Sequence[float] = (),
+    shares: Sequence[float] = (),
 ) -> None:
     """Each of `losses` is a number of `unit`s, the training loss and the held-out loss."""
     try:
@@ -33,6 +37,9 @@ def plot_losses(
     for strength in above:
         strength.plot(elos, ".-")
         strength.set(ylabel="Elo of the matches won, added up")
+        against = strength.twinx()
+        against.plot(range(1, len(shares) + 1), shares, ".:", color="C2")
+        against.set(ylabel="score against MCTS (dotted)", ylim=(0, 1))
     places, training, held_out = zip(*losses, strict=True)
     axes.plot(places, training, ".-", label="training")
     axes.plot(places, held_out, ".-", label="held out")

@@ -20,6 +20,7 @@ from search.mcts.pruning import Sweep, prune
 from search.mcts.tree import QUIESCENCE_PLIES, STACK_PLIES, Node, Tree
 from search.report import Info, Listener, Settings
 from search.request import Request
+from search.scores import MATE
 
 LEAVES = ("auto", "rollouts", "evaluation")
 
@@ -85,16 +86,40 @@ class MonteCarlo:
     ) -> Info[SearchScore]:
         if not position.codes:
             raise InputError("the game is over: there is no move to search for")
-        tree, _stack = _new_tree(knowledge, position)
+        tree, _memory = self._tree(knowledge, position, settings.seed)
+        request = Request(position, limits, settings, control, listener)
+        return _Search(tree, self._nodes, request).run()
+
+    def visits(
+        self, knowledge: Knowledge, position: Position, simulations: int, seed: int
+    ) -> tuple[Array, Array]:
+        """Moves, and how many simulations each has had, which is never 0. A move that is proved to
+        lose is left out. A proof of the position ends the search, and its best moves share all."""
+        tree, _memory = self._tree(knowledge, position, seed)
+        tree.wins_wanted, root, has_room = 1, self._nodes[0], True
+        growth.plant(tree, np.zeros(0, np.int64), 0, 1)
+        while has_room and tree.simulations < simulations and not root["proved"]:
+            has_room = growth.simulate(tree, simulations - tree.simulations)
+        children = children_of(self._nodes, root)
+        results = (1 - 2 * position.mover) * children["result"].astype(int)
+        counts = children["visits"] * (results >= 0)
+        if root["proved"] or not counts.any():
+            standing = results * (MATE - children["plies"])
+            is_best = standing == standing.max()
+            counts = is_best * max(1, simulations // is_best.sum())
+        return children["move"][counts > 0], counts[counts > 0].astype(np.uint32)
+
+    def _tree(self, knowledge: Knowledge, position: Position, seed: int) -> tuple[Tree, object]:
+        """With the memory that it points to."""
+        tree, stack = _new_tree(knowledge, position)
         tree.nodes, tree.capacity = address_of(self._nodes), len(self._nodes)
-        tree.random = hash((settings.seed, position.state.key)) % 2**64
+        tree.random = hash((seed, position.state.key)) % 2**64
         workspace = None
         if self.uses_evaluation(knowledge):
             workspace = knowledge.workspace()
             tree.guided, tree.workspace = True, address_of(workspace) if workspace else 0
             tree.centre = (1 - 2 * position.mover) * knowledge.score(position)
-        request = Request(position, limits, settings, control, listener)
-        return _Search(tree, self._nodes, request).run()
+        return tree, (stack, workspace)
 
     def clear(self) -> None:
         """Every search grows a tree of its own, so there is nothing to forget."""

@@ -10,13 +10,15 @@ import uci_engine
 from tests.conftest import ROOT
 from uci_engine import Engine, InputError, Limits, load_game
 
-OUR_PACKAGES = ("movegen", "eval", "search", "uci_engine")
+OUR_PACKAGES = ("movegen", "eval", "search", "uci_engine", "bench")
 PUBLIC_MODULES = [
     "uci_engine",
     "uci_engine.coach",
+    "uci_engine.env",
     "uci_engine.kit",
     "uci_engine.tournament",
     "search.solver",
+    "bench.training.selfplay",
 ]
 
 

@@ -94,17 +94,20 @@ def _is_over(reports: Sequence[Report], earlier: int, arguments: argparse.Namesp
 
 
 def _described(report: Report) -> str:
+    share, games = report.mcts_score, 2 * sum(report.against_mcts)
+    measured = "" if share is None else f"{share:.0%} against MCTS in {games}; "
     return (
         f"{report.positions:,} positions, loss {report.loss:.5f}, held out "
         f"{report.held_out_loss:.5f}; scored {report.score:.1%} in {2 * sum(report.pentanomial)} "
-        f"games, {'kept' if report.is_kept else 'not kept'}; {report.seconds:.0f} s"
+        f"games, {'kept' if report.is_kept else 'not kept'}; {measured}{report.seconds:.0f} s"
     )
 
 
 def _plot(reports: Sequence[Report], path: Path) -> None:
     gains = (elo_difference(min(report.score, 0.99)) if report.is_kept else 0 for report in reports)
     losses = [(n, report.loss, report.held_out_loss) for n, report in enumerate(reports, 1)]
-    plot_losses(path, "generation", losses, [0, *accumulate(gain or 0 for gain in gains)])
+    shares = [math.nan if it.mcts_score is None else it.mcts_score for it in reports]
+    plot_losses(path, "generation", losses, [0, *accumulate(gain or 0 for gain in gains)], shares)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -122,6 +125,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--window", type=at_least(1), default=8, help="generations whose games are learned (8)")
     add("--rate", type=float, default=0.003, help="at the start of each generation (0.003)")
     add("--pairs", type=at_least(1), default=300, help="of games in each match (300)")
+    add("--simulations", type=at_least(0), default=400, help="of the MCTS that it also meets (400)")
     widths = range(SHORT_LANES, MOST_SUMS + 1, SHORT_LANES)
     add("--sums", type=int, choices=widths, metavar="128|256|...", help="in the first layer")
     add("--start", type=Path, metavar="PATH", help="begin from this network, checkpoint or run")

@@ -52,8 +52,8 @@ class Games:
             Games(self.lengths[games:], self.moves[plies:], self.targets[plies:]),
         )
 
-    def save(self, path: Path) -> None:
-        write_archive(path, FORMAT_VERSION, vars(self))
+    def save(self, path: Path, game: str, **more: Array) -> None:
+        write_archive(path, FORMAT_VERSION, {**vars(self), "game": game, **more})
 
     @classmethod
     def load(cls, path: Path) -> "Games":

@@ -14,6 +14,7 @@ import numpy as np
 
 from bench.training.model import CHECKPOINT, Model, read_checkpoint
 from bench.training.selfplay.games import Games, play_pairs, self_play
+from bench.training.selfplay.mcts import play_against
 from bench.training.selfplay.sampling import fit
 from eval.knowledge import Knowledge
 from eval.nnue.learned import LearnedKnowledge
@@ -26,6 +27,8 @@ _NODES_PER_JOB = 10_000_000
 _PLIES_PER_GAME = 50
 """Only for sharing a match out."""
 _HELD_OUT_SHARE = 50
+_PAIRS_PER_MCTS_PAIR = 15
+"""Games against MCTS are slower, and decide nothing."""
 
 _Answer = TypeVar("_Answer")
 Progress = Callable[[str, float], None]
@@ -43,6 +46,7 @@ class Plan:
     window: int
     rate: float
     pairs: int
+    simulations: int
     seed: int
     threads: int
 
@@ -54,10 +58,16 @@ class Report(msgspec.Struct, frozen=True):
     pentanomial: tuple[int, ...]
     """The model's, against the best player before it."""
     seconds: float
+    against_mcts: tuple[int, ...] = ()
+    """The same against an opponent that never changes; empty if that was not played."""
 
     @property
     def score(self) -> float:
-        return float(np.average(np.linspace(0, 1, 5), weights=self.pentanomial))
+        return _share_of_points(self.pentanomial)
+
+    @property
+    def mcts_score(self) -> float | None:
+        return _share_of_points(self.against_mcts) if self.against_mcts else None
 
     @property
     def is_kept(self) -> bool:
@@ -82,7 +92,8 @@ class Run:
         began, number = time.perf_counter(), len(self.reports) + 1
         seeds = np.random.default_rng([plan.seed, number]).integers(1 << 60, size=3).tolist()
         if not self._games_path(number).exists():
-            self._play(plan, seeds[0], progress).save(self._games_path(number))
+            games = self._play(plan, seeds[0], progress)
+            games.save(self._games_path(number), self._plain.rules.spec)
         newest = Games.load(self._games_path(number))
         held_out, rest = newest.split(len(newest.lengths) // _HELD_OUT_SHARE)
         earlier = range(max(1, number - plan.window + 1), number)
@@ -96,7 +107,8 @@ class Run:
         )
         network = self._model.quantised()
         counts = self._match(network, plan, seeds[2], progress)
-        report = Report(newest.positions, *losses, counts, time.perf_counter() - began)
+        measured = self._measure(network, plan, progress) if plan.simulations else ()
+        report = Report(newest.positions, *losses, counts, time.perf_counter() - began, measured)
         if report.is_kept:
             network.save(self._network_path(number))
         self.reports.append(report)
@@ -126,6 +138,17 @@ class Run:
         shares = _shares(plan.pairs, _NODES_PER_JOB // (2 * _PLIES_PER_GAME * plan.nodes))
         return tuple(np.sum([*_each(play, shares, plan.threads, "match", progress)], 0).tolist())
 
+    def _measure(self, network: Network, plan: Plan, progress: Progress) -> tuple[int, ...]:
+        """Every generation gets the same openings."""
+
+        def play(pairs: int, job: int) -> np.ndarray:
+            effort = plan.nodes, plan.simulations, plan.random_plies
+            return play_against(challenger, self._plain, pairs, *effort, plan.seed << 20 | job)
+
+        challenger = self._knowledge(network)
+        shares = _shares(math.ceil(plan.pairs / _PAIRS_PER_MCTS_PAIR), 2)
+        return tuple(np.sum([*_each(play, shares, plan.threads, "MCTS", progress)], 0).tolist())
+
     def _knowledge(self, network: Network) -> Knowledge:
         return LearnedKnowledge(self._plain, self._model.features, lambda: network)
 
@@ -138,6 +161,10 @@ class Run:
 
     def _network_path(self, number: int) -> Path:
         return self._folder / f"generation-{number:03}.nnue"
+
+
+def _share_of_points(pentanomial: tuple[int, ...]) -> float:
+    return float(np.average(np.linspace(0, 1, 5), weights=pentanomial))
 
 
 def _shares(total: int, most: int) -> list[int]:
