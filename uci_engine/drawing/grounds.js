@@ -7,6 +7,7 @@ import { span } from "./layout.js";
 /** @import { Props } from "./dom.js" */
 
 export const HOLE_RADIUS = 41;
+const FLAMES = 9;
 
 // Every drawing in a document refers to the same gradients.
 document.body.append(
@@ -87,7 +88,23 @@ export function drawGround(scene, layout) {
     layout.look === "point" && svg("path", { class: "lines", d: gridLines(scene, layout) }),
     ...scene.cells.flatMap((cell) => drawCell(cell, layout)),
     ...scene.cells.flatMap((cell) => drawBorders(cell, scene, layout)),
+    ...scene.goals.map((name) => drawGoal(layout.box(name))),
   ];
+}
+
+/** A gilded square with a flag in its corner. @param {Box} box */
+function drawGoal(box) {
+  const flag = `M${box.x + box.w / 2 - 25} ${box.y - box.h / 2 + 34}v-27l18 7-18 7`;
+  return svg("g", { class: "goal" }, rectangle(box, {}, 2), svg("path", { d: flag }));
+}
+
+/** A star of flames. @param {{x: number, y: number}} at @param {number} r @param {Props} props */
+export function burst({ x, y }, r, props) {
+  const points = Array.from({ length: 2 * FLAMES }, (_, n) => {
+    const [reach, angle] = [n % 2 ? 0.55 * r : r, (n * Math.PI) / FLAMES];
+    return `${x + reach * Math.sin(angle)},${y + reach * Math.cos(angle)}`;
+  });
+  return svg("polygon", { points: points.join(" "), ...props });
 }
 
 /** Each lies across the way to the neighbour, halfway there. @param {Cell} cell @param {Scene} scene @param {Layout} layout */
@@ -140,6 +157,8 @@ function drawCell(cell, layout) {
       return [rectangle(box, kind), ...camp];
     case "tile":
       return [rectangle(box, { ...kind, rx: 9 }, 3), ...camp];
+    case "pocket":
+      return [rectangle(box, { ...kind, rx: 12 }, 4)];
     case "hexagon":
       return [hexagon(box, kind), ...camp];
     case "pit":

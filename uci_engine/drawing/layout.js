@@ -19,6 +19,7 @@ const LOOKS = [
 const LETTERS_ACROSS = 38;
 const TALLEST_ROW = 520;
 const LARGEST_NODE = 170;
+const POCKET_HEIGHT = 90;
 
 export class Layout {
   /** @type {Map<string, Box>} */
@@ -50,6 +51,7 @@ export class Layout {
     this.#rows = range(height).map((y) =>
       scene.thin_rows.includes(y) ? look.thin : Math.max(look.h, tall),
     );
+    for (const { y } of cells.filter(isPocket)) this.#rows[y] = POCKET_HEIGHT;
     this.#panelColumns = panelsOf(scene, width);
 
     // Layers are set out in a square, where a row of them would be too small for a finger.
@@ -118,13 +120,15 @@ export class Layout {
     const isInside = this.look === "dark";
     const size = this.letter * (isInside ? 0.85 : 1);
     const gap = this.look === "dot" ? 14 + size : 0.55 * size + this.#look.pad / 2;
+    const squares = scene.cells.flatMap((cell) => (isPocket(cell) ? [] : this.box(cell.name)));
+    const foot = Math.max(...squares.map(({ y, h }) => y + h / 2));
     for (const [n, panel] of this.panels.entries()) {
       const xs = this.#panelColumns[n];
       const [left, right] = [panel.x - panel.w / 2, panel.x + panel.w / 2];
       const [top, bottom] = [panel.y - panel.h / 2, panel.y + panel.h / 2];
       for (const column of xs) {
         const { x } = this.point(column, 0);
-        const at = isInside ? { x: x + 42, y: bottom - 11 } : { x, y: bottom + gap };
+        const at = isInside ? { x: x + 42, y: foot - 11 } : { x, y: bottom + gap };
         captions.push({ ...at, text: scene.column_labels[column], kind: "label", size });
         captions.push({
           x: panel.x,
@@ -152,6 +156,16 @@ export class Layout {
     }
     return captions.filter(({ text }) => text);
   }
+}
+
+/** @param {Cell} cell */
+export function isPocket({ ground }) {
+  return ground === "pocket";
+}
+
+/** The piece that stands there. A pocket names its piece even while it is empty. @param {Cell} cell */
+export function pieceOn(cell) {
+  return isPocket(cell) && !cell.stock ? undefined : cell.piece;
 }
 
 /** How many columns a cell takes. @param {Cell} cell */

@@ -1,7 +1,7 @@
 // What is drawn on a board to point things out. Each has a shape of its own as well as a colour.
 
 import { svg } from "./dom.js";
-import { bowl, circle, HOLE_RADIUS, hexagon, rectangle, text } from "./grounds.js";
+import { bowl, burst, circle, HOLE_RADIUS, hexagon, rectangle, text } from "./grounds.js";
 
 /** @import { Box, Layout } from "./layout.js" */
 /** @typedef {{gesture: Gesture, kind: string}} Arrow */
@@ -40,6 +40,7 @@ export class Marks {
       case "edge":
         return rectangle({ ...box, w: box.w + 24, h: box.h + 24 }, { ...props, rx: 12 });
       case "tile":
+      case "pocket":
       case "bare":
         return rectangle(box, { ...props, rx: 9 }, 3);
       default:
@@ -49,12 +50,13 @@ export class Marks {
 
   /** Under the pieces. @param {Gesture | null} last @param {string[]} alerts */
   underlay(last, alerts) {
-    const { origin, target, route = [] } = last ?? {};
+    const { origin, target, route = [], blast = [] } = last ?? {};
     const isTaken = !origin && this.#cells.get(target ?? "")?.ground === "bare";
     const ends = [origin, target, ...(isTaken ? route : [])].flatMap((name) => name ?? []);
     return [
       ...ends.map((name) => this.shape(name, "last")),
       ...(origin ? route.map((name) => circle(this.#layout.box(name), 12, { class: "last" })) : []),
+      ...blast.map((name) => this.blasted(name)),
       ...alerts.flatMap((name) => [
         circle(this.#layout.box(name), 56, { fill: "url(#danger)" }),
         circle(this.#layout.box(name), 46, { class: "alert" }),
@@ -69,7 +71,20 @@ export class Marks {
     return [
       isHidden && circle(this.#layout.box(cell.name), 8, { class: "latest" }),
       ...winning.map((name) => this.shape(name, "winning")),
+      ...[...this.#cells.values()].flatMap((it) => (it.stock ? this.#stock(it) : [])),
     ];
+  }
+
+  /** @param {string} name */
+  blasted(name) {
+    return burst(this.#layout.box(name), 46, { class: "blasted" });
+  }
+
+  /** @param {Cell} pocket */
+  #stock({ name, stock = 0 }) {
+    const { x, y, w, h } = this.#layout.box(name);
+    const at = { x: x + w / 2 - 18, y: y + h / 2 - 20 };
+    return svg("g", { class: "stock" }, circle(at, 17), text(at, stock, 24));
   }
 
   /** @param {string} name */

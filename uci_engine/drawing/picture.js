@@ -4,6 +4,7 @@ import { svg } from "./dom.js";
 import { drawCaptions, drawCover, drawDots, drawGround } from "./grounds.js";
 import { isTurned, Layout } from "./layout.js";
 import { Marks } from "./marks.js";
+import { drawPocketSigns } from "./pieces.js";
 import { Stage } from "./stage.js";
 
 /**
@@ -27,6 +28,7 @@ export function picture(
       ...role,
     },
     drawGround(scene, layout),
+    drawPocketSigns(scene, layout),
     marks.underlay(last, scene.alerts),
     stage.element,
     drawCover(scene, layout),

@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 import { bowl, circle, rectangle, text } from "./grounds.js";
+import { isPocket } from "./layout.js";
 
 /** @import { Box, Layout } from "./layout.js" */
 
@@ -37,6 +38,15 @@ export function drawContents(cell, scene, layout) {
     : drawPiece(piece, scene.colours, cell.ground);
   const size = piece.shape === "stick" ? box.h * 0.9 : Math.min(box.w, box.h);
   return svg("g", { transform: `scale(${size / 100})` }, drawn);
+}
+
+/** Faintly, what each pocket is for. @param {Scene} scene @param {Layout} layout */
+export function drawPocketSigns(scene, layout) {
+  return scene.cells.filter(isPocket).map((cell) => {
+    const { x, y } = layout.box(cell.name);
+    const props = { class: "vacant", transform: `translate(${x} ${y})` };
+    return svg("g", props, drawContents(cell, scene, layout));
+  });
 }
 
 /** @param {Piece} piece @param {Pair<string>} colours */

@@ -49,6 +49,7 @@ class GestureJson(Struct, frozen=True, omit_defaults=True):
     label: str = ""
     either_way: bool = False
     piece: PieceJson | None = None
+    blast: tuple[str, ...] = ()
 
 
 class SceneJson(Struct, frozen=True, kw_only=True):
@@ -72,6 +73,7 @@ class SceneJson(Struct, frozen=True, kw_only=True):
     figure: Sequence[tuple[float, float]]
     alerts: Sequence[str]
     winning: Sequence[str]
+    goals: Sequence[str]
     near_player: int | None
     rights: Sequence[Right]
 
@@ -103,6 +105,7 @@ def scene_json(scene: Scene, *, playable: bool = True) -> SceneJson:
         figure=list(scene.figure),
         alerts=list(scene.alerts),
         winning=list(scene.winning),
+        goals=list(scene.goals),
         near_player=scene.near_player,
         rights=list(scene.rights),
     )
@@ -114,7 +117,8 @@ def gesture_json(gesture: Gesture | None) -> GestureJson | None:
 
 def _gesture(it: Gesture) -> GestureJson:
     piece = _piece(it.piece) if it.piece else None
-    return GestureJson(it.target, it.origin, tuple(it.route), it.label, it.either_way, piece)
+    route, blast = tuple(it.route), tuple(it.blast)
+    return GestureJson(it.target, it.origin, route, it.label, it.either_way, piece, blast)
 
 
 def _cell(cell: Cell, numbers: dict[Piece, int]) -> CellJson:

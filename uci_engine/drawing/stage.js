@@ -1,6 +1,8 @@
 // The pieces on a board, and how they get from one scene to the next.
 
 import { svg } from "./dom.js";
+import { burst } from "./grounds.js";
+import { pieceOn } from "./layout.js";
 import { drawContents } from "./pieces.js";
 
 /** @import { Layout } from "./layout.js" */
@@ -10,6 +12,7 @@ import { drawContents } from "./pieces.js";
 const SLIDE = 190;
 const HOP = 210;
 const FLIP = 340;
+const EXPLOSION = 520;
 const SOWING = 150;
 const LONGEST_SOWING = 1600;
 
@@ -82,6 +85,7 @@ export class Stage {
       const timing = { duration: SLIDE, delay: hops * HOP };
       element.animate({ opacity: [1, 0] }, timing).onfinish = () => element.remove();
     }
+    for (const name of gesture?.blast ?? []) this.#explode(name);
     if (gesture) this.#sound(gone.length ? "capture" : "move");
     return hops ? pause(hops * HOP + SLIDE) : undefined;
   }
@@ -150,6 +154,15 @@ export class Stage {
     inner.animate(frames, 140 + 14 * Math.sqrt(y));
   }
 
+  /** @param {string} name */
+  #explode(name) {
+    const flames = burst(this.#layout.box(name), 85, { class: "flames" });
+    this.element.append(flames);
+    const frames = { transform: ["scale(0.2)", "none", "scale(1.15)"], opacity: [1, 1, 0] };
+    flames.animate(frames, { duration: EXPLOSION, easing: "ease-out" }).onfinish = () =>
+      flames.remove();
+  }
+
   /** @param {Scene} scene @param {Gesture} gesture */
   async #sow(scene, { target = "", route = [] }) {
     const recount = (
@@ -183,9 +196,10 @@ export class Stage {
 }
 
 /** Two cells whose kinds are equal look the same. @param {Cell} cell @param {Scene} scene */
-function kindOf({ count, piece, joined }, { pieces }) {
+function kindOf(cell, { pieces }) {
+  const [{ count, joined, stock }, piece] = [cell, pieceOn(cell)];
   if (count !== undefined) return `${count}`;
-  return piece === undefined ? "" : JSON.stringify([pieces[piece], joined]);
+  return piece === undefined ? "" : JSON.stringify([pieces[piece], joined, stock]);
 }
 
 /** @param {SVGGElement} former @param {SVGGElement} element */

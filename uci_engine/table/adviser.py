@@ -23,7 +23,7 @@ from uci_engine.library.analyses import Analysis
 from uci_engine.library.library import Library
 from uci_engine.library.seats import Seat
 from uci_engine.system.workers import Job, Workers
-from uci_engine.table.lines import line_of, mark_of, names_best, no_mark
+from uci_engine.table.lines import line_of, mark_of, no_mark, reason_of
 from uci_engine.table.narration import hint_in_words
 from uci_engine.table.opponents import borrow_engine
 from uci_engine.table.snapshot import Advice, Attempt, Line, Value
@@ -124,8 +124,7 @@ class Adviser:
         try:
             with borrow_reviewer(self._workers, self._game) as reviewer:
                 review = reviewer.review_move(self.position, move, stop=job.cancelled)
-            reason = "" if review.is_error and names_best(review) else review.reason
-            graded = Attempt(asked, text, mark_of(review), not review.is_error, reason)
+            graded = Attempt(asked, text, mark_of(review), not review.is_error, reason_of(review))
         except Exception as error:  # Whoever waits must hear of it.
             graded = Attempt(asked, text, no_mark(str(error) or type(error).__name__))
         if not job.cancelled.is_set():

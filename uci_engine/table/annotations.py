@@ -17,6 +17,15 @@ from uci_engine.library.scoresheet import Node
 Colour: TypeAlias = Literal["G", "R", "B", "Y"]
 
 LONGEST_COMMENT = 10_000
+JUDGEMENTS = {
+    3: "Brilliant move",
+    1: "Good move",
+    5: "Interesting move",
+    6: "Dubious move",
+    2: "Mistake",
+    4: "Blunder",
+}
+"""The marks of which a move has only one, by their numbers in PGN."""
 
 _MOST_EARLIER_COMMENTS = 20
 _MOST_SHAPES = 100
@@ -32,7 +41,6 @@ _GLYPHS = {
         for side in (0, 1)
     },
 }
-_JUDGING_NAGS = range(1, 7)
 _COMMAND = re.compile(r" ?\[%[^\[\]]*\]")
 _SHAPES = re.compile(r" ?\[%(cal|csl)\s([^\[\]]*)\]")
 _ARROW = re.compile(r"([a-z][0-9]+)([a-z][0-9]+)|([^-]+)-([^-]+)")
@@ -66,8 +74,8 @@ def shapes_in(comment: str) -> tuple[Shape, ...]:
 
 def glyphs_of(nags: Sequence[int]) -> tuple[str, str]:
     """The one that judges the move, and those that follow it: `!?` and `± →`."""
-    judging = (_GLYPHS[nag] for nag in nags if nag in _JUDGING_NAGS)
-    others = (_GLYPHS.get(nag, f"${nag}") for nag in nags if nag and nag not in _JUDGING_NAGS)
+    judging = (_GLYPHS[nag] for nag in nags if nag in JUDGEMENTS)
+    others = (_GLYPHS.get(nag, f"${nag}") for nag in nags if nag and nag not in JUDGEMENTS)
     return next(judging, ""), " ".join(others)
 
 

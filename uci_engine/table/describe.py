@@ -39,19 +39,22 @@ _LONGEST_REASON = 200
 # All in plies.
 _LONGEST_OPENING = 50
 _LONGEST_NEWS = 100
-_BETTER_PLIES = 8
+_QUOTED_PLIES = 8
 
 
 def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]:
     described, coaching = [], coaching_of(state.game)
     for id, (node, place) in enumerate(zip(state.sheet.nodes, state.places, strict=True)):
-        review, mark, outlook, better = node.review if graded else None, None, None, None
+        review = node.review if graded else None
+        mark = outlook = better = refutation = None
         if review:
             mark = mark_of(review)
             outlook = outlook_of(coaching, review)
             if review.is_error and review.line:
-                before, line = state.position(node.parent), review.line[:_BETTER_PLIES]
+                before, line = state.position(node.parent), review.line[:_QUOTED_PLIES]
                 better = _quoted(state.notation, before, line, place.number)
+                line, number = review.refutation[:_QUOTED_PLIES], state.number_after(id)
+                refutation = _quoted(state.notation, place.position, line, number)
         elif id in failures:
             mark = no_mark(failures[id])
         if not node.children and (result := place.position.result):
@@ -74,6 +77,7 @@ def moves(state: State, failures: dict[int, str], *, graded: bool) -> list[Move]
             outlook=outlook,
             review=review,
             better=better,
+            refutation=refutation,
         )
         described.append(move)
     return described

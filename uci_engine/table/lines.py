@@ -60,22 +60,36 @@ def mark_of(review: MoveReview) -> Mark:
     return Mark(review.grade, review.mark, review.text, review.best, review.proved, riddle)
 
 
-def names_best(review: MoveReview) -> bool:
+def _names_best(review: MoveReview) -> bool:
     """Whether the reason does. A review that was stored without phrases does not say."""
     if review.phrases:
         return review.missed
     return review.best_text in re.split(r"[\s,]+", review.reason)
 
 
+def reason_of(review: MoveReview) -> tuple[Phrase, ...]:
+    """Nothing, if it would give the better move away."""
+    if not review.reason or (review.is_error and _names_best(review)):
+        return ()
+    if (start := review.text.find(review.reason)) < 0:
+        return (Phrase(review.reason),)
+    return _part_of_verdict(review, start, start + len(review.reason))
+
+
 def _riddle(review: MoveReview) -> tuple[Phrase, ...]:
-    if names_best(review) or not review.reason:
+    if _names_best(review) or not review.reason:
         return (Phrase(re.split(r": it |\. ", review.text)[0] + "."),)
-    left, phrases = review.text.find(review.reason) + len(review.reason), []
+    end = review.text.find(review.reason) + len(review.reason)
+    return (*_part_of_verdict(review, 0, end), Phrase("."))
+
+
+def _part_of_verdict(review: MoveReview, start: int, end: int) -> tuple[Phrase, ...]:
+    phrases, place = [], 0
     for phrase in review.phrases or (Phrase(review.text),):
-        if left > 0:
-            phrases.append(phrase if len(phrase.text) <= left else Phrase(phrase.text[:left]))
-        left -= len(phrase.text)
-    return (*phrases, Phrase("."))
+        if text := phrase.text[max(0, start - place) : max(0, end - place)]:
+            phrases.append(phrase if text == phrase.text else Phrase(text))
+        place += len(phrase.text)
+    return tuple(phrases)
 
 
 def no_mark(cause: str) -> Mark:

@@ -35,7 +35,8 @@ def deed_of(position: Position, move: str) -> Deed:
     before, after = rules.scene(position.state), rules.scene(then.state)
     gesture, points, taken = before.gestures.get(move, Gesture()), 0, list[str]()
     stores = {it.name for it in before.cells if it.ground is Ground.PIT and not it.label}
-    if not (before.tallies and after.tallies):
+    # Beside pieces that have a worth, a tally counts something else, such as checks.
+    if not (before.tallies and after.tallies) or any(piece.worth for piece in before.kit):
         taken = list((_pieces(before, 1 - mover) - _pieces(after, 1 - mover)).elements())
     # Where the opponent's count falls too, the points have only changed sides for now.
     elif after.tallies[1 - mover] >= before.tallies[1 - mover] and not then.result:

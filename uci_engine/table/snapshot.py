@@ -75,6 +75,8 @@ class Move(msgspec.Struct, frozen=True):
     """All that the coach found, of which `mark` and `outlook` are the gist."""
     better: Quoted | None
     """The line that should have been played instead, if this move is an error."""
+    refutation: Quoted | None
+    """The best play after it, likewise."""
 
 
 class Line(msgspec.Struct, frozen=True):
@@ -124,7 +126,7 @@ class Attempt(msgspec.Struct, frozen=True):
     mark: Mark | None = None
     """None until it has been graded."""
     is_good: bool = False
-    reason: str = ""
+    reason: tuple[Phrase, ...] = ()
 
 
 class Deleted(msgspec.Struct, frozen=True):

@@ -14,7 +14,7 @@ from textual.strip import Strip
 from movegen.scene import Gesture, Scene
 from uci_engine.tui import palette
 from uci_engine.tui.canvas import Canvas
-from uci_engine.tui.layout import Layout, turned
+from uci_engine.tui.layout import Layout, turned, with_pockets_beside
 from uci_engine.tui.painter import Mark, Marks, Painter
 from uci_engine.tui.pointer import Pointer
 
@@ -22,6 +22,8 @@ _BLANK = Style(bgcolor=palette.PANEL)
 
 
 class BoardView(ScrollView, can_focus=False):
+    ALLOW_SELECT = False
+
     @dataclass
     class Pointed(Message):
         """The player has pointed at a move, or at several that only a question can tell apart."""
@@ -42,6 +44,8 @@ class BoardView(ScrollView, can_focus=False):
         self.playable = False
         self.hint: Gesture | None = None
         self.start: Scene | None = None
+        self._notes: Marks = {}
+        self._pressed: str | None = None
         self._scene: Scene | None = None
         self._is_turned = False
         self._last: Gesture | None = None
@@ -53,19 +57,21 @@ class BoardView(ScrollView, can_focus=False):
         """A piece that has been picked up stays so for as long as the scene is the same."""
         turn = self.flipped and scene.near_player is not None
         if scene is not self._scene or (turn, playable) != (self._is_turned, self.playable):
-            self.pointer = Pointer(turned(scene) if turn else scene, self.pointer.cursor)
+            seen = with_pockets_beside(turned(scene) if turn else scene)
+            self.pointer = Pointer(seen, self.pointer.cursor)
             self._scene, self._is_turned = scene, turn
             self._last, self.playable = last, playable
             self._fit()
 
-    def star(self, hint: Gesture | None) -> None:
-        if hint != self.hint:
-            self.hint = hint
+    def star(self, hint: Gesture | None, notes: Marks | None = None) -> None:
+        if (hint, notes or {}) != (self.hint, self._notes):
+            self.hint, self._notes = hint, notes or {}
             self.redraw()
 
     def width_wanted(self, room: Size) -> int:
         """The columns that this game's board would take of `room`."""
-        return self._layout_in(self.start or self.pointer.scene, room).size.width
+        scene = with_pockets_beside(self.start) if self.start else self.pointer.scene
+        return self._layout_in(scene, room).size.width
 
     def step(self, across: int, down: int) -> None:
         self.pointer.step(across, down)
@@ -101,8 +107,17 @@ class BoardView(ScrollView, can_focus=False):
     def on_resize(self) -> None:
         self._fit()
 
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed = self._cell_under(event) if event.button == 1 else None
+
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        name = self._cell_under(event)
+        name, pressed = self._cell_under(event), self._pressed
+        if event.button and self.playable and pressed and name != pressed:
+            # A drag picks the piece up, and its release is a click on the target.
+            self._pressed = None
+            if pressed in self.pointer.scene.steps[0].taps:
+                self.pointer.put_down()
+                self.pointer.point(pressed)
         if self.playable and name and (name != self.pointer.cursor or not self._cursor_shown):
             self.pointer.cursor, self._cursor_shown = name, True
             self.redraw()
@@ -136,7 +151,8 @@ class BoardView(ScrollView, can_focus=False):
         return Offset(spare.width // 2, spare.height // 2)
 
     def _layout_in(self, scene: Scene, room: Size) -> Layout:
-        return Layout.fitted(scene, room - Size(0, len(scene.notes)), self.start)
+        start = self.start and with_pockets_beside(self.start)
+        return Layout.fitted(scene, room - Size(0, len(scene.notes)), start)
 
     def _fit(self) -> None:
         if not self.size:  # The smallest board would be drawn for a moment, and take clicks.
@@ -159,9 +175,10 @@ class BoardView(ScrollView, can_focus=False):
 
     def _marks(self) -> Marks:
         pointer, scene = self.pointer, self.pointer.scene
-        marks: Marks = {Mark.ALERT: scene.alerts, Mark.WINNING: scene.winning}
+        marks: Marks = {Mark.ALERT: scene.alerts, Mark.WINNING: scene.winning, **self._notes}
         if self._last:
             marks |= {Mark.LAST: _ends(self._last), Mark.ROUTE: _between(self._last)}
+            marks[Mark.BLAST] = self._last.blast
         if self.hint:
             marks[Mark.HINT] = _ends(self.hint)
         if self.playable:
@@ -170,7 +187,8 @@ class BoardView(ScrollView, can_focus=False):
             if self._cursor_shown and pointer.cursor:
                 marks[Mark.CURSOR] = [pointer.cursor]
                 if len(moves := pointer.moves_to(pointer.cursor)) == 1:
-                    marks[Mark.PREVIEW] = _between(scene.gestures[moves[0]])
+                    gesture = scene.gestures[moves[0]]
+                    marks[Mark.PREVIEW] = _between(gesture) | {*gesture.blast}
         return marks
 
     def _cell_under(self, event: events.MouseEvent) -> str | None:

@@ -7,6 +7,7 @@ from rich.text import Text
 from movegen.errors import excerpt
 from uci_engine.table.snapshot import Move, Snapshot
 from uci_engine.tui import palette
+from uci_engine.tui.painter import Mark, Marks
 
 _LONGEST_COMMENT = 4000
 _VALUE_COLOURS = {"win": palette.GOOD, "draw": palette.TEXT, "loss": palette.BAD}
@@ -35,6 +36,17 @@ def advice(shown: Snapshot, *, grades: bool) -> Text:
         Text(excerpt(" ".join(comment.split()), _LONGEST_COMMENT), "italic"),
     ]
     return Text("\n").join(filter(None, parts))
+
+
+def marks(shown: Snapshot, *, grades: bool) -> Marks:
+    """The ends of the record's arrows, and of those with which the coach draws its reason."""
+    move = shown.moves[shown.cursor]
+    drawn = {end for shape in move.shapes for end in (shape.origin, shape.target)}
+    found: Marks = {Mark.DRAWN: drawn}
+    for each in move.review.highlights if move.review and grades and shown.review else ():
+        mark = Mark.THREAT if each.kind == "threat" else Mark.CHANCE
+        found[mark] = {*found.get(mark, ()), each.target, each.origin or each.target}
+    return found
 
 
 def _grade(shown: Snapshot) -> Text:

@@ -144,6 +144,8 @@ class GameView(Page):
     def face_the_person(self) -> None:
         own, near = self.shown.own, self.shown.scene.near_player
         self.board.flipped = own is not None and near is not None and own != near
+        you = own if self.shown.source == "played" else None
+        self.board.players = ["You" if n == you else it for n, it in enumerate(self.shown.roles)]
 
     def tick(self) -> None:
         if self._is_stale:
@@ -167,9 +169,10 @@ class GameView(Page):
         self._told_trouble = shown.trouble and self._told_trouble
         self.board.show(shown.scene, shown.last, playable=shown.playable)
         better = shown.better if shown.review else None
-        self.board.star(shown.scene.gestures.get(shown.hint.move) if shown.hint else better)
-
+        hint = shown.scene.gestures.get(shown.hint.move) if shown.hint else better
         grades = self.app.profile.settings.grades or shown.review is not None
+        self.board.star(hint, commentary.marks(shown, grades=grades))
+
         self.query_one(MoveList).show(shown, signs=grades)
         self.query_one(ReviewPanel).show(shown)
         bar = self.query_one(EvaluationBar)

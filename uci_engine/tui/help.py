@@ -29,6 +29,10 @@ _MARKS = {
     Mark.LAST: "The last move",
     Mark.ROUTE: "A move's route",
     Mark.HINT: "The hint; in a review, the better move",
+    Mark.THREAT: "After a mistake, what the opponent can do",
+    Mark.CHANCE: "After a mistake, what was missed",
+    Mark.DRAWN: "An arrow's end or a circle, from the game's record",
+    Mark.BLAST: "What a capture blows up",
     Mark.ALERT: "Check, or other danger",
     Mark.WINNING: "What won the game",
 }

@@ -14,6 +14,7 @@ _PITS = [(4, 8), (5, 12), (6, 12), (7, 14), (9, 16), (11, 18), (13, 20)]
 _HALF_HEXAGONS = [(2, 2), (3, 4), (4, 6), (5, 8), (6, 10)]
 """They are laid like bricks, which touch the same neighbours."""
 _THIN = Size(1, 2)
+_POCKET_COLUMNS = 2
 _PIT_MARGIN = Size(1, 2)
 """Columns and rows round a board of pits, for its rim, the pits' labels and the owners' names."""
 
@@ -36,6 +37,23 @@ def turned(scene: Scene) -> Scene:
         thin_columns={right - x for x in scene.thin_columns},
         thin_rows={bottom - y for y in scene.thin_rows},
     )
+
+
+def with_pockets_beside(scene: Scene) -> Scene:
+    """A terminal is short of rows, so the pockets go to the right of the board, each player's at
+    that player's end."""
+    pockets = sorted((c for c in scene.cells if c.ground is Ground.POCKET), key=lambda c: c.x)
+    if not pockets:
+        return scene
+    board = [cell for cell in scene.cells if cell.ground is not Ground.POCKET]
+    top, right = min(cell.y for cell in board), max(cell.x for cell in board) + 1
+    cells = [replace(cell, y=cell.y - top) for cell in board]
+    bottom = max(cell.y for cell in cells)
+    for is_far in (True, False):
+        for place, cell in enumerate(cell for cell in pockets if (cell.y < top) == is_far):
+            row, column = divmod(place, _POCKET_COLUMNS)
+            cells.append(replace(cell, x=right + column, y=row if is_far else bottom - row))
+    return replace(scene, cells=cells, row_labels={y - top: t for y, t in scene.row_labels.items()})
 
 
 class Layout:

@@ -151,16 +151,20 @@ class Lobby(Page):
         return None if game.rules.name in self._unsurveyed else plays_perfectly(game)
 
     def _list_games(self) -> None:
-        verdicts = [(game.rules, self._is_perfect(game)) for game in self._games]
+        titles = {game.rules.name: game.rules.title for game in self._games}
+        groups: dict[str, list[Option]] = {heading: [] for heading in _GROUPS.values()}
+        for game in self._games:
+            head = titles.get(game.manifest.family)
+            heading = f"{head} variants" if head else _GROUPS[self._is_perfect(game)]
+            option = Option(Text(f" {game.rules.title}"), game.rules.name)
+            groups.setdefault(heading, []).append(option)
         options = []
-        for verdict, heading in _GROUPS.items():
-            if group := [rules for rules, each in verdicts if each is verdict]:
-                options.append(Option(Text(heading, f"bold {palette.ACCENT}"), disabled=True))
-                options += [Option(Text(f" {rules.title}"), rules.name) for rules in group]
+        for heading, group in groups.items():
+            if group:
+                options += [Option(Text(heading, f"bold {palette.ACCENT}"), disabled=True), *group]
         games = self.query_one("#games", OptionList)
-        names = [game.rules.name for game in self._games]
         wanted = self._rules.name if self._rules else self.app.profile.settings.game
-        name = wanted if wanted in names else names[0]
+        name = wanted if wanted in titles else next(iter(titles))
         games.set_options(options)
         games.highlighted = games.get_option_index(name)
 

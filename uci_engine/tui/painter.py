@@ -19,6 +19,7 @@ _FAINT_TINT = 0.2
 _CAMP_TINT = 0.3
 _ALTERNATE_TINT = 0.07
 _BOX_TINT = 0.4
+_GOAL_TINT = 0.5
 _SMALLEST_LABELLED_CELL = 4
 """Pixels high."""
 _OFF_CORNER = 0.01
@@ -37,6 +38,10 @@ class Mark(Enum):
     LAST = ("#e9d94c", "()", "╭╮╰╯", "")
     ROUTE = ("#e9d94c", "··", "····", "∘")
     WINNING = ("#4fe07a", "==", "====", "")
+    DRAWN = ("#4f9be0", "{}", "{}{}", "")
+    CHANCE = ("#4f9be0", "++", "++++", "")
+    THREAT = ("#ff6a2d", "××", "××××", "")
+    BLAST = ("#ff6a2d", "**", "\\//\\", "✶")
     ALERT = ("#ff2d2d", "!!", "!!!!", "")
     TARGET = ("#57d977", "><", "><><", "•")
     PREVIEW = ("#57d9d0", "··", "····", "∘")
@@ -83,10 +88,12 @@ class Painter:
             elif cell.ground is Ground.EDGE:
                 self._edge(cell, marks)
             else:
-                if cell.piece:
+                if cell.piece and (cell.stock or cell.ground is not Ground.POCKET):
                     self._piece(cell, cell.piece, self._paper(cell, marks))
                 if marks:
                     self._signs(cell, marks)
+                if cell.stock > 1:
+                    self._stock(cell, self._paper(cell, marks))
 
     def _colour(self, piece: Piece) -> str:
         return palette.MATCH_WOOD if piece.owner is None else self.scene.colours[piece.owner]
@@ -154,6 +161,8 @@ class Painter:
             colour = palette.WOOD_SHADE
         if cell.home is not None:
             colour = blend(colour, self.scene.colours[cell.home], _CAMP_TINT)
+        if cell.name in self.scene.goals:
+            colour = blend(colour, palette.GOAL, _GOAL_TINT)
         if marks:
             faint = cell.ground is Ground.BARE or marks[-1].centre
             colour = blend(colour, marks[-1].colour, _FAINT_TINT if faint else _TINT)
@@ -167,8 +176,13 @@ class Painter:
             canvas.write(x, row, "●", palette.TEXT)
         elif ground is Ground.POINT:
             self._crossing(cell, area)
+        elif ground is Ground.POCKET and not cell.stock:
+            canvas.write(x, row, "·", palette.BORDER)
         elif cell.piece:
             return
+        elif cell.name in self.scene.goals:
+            if not any(mark.centre for mark in marks):
+                canvas.write(x, row, "⚑", palette.WOOD)
         elif ground is Ground.HOLE:
             canvas.write(x, row, "●", palette.SLATE)
             canvas.stamp(area, blocks(Shape.DISC, *area.size), palette.SLATE, paper)
@@ -220,6 +234,12 @@ class Painter:
                 canvas.write(x, row, piece.glyph, bold=True)
         else:
             canvas.write(x, row, piece.glyph, colour, bold=True)
+
+    def _stock(self, pocket: Cell, paper: str) -> None:
+        area, text = self.layout.area(pocket), str(pocket.stock)
+        x, row = area.right - len(text), (area.bottom - 2) // 2
+        self.canvas.fill(Region(x, 2 * row, len(text), 2), paper)
+        self.canvas.write(x, row, text, bold=True)
 
     def _slab(self, cell: Cell, piece: Piece) -> None:
         area, colour = self.layout.area(cell), self._colour(piece)

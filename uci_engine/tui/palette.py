@@ -29,8 +29,10 @@ GROUNDS = {
     Ground.PIT: "#38241a",
     Ground.NODE: "#c79d5c",
     Ground.HEXAGON: "#c79d5c",
+    Ground.POCKET: "#7f8a99",
 }
 """The other grounds show the panel through."""
+GOAL = "#e8b400"
 WOOD = "#6b452b"
 WOOD_LINE = "#7d5a2c"
 WOOD_SHADE = "#a87a3e"

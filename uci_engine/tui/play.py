@@ -22,14 +22,13 @@ from uci_engine.table.commands import (
     Resign,
     TakeBack,
 )
+from uci_engine.tui.annotating import AnnotatingView
 from uci_engine.tui.board import BoardView
 from uci_engine.tui.commentary import earlier_moves, hint_text
 from uci_engine.tui.dialogs import Choose, Confirm, Notice
-from uci_engine.tui.files import save_as
 from uci_engine.tui.help import rule_sheet
 from uci_engine.tui.preferences import Players
 from uci_engine.tui.shell import BeginGame, LoadText, OpenGame
-from uci_engine.tui.study import StudyView
 
 _LONGEST_TYPED_MOVE = 40
 _SIGN_KEYS = {"?": "hint", "!": "best", ">": "next_mistake", "<": "previous_mistake"}
@@ -46,7 +45,7 @@ _TABLE_COMMANDS = {
 """By action. Each is offered whenever the table would take it."""
 
 
-class PlayScreen(StudyView):
+class PlayScreen(AnnotatingView):
     BINDINGS: ClassVar = [
         Binding("left", "step(-1, 0)"),
         Binding("right", "step(1, 0)"),
@@ -241,5 +240,4 @@ class PlayScreen(StudyView):
             self.app.copy(self.notation.record_word, self.app.profile.export(self.table.id)[1])
 
     def action_save(self) -> None:
-        profile, name = self.app.profile, self.rules.name + self.notation.suffix
-        self.run_worker(save_as(self.app, name, lambda: profile.export(self.table.id)[1]))
+        self.save(reviewed=False)

@@ -6,8 +6,6 @@ from itertools import takewhile
 from textual import on
 
 from movegen.errors import InputError
-from uci_engine.coach import annotated
-from uci_engine.formats.games import format_game
 from uci_engine.study.departures import compare_played
 from uci_engine.study.repertoire import Line
 from uci_engine.table.commands import (
@@ -186,11 +184,14 @@ class StudyView(GameView):
             self.send(command)
 
     def action_save_review(self) -> None:
-        if self.shown.review and (summary := self.shown.review.summary):
-            with self.app.complaining():
-                text = format_game(annotated(self.app.profile.record(self.table.id), summary))
-                name = f"{self.rules.name}-review{self.notation.suffix}"
-                self.run_worker(save_as(self.app, name, lambda: text))
+        self.save(reviewed=True)
+
+    def save(self, *, reviewed: bool) -> None:
+        def export() -> tuple[str, str]:
+            return self.app.profile.export(self.table.id, reviewed=reviewed)
+
+        with self.app.complaining():
+            self.run_worker(save_as(self.app, export()[0], lambda: export()[1]))
 
     def action_analyse(self) -> None:
         self.is_analysing = not self.is_analysing

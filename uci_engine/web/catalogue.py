@@ -32,6 +32,7 @@ class GameJson(TypedDict):
     spec: str
     title: str
     tagline: str
+    family: str
     roles: tuple[str, str]
     rules: list[str]
     solvability: str
@@ -97,6 +98,7 @@ def describe(game: Game) -> GameJson:
         "spec": rules.spec,
         "title": rules.heading,
         "tagline": rules.tagline,
+        "family": game.manifest.family,
         "roles": rules.players,
         "rules": rules.how_to_play.strip().splitlines(),
         "solvability": rules.solvability,

@@ -23,9 +23,9 @@ async def name_file(pilot, name):
 @pytest.mark.slow
 async def test_saving_and_opening(profile, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "connect4.pgn").write_text("precious")
     async with running(profile, "connect4") as pilot:
         screen = pilot.app.screen
+        (precious := tmp_path / profile.export(screen.table.id)[0]).write_text("precious")
         await type_moves(pilot, "4", "3")
         await pilot.press("ctrl+s")
         await reach(pilot, Ask)
@@ -45,7 +45,7 @@ async def test_saving_and_opening(profile, tmp_path, monkeypatch):
         await shows(pilot, "there is no file 'h.pgn'")
         await name_file(pilot, '"g.pgn"')
         assert moves(await reach(pilot, PlayScreen, screen)) == ["4", "3"]
-    assert (tmp_path / "connect4.pgn").read_text() == "precious"
+    assert precious.read_text() == "precious"
     assert "1. 4 3" in (tmp_path / "g.pgn").read_text()
 
 

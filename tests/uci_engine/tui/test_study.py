@@ -114,8 +114,8 @@ async def test_the_review_has_a_graph_and_a_key_for_each_mistake(profile, tmp_pa
         await choose_from_menu(pilot, "study", "save_review")
         await reach(pilot, Ask)
         await pilot.press("enter")
-        await until((tmp_path / "tictactoe-review.pgn").exists)
-        assert "b1 $4" in (tmp_path / "tictactoe-review.pgn").read_text()
+        await until(lambda: any(tmp_path.glob("*_tictactoe_*review.pgn")))
+        assert "b1 $4" in next(tmp_path.glob("*_review.pgn")).read_text()
         await pilot.press("ctrl+t")
         assert "Accuracy" not in visible_text(pilot.app)
 

@@ -2,6 +2,8 @@
 
 import math
 
+from movegen.scene import Ground
+
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 390}}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
@@ -158,6 +160,7 @@ class Person:
     def shows(self, position):
         """Wait until exactly the position's pieces are drawn."""
         cells = position.rules.scene(position.state).cells
+        cells = [cell for cell in cells if cell.stock or cell.ground is not Ground.POCKET]
         wanted = sorted(cell.name for cell in cells if cell.piece or cell.count is not None)
         self.page.wait_for_function(
             """(wanted) => [...document.querySelectorAll("[data-on]")]

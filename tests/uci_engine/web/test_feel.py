@@ -42,7 +42,7 @@ def test_a_premove_is_played_if_it_is_legal(visit, device):
     host.play("h2h3")
     friend.sees("Your move")
     assert friend.table["cursor"] == 7
-    friend.page.get_by_role("img", name="Ahead by: pawn; 1 in all").wait_for()
+    friend.page.get_by_role("img", name="Ahead by 1 pawn; 1 in all").wait_for()
 
     friend.play("h7h6")
     friend.sees("Your friend’s move")

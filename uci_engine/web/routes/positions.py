@@ -9,7 +9,7 @@ from aiohttp import web
 
 from movegen.errors import InputError, PositionError
 from movegen.position import Position
-from movegen.scene import Cell, Right, Scene
+from movegen.scene import Cell, Ground, Right, Scene
 from uci_engine.catalogue.registry import load_game
 from uci_engine.drawing.scenes import GestureJson, SceneJson, gesture_json, picture_of
 from uci_engine.formats.notation import notation_of
@@ -43,6 +43,7 @@ class _Content(msgspec.Struct, frozen=True):
     piece: int | None = None
     """An index into the scene's kit."""
     count: Annotated[int, msgspec.Meta(ge=0, le=9999)] | None = None
+    stock: Annotated[int, msgspec.Meta(ge=0, le=9999)] = 0
 
 
 class _Arrangement(_Place, frozen=True, kw_only=True):
@@ -159,6 +160,8 @@ def _arranged(wanted: _Arrangement) -> Described | dict[str, str]:
 def _filled(cell: Cell, content: _Content | None, scene: Scene) -> Cell:
     if content is None:
         return cell
+    if cell.ground is Ground.POCKET:
+        return replace(cell, stock=content.stock)
     if content.piece is not None and not 0 <= content.piece < len(scene.kit):
         raise InputError(f"this game has no piece number {content.piece}")
     piece = None if content.piece is None else scene.kit[content.piece]

@@ -1,6 +1,7 @@
 // What stands round a board: the two players, their clocks, and the evaluation bar.
 
-import { fill, h, Region } from "../../../drawing/dom.js";
+import { counted, fill, h, Region } from "../../../drawing/dom.js";
+import { isPocket } from "../../../drawing/layout.js";
 import { pieceIcon } from "../../../drawing/pieces.js";
 import { ask } from "../server.js";
 import { toast } from "../widgets.js";
@@ -20,6 +21,8 @@ import { toast } from "../widgets.js";
 
 const LOW_SECONDS = 10;
 const TICK = 100;
+/** More taken pieces of one kind than this are counted, and not lined up. */
+const MOST_LINED_UP = 3;
 
 export class Arena {
   #plates = [new Plate(), new Plate()];
@@ -135,16 +138,21 @@ function clockText(seconds) {
 /** The pieces that a player is ahead by. @param {Material} material @param {Scene} scene */
 function spoils({ pieces, lead }, scene) {
   if (!pieces.length) return null;
-  const taken = pieces.map((n) => scene.pieces[n]);
-  const label = `Ahead by: ${taken.map(({ name }) => name).join(", ")}${lead ? `; ${lead} in all` : ""}`;
+  const kinds = [...new Set(pieces)].map((n) => ({
+    piece: scene.pieces[n],
+    count: pieces.filter((each) => each === n).length,
+  }));
+  const words = kinds.map(({ piece, count }) => counted(count, piece.name)).join(", ");
+  const label = `Ahead by ${words}${lead ? `; ${lead} in all` : ""}`;
+  const icons = kinds.flatMap(({ piece, count }) =>
+    count > MOST_LINED_UP
+      ? [pieceIcon(piece, scene.colours), h("i", {}, `×${count}`)]
+      : Array.from({ length: count }, () => pieceIcon(piece, scene.colours)),
+  );
   return h(
     "span",
     { class: "spoils", role: "img", "aria-label": label, title: label },
-    h(
-      "span",
-      {},
-      taken.map((piece) => pieceIcon(piece, scene.colours)),
-    ),
+    h("span", {}, icons),
     lead > 0 && `+${lead}`,
   );
 }
@@ -156,10 +164,12 @@ function spoils({ pieces, lead }, scene) {
  */
 export async function explain({ game, position, scene, mover }, origin, target) {
   const { text } = await ask("POST", "position/refusal", { game, position, origin, target });
-  const piece = scene.pieces[scene.cells.find(({ name }) => name === target)?.piece ?? -1];
+  const cell = scene.cells.find(({ name }) => name === target);
+  const piece = scene.pieces[cell?.piece ?? -1];
   const hasOrigins = Object.values(scene.gestures).some((gesture) => gesture.origin);
   let plain = piece ? "That place is taken." : "There is no move there.";
   if (hasOrigins && origin) plain = "That piece cannot go there.";
+  else if (cell && isPocket(cell) && !cell.stock) plain = "That pocket is empty.";
   else if (hasOrigins)
     plain =
       piece?.owner === mover ? "That piece has no move." : "Pick up one of your own pieces first.";

@@ -2,8 +2,9 @@
 
 import { fill, h, svg } from "../../../drawing/dom.js";
 import { drawCaptions, drawCover, drawDots, drawGround } from "../../../drawing/grounds.js";
-import { isTurned, Layout } from "../../../drawing/layout.js";
+import { isTurned, Layout, pieceOn } from "../../../drawing/layout.js";
 import { Marks } from "../../../drawing/marks.js";
+import { drawPocketSigns } from "../../../drawing/pieces.js";
 import { Stage } from "../../../drawing/stage.js";
 import { prepareSound, sound } from "../sound.js";
 import { Cells } from "./cells.js";
@@ -288,6 +289,7 @@ export class Board {
       "g",
       { "aria-hidden": "true" },
       drawGround(scene, layout),
+      drawPocketSigns(scene, layout),
       this.#under,
       this.#hover,
       middle,
@@ -421,7 +423,9 @@ export class Board {
     const name = pointer.meant(pointed);
     const wasHeld = pointer.path.at(-1) === name;
     this.#drawing.setPointerCapture(event.pointerId);
-    const hasPiece = shot.scene.cells.some((it) => it.name === pointed && it.piece !== undefined);
+    const hasPiece = shot.scene.cells.some(
+      (it) => it.name === pointed && pieceOn(it) !== undefined,
+    );
     const picked = this.#listener.carry && hasPiece ? pointed : undefined;
     const slides = this.#canSlide && event.pointerType !== "touch";
     this.#press = { event, pointed, picked, slides };
@@ -447,11 +451,12 @@ export class Board {
     }
     const name = pointer.meant(this.cellAt(event) ?? "");
     const [move] = pointer.movesTo(name);
-    const { origin, route = [] } = (this.#isLive && shot.scene.gestures[move]) || {};
+    const { origin, route = [], blast = [] } = (this.#isLive && shot.scene.gestures[move]) || {};
     const lit = pointer.targets.has(name) ? new Set([name, ...(origin ? [] : route)]) : [];
     fill(
       this.#hover,
       [...lit].map((each) => marks.shape(each, "hover")),
+      blast.map((each) => marks.blasted(each)),
     );
     this.#drawing.style.cursor = press?.isDragged
       ? "grabbing"

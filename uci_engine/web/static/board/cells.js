@@ -1,7 +1,8 @@
 // The layer of a board that fingers, keys and screen readers meet: a named button for each cell.
 
-import { fill, svg } from "../../../drawing/dom.js";
+import { counted, fill, svg } from "../../../drawing/dom.js";
 import { nameFor } from "../../../drawing/grounds.js";
+import { isPocket } from "../../../drawing/layout.js";
 import { touchArea } from "../../../drawing/marks.js";
 
 /** @import { Layout } from "../../../drawing/layout.js" */
@@ -60,8 +61,13 @@ export class Cells {
           ? `${cell.home === own ? "Your" : (roles[cell.home ?? -1] ?? "")} pit ${cell.label}`
           : nameFor(cell, own);
       const parts = [
-        name,
-        cell.count === undefined ? held : `${cell.count} stone${cell.count === 1 ? "" : "s"}`,
+        ...(isPocket(cell)
+          ? [
+              `${piece.owner === own ? "Your" : `${owner}’s`} pocket`,
+              counted(cell.stock ?? 0, piece.name),
+            ]
+          : [name, cell.count === undefined ? held : counted(cell.count, "stone")]),
+        scene.goals.includes(cell.name) && "goal",
         remark(cell.name),
       ];
       const [area, label] = [this.#buttons.get(cell.name), parts.filter(Boolean).join(", ")];

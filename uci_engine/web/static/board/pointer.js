@@ -60,7 +60,11 @@ export class Pointer {
  * @param {Scene} scene @param {Gesture} gesture @param {number} mover
  * @returns {Scene}
  */
-export function foresee(scene, { origin, target = "", route = [], piece: becomes }, mover) {
+export function foresee(
+  scene,
+  { origin, target = "", route = [], blast = [], piece: becomes },
+  mover,
+) {
   const cells = new Map(scene.cells.map((cell) => [cell.name, { ...cell }]));
   const [from, to] = [cells.get(origin ?? ""), cells.get(target)];
   const onRoute = route.flatMap((name) => cells.get(name) ?? []);
@@ -69,6 +73,11 @@ export function foresee(scene, { origin, target = "", route = [], piece: becomes
   if (to?.count !== undefined) {
     to.count = 0;
     for (const cell of onRoute) cell.count = (cell.count ?? 0) + 1;
+  } else if (from && blast.length) {
+    for (const cell of [from, ...blast.flatMap((name) => cells.get(name) ?? [])])
+      cell.piece = undefined;
+  } else if (to && from?.stock) {
+    [from.stock, to.piece] = [from.stock - 1 || undefined, from.piece];
   } else if (to && from?.piece !== undefined) {
     if (ownerOf(to) !== ownerOf(from))
       [from.piece, to.piece] = [undefined, becomes ? pieces.length - 1 : from.piece];

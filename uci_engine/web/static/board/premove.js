@@ -1,5 +1,6 @@
 // Choosing a move while it is still the opponent's turn.
 
+import { isPocket, pieceOn } from "../../../drawing/layout.js";
 import { Pointer } from "./pointer.js";
 
 /** @typedef {{origin?: string, target: string}} Premove */
@@ -12,9 +13,11 @@ export class Premover extends Pointer {
   /** @param {Scene} scene @param {number} side */
   constructor(scene, side) {
     const gestures = Object.values(scene.gestures);
-    const isOwn = (/** @type {Cell} */ cell) => scene.pieces[cell.piece ?? -1]?.owner === side;
+    const isOwn = (/** @type {Cell} */ cell) => scene.pieces[pieceOn(cell) ?? -1]?.owner === side;
     const own = hasMovingPieces(scene) ? scene.cells.filter(isOwn) : [];
-    const free = scene.cells.filter((cell) => !isOwn(cell)).map(({ name }) => name);
+    const free = scene.cells
+      .filter((cell) => !(isOwn(cell) || isPocket(cell)))
+      .map(({ name }) => name);
     const held = new Map(own.map(({ name }) => [name, stepTo(free)]));
     const first = {
       ...stepTo(gestures.some(({ origin }) => origin) ? [] : free),

@@ -91,7 +91,7 @@ export function arrowOf(highlight) {
   return { gesture: highlight, kind: highlight.kind };
 }
 
-/** In a game in progress a line is only shown. @param {Sitting} sitting @param {Quotation} quotation @param {string} text */
+/** In a game in progress, or during a try, a line is only shown. @param {Sitting} sitting @param {Quotation} quotation @param {string} text */
 export function quoted(sitting, quotation, text, isTabStop = true) {
   const { preview } = sitting;
   const { node, moves, whole = moves } = quotation;
@@ -110,7 +110,7 @@ export function quoted(sitting, quotation, text, isTabStop = true) {
       blur: () => preview.leave(),
       contextmenu: (/** @type {Event} */ event) => event.preventDefault(),
       click: () => {
-        if (!sitting.can("play_line")) return show();
+        if (!sitting.can("play_line") || sitting.choices.retry) return show();
         preview.close();
         return sitting.send("play_line", { node, moves: whole, plies: moves.length });
       },
@@ -140,10 +140,11 @@ export function quotedLine(sitting, node, { moves, numbered }, isWhole = false) 
 }
 
 /** A verdict, in which each move that is named can be pressed. @param {Sitting} sitting @param {Move} move @param {Phrase[]} phrases */
-export function verdictOf(sitting, { parent: node, review }, phrases) {
+export function verdictOf(sitting, { parent: node, move, better, refutation }, phrases) {
   return phrases.map(({ text, moves, highlights }) => {
     if (!moves?.length) return text;
-    const whole = moves[0] === review?.best ? review.line : moves;
+    const lines = [better?.moves ?? [], [move, ...(refutation?.moves ?? [])]];
+    const whole = lines.find((line) => moves.every((each, n) => each === line[n]));
     return quoted(sitting, { node, moves, highlights, whole }, text);
   });
 }

@@ -5,6 +5,7 @@ import { graph, NOTABLE, plyAt } from "../../../drawing/graph.js";
 import { button } from "../widgets.js";
 import { downloadButton } from "./actions.js";
 import { GRADES, gradeSign, isError, numbered } from "./grades.js";
+import { verdictOf } from "./lines.js";
 
 /** @import { Retry, Sitting } from "./sitting.js" */
 
@@ -166,8 +167,9 @@ export class Review {
     if (tried) return say(["Checking that move…"]);
     if (verdict?.mark) {
       const { text, reason, mark } = verdict;
-      const words = mark.grade ? `${text} is not it${reason && `: it ${reason}`}.` : mark.text;
-      return say([gradeSign(mark.grade), words], again, show);
+      const why = verdictOf(sitting, mistake, reason);
+      const words = h("span", {}, `${text} is not it`, why.length > 0 && ": it ", why, ".");
+      return say([gradeSign(mark.grade), mark.grade ? words : mark.text], again, show);
     }
     if (retry.isShown) return say([`The best move was ${mistake.review?.best_text}. Play it.`]);
     const task = `Find a better move for ${state.roles[mistake.mover]}.`;

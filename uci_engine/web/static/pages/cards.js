@@ -2,8 +2,30 @@
 
 import { h } from "../../../drawing/dom.js";
 import { picture } from "../../../drawing/picture.js";
+import { button } from "../widgets.js";
 
 /** @import { Child } from "../../../drawing/dom.js" */
+
+/**
+ * Variants stand apart, behind a link on their game's card.
+ * @param {Game[]} games @param {URL} url
+ */
+export function listing(games, { pathname, searchParams }) {
+  const headOf = (/** @type {string | null} */ family) => games.find(({ name }) => name === family);
+  const head = headOf(searchParams.get("family"));
+  return {
+    listed: games.filter(({ family }) => headOf(family) === head),
+    heading: head && `${head.title} variants`,
+    back: head && button("All games", pathname, { icon: "back", class: "quiet" }),
+    /** @param {Game} game */
+    linkFrom: ({ name, title }) =>
+      games.some(({ family }) => family === name) &&
+      button("Variants", `${pathname}?family=${name}`, {
+        class: "quiet",
+        "aria-label": `Variants of ${title}`,
+      }),
+  };
+}
 
 /**
  * @param {string | (() => unknown)} action An address, or what to do.

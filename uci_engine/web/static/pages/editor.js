@@ -1,6 +1,7 @@
 // Setting up a position. The server says whether it is a sound one.
 
 import { fill, h, Region } from "../../../drawing/dom.js";
+import { isPocket } from "../../../drawing/layout.js";
 import { pieceIcon } from "../../../drawing/pieces.js";
 import { Arena } from "../board/arena.js";
 import { Board } from "../board/board.js";
@@ -21,6 +22,11 @@ export async function open(url) {
       position: url.searchParams.get("position"),
     }),
   );
+}
+
+/** @param {Cell} pocket @param {number} more @returns {Cell} */
+function restocked(pocket, more) {
+  return { ...pocket, stock: Math.max(0, (pocket.stock ?? 0) + more) };
 }
 
 class Editor {
@@ -156,7 +162,7 @@ class Editor {
     label.addEventListener("pointerup", (event) => {
       const name = carried.isConnected && this.#board.cellAt(event);
       const cell = this.#scene.cells.find((each) => each.name === name);
-      if (cell && cell.piece !== this.#tool) this.#touch(cell.name);
+      if (cell && isPocket(cell) === (cell.piece === this.#tool)) this.#touch(cell.name);
     });
     label.addEventListener("lostpointercapture", () => carried.remove());
   }
@@ -169,6 +175,7 @@ class Editor {
     const changed = (cell) => {
       if (cell.count !== undefined)
         return { ...cell, count: Math.max(0, cell.count + (tool === "add" ? 1 : -1)) };
+      if (isPocket(cell)) return restocked(cell, tool === "erase" ? -1 : 1);
       if (cell.ground === "dot") return cell;
       const piece = cell.ground === "edge" ? pieces.findIndex(({ owner }) => owner === null) : tool;
       return {
@@ -194,15 +201,26 @@ class Editor {
     const piece = cells.find(({ name }) => name === origin)?.piece;
     if (piece === undefined) return;
     const moved = { [origin]: undefined, [target ?? ""]: piece };
-    this.#arrange(
-      cells.map((cell) => (cell.name in moved ? { ...cell, piece: moved[cell.name] } : cell)),
-    );
+    const isPocketed = cells.some((cell) => cell.name === target && isPocket(cell));
+    /** A piece that is carried to any pocket goes into its own. @param {Cell} cell */
+    const changed = (cell) => {
+      if (!isPocket(cell)) return cell.name in moved ? { ...cell, piece: moved[cell.name] } : cell;
+      return restocked(
+        cell,
+        Number(isPocketed && cell.piece === piece) - Number(cell.name === origin),
+      );
+    };
+    this.#arrange(cells.map(changed));
   }
 
   #clear() {
     this.#rights.clear();
     this.#arrange(
-      this.#scene.cells.map((cell) => ({ ...cell, piece: undefined, count: cell.count && 0 })),
+      this.#scene.cells.map((cell) =>
+        isPocket(cell)
+          ? { ...cell, stock: 0 }
+          : { ...cell, piece: undefined, count: cell.count && 0 },
+      ),
     );
   }
 
@@ -211,7 +229,7 @@ class Editor {
     this.#scene = { ...this.#scene, cells, alerts: [], winning: [], notes: [] };
     this.#draw();
     const { game, position } = this.#sound;
-    const contents = cells.map(({ name, piece, count }) => ({ name, piece, count }));
+    const contents = cells.map(({ name, piece, count, stock }) => ({ name, piece, count, stock }));
     const wanted = { cells: contents, mover: this.#mover, rights: [...this.#rights] };
     return this.#check("position/arrange", { game, position, ...wanted });
   }

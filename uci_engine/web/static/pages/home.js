@@ -5,11 +5,11 @@ import { go } from "../router.js";
 import { ADAPTIVE, HUMAN, keyOf, levels, seatOf, titleOf } from "../seats.js";
 import { ask, catalogue, changeSettings, session } from "../server.js";
 import { button, select } from "../widgets.js";
-import { card } from "./cards.js";
+import { card, listing } from "./cards.js";
 
 /** @param {URL} url @returns {Promise<Page>} */
-export async function open({ searchParams }) {
-  const wanted = searchParams.get("game");
+export async function open(url) {
+  const wanted = url.searchParams.get("game");
   if (wanted) {
     const { id } = await ask("POST", "games", { game: wanted, resume: true });
     go(`/game/${id}`, { replace: true });
@@ -25,7 +25,8 @@ export async function open({ searchParams }) {
   const resumable = unfinished.map(({ entry, scene }) =>
     card(`/game/${entry.id}`, { scene, title: entry.title, text: entry.pairing }),
   );
-  const starters = games.map((game) =>
+  const { listed, heading, back, linkFrom } = listing(games, url);
+  const starters = listed.map((game) =>
     card(
       () => start(game),
       { scene: game.scene, title: game.title, text: game.tagline },
@@ -37,24 +38,27 @@ export async function open({ searchParams }) {
         class: "quiet",
         "aria-label": `Rules of ${game.title}`,
       }),
+      linkFrom(game),
     ),
   );
   const element = h(
     "div",
     { class: "page" },
-    resumable.length > 0 && [
-      h("h2", {}, "Carry on playing"),
-      h("ul", { class: "cards shelf" }, resumable),
-    ],
+    !heading &&
+      resumable.length > 0 && [
+        h("h2", {}, "Carry on playing"),
+        h("ul", { class: "cards shelf" }, resumable),
+      ],
     h(
       "header",
       {},
-      h("h1", {}, "Pick a game"),
+      h("h1", {}, heading ?? "Pick a game"),
       h("label", { class: "against" }, "Against", opponents()),
     ),
     h("ul", { class: "cards" }, starters),
+    back,
   );
-  return { title: "", element };
+  return { title: heading ?? "", element };
 }
 
 /** Against the opponent who was last chosen. @param {Game} game */
