@@ -26,12 +26,13 @@ from uci_engine.tui.shell import BeginGame
 
 
 async def test_every_game_is_listed_in_its_group(profile):
-    async with running(profile) as pilot:
+    async with running(profile, size=(80, 30)) as pilot:
         await until(lambda: "Being checked" not in visible_text(pilot.app))
         column = "\n".join(line[:24] for line in visible_text(pilot.app).splitlines())
         solved, unsolved = column.split("Not solved")
         assert all(load_game(name).rules.title in column for name in game_names())
-        assert "Nim" in solved and "Chess" in unsolved
+        unsolved, variants = unsolved.split("Chess variants")
+        assert "Nim" in solved and "Chess" in unsolved and "Atomic" in variants
 
 
 @pytest.mark.slow

@@ -230,7 +230,7 @@ export class Board {
     const [held] = old?.path ?? [];
     this.#reaching = undefined;
     if (held && old instanceof Premover && pointer.origins.has(held)) pointer.point(held);
-    else this.#press = undefined;
+    else if (!this.#listener.touch) this.#press = undefined;
     if (held && !pointer.path.length) stage.hold(held);
     return pointer;
   }
