@@ -216,7 +216,7 @@ class GameView(Page):
         for card, seat, role in zip(self.cards, shown.seats, shown.roles, strict=True):
             to_move = shown.mover == card.side and not shown.result
             name = excerpt(seat.title) or "You" * is_alone
-            lead = shown.material[card.side].lead
+            lead = 0 if shown.scene.tallies else shown.material[card.side].lead
             card.introduce(shown.scene, role + f" +{lead}" * bool(lead), name, to_move=to_move)
             card.set_class(seat.is_human, "person")
             card.report(shown.reports[card.side] if figures and not seat.is_human else None)

@@ -102,7 +102,7 @@ async def test_resigning_a_draw_and_a_rematch(profile):
         await choose_from_menu(pilot, "game", "resign")
         await shows(pilot, "Who resigns?")
         await pilot.press("enter")
-        await shows(pilot, "this time: you resigned.")
+        await shows(pilot, "A win for O: X resigned.")
         await pilot.click("#again")
         screen = await reach(pilot, PlayScreen, screen)
         await choose_from_menu(pilot, "game", "draw")

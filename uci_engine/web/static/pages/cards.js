@@ -21,7 +21,7 @@ export function listing(games, { pathname, searchParams }) {
     linkFrom: ({ name, title }) =>
       games.some(({ family }) => family === name) &&
       button("Variants", `${pathname}?family=${name}`, {
-        class: "quiet",
+        class: "quiet family",
         "aria-label": `Variants of ${title}`,
       }),
   };
