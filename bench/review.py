@@ -151,7 +151,7 @@ def _labelled_games(
             raise InputError(f"{path} is not a file of labels: {error}") from None
     while not is_enough(games):
         if len(games) == len(kept):
-            moves = _weak_game(arguments, _WEAK_RATINGS[len(games) % len(_WEAK_RATINGS)])
+            moves = weak_game(arguments, _WEAK_RATINGS[len(games) % len(_WEAK_RATINGS)])
             kept.append(_label(arguments, moves))
             if path:
                 write_file(path, msgspec.json.encode(kept))
@@ -159,7 +159,7 @@ def _labelled_games(
     return games
 
 
-def _weak_game(arguments: argparse.Namespace, rating: int) -> list[str]:
+def weak_game(arguments: argparse.Namespace, rating: int) -> list[str]:
     board = chess.Board()
     with open_stockfish(arguments) as stockfish:
         stockfish.configure({"UCI_LimitStrength": True, "UCI_Elo": rating})

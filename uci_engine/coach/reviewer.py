@@ -105,10 +105,16 @@ class Reviewer:
             turns = round((best.expected - played.expected) / LEAST_LOSS["inaccuracy"])
             reason = Reason(f"takes {counted(turns, 'turn')} longer", "takes longer")
         else:
-            best, played = (analyst.lengthen(position, each, self.nodes) for each in (best, played))
-            reason = fault_of(analyst, position, best, played, self.nodes)
+            reason, best, played = self.explain(position, best, played)
         shown = played if played.score >= best.score else best
         return self._review(position, shown, played, grade, reason), best, played
+
+    def explain(
+        self, position: Position, best: Worth, played: Worth
+    ) -> tuple[Reason, Worth, Worth]:
+        """An error's reason, and both lines as far as it followed them. Internal."""
+        best, played = (self.analyst.lengthen(position, it, self.nodes) for it in (best, played))
+        return fault_of(self.analyst, position, best, played, self.nodes), best, played
 
     def _solve(self, position: Position, move: str) -> tuple[Worth, Worth] | None:
         best = played = self.analyst.solve(position)

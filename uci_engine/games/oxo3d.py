@@ -6,5 +6,6 @@ GAME = Manifest(
     hints="eval.games.lines.hints:CubeHints",
     encoding="eval.games.lines.encoding:LinesEncoding",
     features="eval.games.lines.features:CubeFeatures",
+    coaching="uci_engine.games.gomoku.coaching:LinesCoaching",
     place=8,
 )

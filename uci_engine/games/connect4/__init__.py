@@ -6,5 +6,6 @@ GAME = Manifest(
     hints="eval.games.connect4.hints:Connect4Hints",
     encoding="eval.games.connect4.encoding:Connect4Encoding",
     oracles=(WithOptions("uci_engine.games.connect4.perfect:PerfectPlay"),),
+    coaching="uci_engine.games.connect4.coaching:Connect4Coaching",
     place=4,
 )
