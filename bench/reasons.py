@@ -189,7 +189,7 @@ def _search(stockfish: chess.engine.SimpleEngine, board: chess.Board, nodes: int
 
 
 def quiet_gains(board: chess.Board, line: Sequence[str], colour: chess.Color) -> dict[int, int]:
-    """A side's gain after each ply that gives no check, and that no capture or promotion follows."""
+    """A side's gain after each ply that gives no check, if no capture or promotion follows."""
 
     def lead() -> int:
         men = (

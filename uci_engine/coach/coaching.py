@@ -150,9 +150,9 @@ class Coaching:
         return None
 
     def checked(
-        self, reason: Reason, line: Variation, rivals: Sequence[Variation]
+        self, reason: Reason, played: Variation, best: Variation, rivals: Sequence[Variation]
     ) -> Reason | None:
-        """As much of a claim about material along a line as its rivals show too."""
+        """As much of a claim about material as the rivals of the line that it is about show too."""
         return reason
 
     def observe(

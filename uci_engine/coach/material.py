@@ -12,7 +12,7 @@ Men: TypeAlias = tuple[Counter[str], Counter[str]]
 """Each player's pieces, by name."""
 
 _LASTING_PLIES = 5
-_NUMBERS = {2: "two", 3: "three", 4: "four"}
+_NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
 class Gain(NamedTuple):
@@ -42,6 +42,10 @@ class MaterialCoaching(Coaching):
     def men(self, position: Position) -> Men:
         raise NotImplementedError
 
+    def men_along(self, line: Variation) -> list[Men]:
+        """After each ply from 0. Only a capture or a promotion may change them."""
+        return [*map(self.men, line.positions)]
+
     def tactic(self, line: Variation, player: int, gain: Gain) -> Idea | None:
         """How the player comes by a gain."""
         return None
@@ -59,18 +63,24 @@ class MaterialCoaching(Coaching):
         miss = to_be_won.value - self._eventual(ours, mover)
         if loss > 0 and loss >= miss:
             return self._loss(ours, lost)
-        return self._miss(better, to_be_won) if miss > 0 else None
+        return self._miss(ours, better, to_be_won) if miss > 0 else None
 
     def checked(
-        self, reason: Reason, line: Variation, rivals: Sequence[Variation]
+        self, reason: Reason, played: Variation, best: Variation, rivals: Sequence[Variation]
     ) -> Reason | None:
-        player = line.positions[0].mover ^ (not reason.missed)
+        line, player = (
+            best if reason.missed else played,
+            best.positions[0].mover ^ (not reason.missed),
+        )
         gain = self.gain(line, player)
         least = min((self._shown(it, player, gain) for it in rivals), default=gain.value)
         if least >= max(1, gain.value - 1):
             return reason
-        tell = self._miss if reason.missed else self._loss
-        return tell(line, gain, is_sure=False) if least > 0 else None
+        if least <= 0:
+            return None
+        if reason.missed:
+            return self._miss(played, best, gain, is_sure=False)
+        return self._loss(played, gain, is_sure=False)
 
     def gaining_idea(self, line: Variation, player: int) -> Idea | None:
         gain = self.gain(line, player)
@@ -105,7 +115,7 @@ class MaterialCoaching(Coaching):
     def _count(self, line: Variation, player: int) -> tuple[list[Men], list[int], list[int]]:
         """After each ply the men, and what the player has gained; and the plies that are quiet."""
         positions = line.positions[: self.followed_plies + 2]
-        men = list(map(self.men, positions))
+        men = self.men_along(line)[: len(positions)]
         leads = [self.lead_in(each, player) - self.lead_in(men[0], player) for each in men]
         quiet = [
             ply
@@ -156,14 +166,16 @@ class MaterialCoaching(Coaching):
         idea = self.tactic(line, 1 - line.positions[0].mover, gain)
         gain = gain if is_sure else gain.hedged
         last = max(2, idea.ply) if idea else 2 if gain.begins == 2 and gain.ends <= 3 else gain.ends
-        moves = line.quote(2, last, idea.highlights("threat") if idea else ())
+        moves = line.quote(2, min(last, len(line)), idea.highlights("threat") if idea else ())
         words: list[Words] = [f"loses {gain.words} {'to' if last == 2 else 'after'} ", moves]
         kind = (
             "leaves material to be taken"
             if gain.begins == last == 2
             else "loses material to a tactic"
         )
-        if gain.promotes:
+        if gain.ends == 1:  # Where a capture may cost the piece that makes it.
+            words, kind = [f"loses {gain.words}"], "makes a losing capture"
+        elif gain.promotes:
             words, kind = ["lets a pawn promote after ", moves], "lets a pawn promote"
         if idea:
             words = ["ignores a threat, and " * idea.was_threatened, *words, idea.remark]
@@ -171,12 +183,19 @@ class MaterialCoaching(Coaching):
             kind, *words, idea=idea, material=gain.value, highlights=line.drawn(idea, False)
         )
 
-    def _miss(self, line: Variation, gain: Gain, is_sure: bool = True) -> Reason:
-        idea = self.tactic(line, line.positions[0].mover, gain)
+    def _miss(
+        self, played: Variation, line: Variation, gain: Gain, is_sure: bool = True
+    ) -> Reason | None:
+        if gain.begins == 1 and self.men_along(played)[1] == self.men_along(line)[1]:
+            return self._wrong_capture(played, line, gain if is_sure else gain.hedged)
+        mover = line.positions[0].mover
+        idea = self.tactic(line, mover, gain)
         gain = gain if is_sure else gain.hedged
         last = idea.ply if idea else 1 if gain.begins == 1 and gain.ends <= 2 else gain.ends
         shown = idea.highlights("chance") if idea else ()
-        does = f"{'takes' if gain.ends == 1 and is_sure else 'wins'} {gain.words}"
+        before, after, *_ = self.men_along(line)
+        is_taken = gain.ends == 1 and gain.words == self.trade(before, after, mover)
+        does = f"{'takes' if is_taken else 'wins'} {gain.words}"
         words: list[Words] = ["misses ", line.quote(1, 1, shown * (last == 1))]
         words.append(f", which {'promotes a pawn' if gain.promotes else does}")
         if last > 1:
@@ -190,6 +209,30 @@ class MaterialCoaching(Coaching):
             missed=True,
             material=gain.value,
             highlights=line.drawn(idea, True),
+        )
+
+    def _wrong_capture(self, played: Variation, best: Variation, gain: Gain) -> Reason | None:
+        """The move takes as much as the best one, so its fault lies in what it allows."""
+        rest, opponent = (
+            self.follow(played.positions[1], played.moves[1:]),
+            1 - best.positions[0].mover,
+        )
+        if not (back := self.gain(rest, opponent)).value:
+            return None
+        idea = self.tactic(rest, opponent, back)
+        idea = idea and idea._replace(ply=idea.ply + 1)
+        reply = played.quote(
+            2, idea.ply if idea else back.ends + 1, idea.highlights("threat") if idea else ()
+        )
+        words = "misses ", best.quote(1, 1), f", which wins {gain.words} without allowing ", reply
+        return worded(
+            "makes the wrong capture",
+            *words,
+            idea.remark if idea else "",
+            themes=("choice of capture",),
+            missed=True,
+            material=gain.value,
+            highlights=played.drawn(idea, False),
         )
 
 

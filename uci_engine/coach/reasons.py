@@ -127,7 +127,8 @@ def _explained(
         rivals = [
             coaching.follow(position, it) for it in analyst.rival_lines(position, line, nodes)
         ]
-        reason = coaching.checked(reason, coaching.follow(position, line), rivals)
+        ours, better = (coaching.follow(position, it.line) for it in (played, best))
+        reason = coaching.checked(reason, ours, better, rivals)
     return reason
 
 
@@ -159,4 +160,6 @@ def _missed_win(coaching: Coaching, position: Position, best: Worth) -> Reason:
 def _forced_win(coaching: Coaching, position: Position, worth: Worth) -> str:
     """Its length is given only if that was proved, or if the line runs to the end."""
     is_checked = worth.solution or position.play(*worth.line).result
-    return coaching.forced_win(abs(worth.mate) if worth.mate and is_checked else None)
+    # The winner's moves are one fewer where the loser makes the last, as in antichess.
+    moves = max(1, (MATE - abs(worth.score) + (worth.score > 0)) // 2)
+    return coaching.forced_win(moves if worth.mate and is_checked else None)

@@ -10,10 +10,7 @@ from uci_engine.coach import Reviewer
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.puzzles import themes_of
 from uci_engine.coach.results import LINE, Highlight
-from uci_engine.games.chess.coaching import ChessFamilyCoaching
 from uci_engine.games.chess.survey import Survey
-from uci_engine.games.connect4.coaching import Connect4Coaching
-from uci_engine.games.gomoku.coaching import LinesCoaching
 
 FORK = "r3k3/7p/8/3N4/8/8/P6P/4K3"
 
@@ -83,6 +80,9 @@ def observed(fen, played, best, loss=0.1):
          "misses Nxf5, which wins a bishop, as the queen is overloaded, guarding both f5 and b5"),
         ("3r2k1/5ppp/8/3n4/8/8/3R1PPP/4R1K1 w", "h3 h6", "Rxd5 Rf8 h3 h6", "back rank",
          "misses Rxd5, which takes a knight, as mate looms on the back rank"),
+        ("r4k1r/pppbbpp1/4p3/4P2p/3n4/P1P1PQP1/1P3K1P/R4B1R w", "exd4 Bc6 Qf4 Bxh1 Bb5 Bd5 c4",
+         "cxd4 Bc6 e4 Rd8 Qe3", "choice of capture",
+         "misses cxd4, which wins a knight without allowing Bc6, a skewer of the queen and rook"),
         ("8/8/1P6/8/3k4/8/8/K7 b", "Ke4 b7 Kd5 b8=Q Kc5 Ka2", "Kc5 b7", "unstoppable pawn",
          "lets a pawn promote after b7 Kd5 b8=Q, as the pawn on b6 cannot be stopped"),
     ],
@@ -110,7 +110,7 @@ def test_a_claim_goes_no_further_than_every_rival_line():
         line, other = (
             coaching.follow(game("chess").position(fen), uci(fen, it)) for it in (played, rival)
         )
-        found = coaching.checked(reason, line, [line, other])
+        found = coaching.checked(reason, line, line, [line, other])
         return found and (found.material, found.text.partition(" to ")[0])
 
     assert checked("h6 Nc7+ Kf7 Nxa8 Ke6 a3") == (5, "ignores a threat, and loses a rook")
@@ -152,6 +152,17 @@ def lasting(fen, line):
 def test_where_no_material_goes_a_lasting_change_is_named(fen, played, best, theme, text):
     reason = observed(fen, lasting(fen, played), lasting(fen, best))
     assert (reason.themes, reason.text, reason.material) == ((theme,), text, 0)
+
+
+def test_a_king_that_gets_in_front_of_a_passed_pawn_is_named():
+    played, best = "Re7+ Kf6 " + "Rb7 Ra2 Ra7 Rb2 " * 3, "Rb6 Rg2 " + "Ra6 Rf2 Rb6 Rg2 " * 3
+    reason = observed("8/1R6/8/4k3/6K1/6P1/7r/8 w", played, best, loss=0.3)
+    assert reason.text == "lets Black's king get in front of the passed pawn on g3 after Kf6"
+
+
+def test_a_capture_is_not_missed_by_the_move_that_makes_it():
+    fen = "r2q1rk1/ppp2ppp/3P4/8/8/8/PPP2PPP/R3QRK1 b"
+    assert observed(fen, lasting(fen, "Qxd6 h3"), lasting(fen, "cxd6 h3")) is None
 
 
 def test_a_change_that_both_lines_share_or_that_is_too_small_is_no_reason():
@@ -209,33 +220,25 @@ def test_only_an_error_without_an_idea_is_of_the_kind_line():
     assert all((it.kind == LINE) == it.reason.startswith("leads to") for it in reviews)
 
 
-def test_a_variant_gets_no_ideas_and_no_material_unless_it_asks():
-    fen, family = f"{FORK} b", ChessFamilyCoaching(game("chess"))
-    lines = game("chess").position(fen), uci(fen, "h6 Nc7+ Kd7 Nxa8 Kc6 a3"), uci(fen, "Kd7 a3")
-    assert (family.explain(*lines), family.observe(*lines, 0.3)) == (None, None)
-    family.values = coaching_of(game("chess")).values
-    assert family.explain(*lines).text == "loses a rook after Nc7+ Kd7 Nxa8"
-
-
 @pytest.mark.parametrize(
-    ("kind", "spec", "before", "line", "theme", "words"),
+    ("spec", "before", "line", "theme", "words"),
     [
-        (LinesCoaching, "tictactoe", "b2", "b1 a1 c3 a3 a2 c1", "double threat",
+        ("tictactoe", "b2", "b1 a1 c3 a3 a2 c1", "double threat",
          "a double threat at c1 and a2"),
-        (LinesCoaching, "gomoku", "h8 a1 i8 a3 j8", "a5 g8 f8 k8", "double threat",
+        ("gomoku", "h8 a1 i8 a3 j8", "a5 g8 f8 k8", "double threat",
          "a double threat at f8 and k8"),
-        (LinesCoaching, "gomoku", "h8 a1 i8 a3 j9 a5 j10", "a7 j8 k8", "double threat",
+        ("gomoku", "h8 a1 i8 a3 j9 a5 j10", "a7 j8 k8", "double threat",
          "a double threat in two directions"),
-        (LinesCoaching, "gomoku:exact=true", "h8 a1 i8 a3 j8 a5 l8", "a7 g8 f8", None, None),
-        (LinesCoaching, "oxo3d", "1a1 4d2 1b1 4b3 1c1", "2a3 1d1", "ignored threat", ""),
-        (Connect4Coaching, "connect4", "4 4 3", "7 5 2 6", "double threat",
+        ("gomoku:exact=true", "h8 a1 i8 a3 j8 a5 l8", "a7 g8 f8", None, None),
+        ("oxo3d", "1a1 4d2 1b1 4b3 1c1", "2a3 1d1", "ignored threat", ""),
+        ("connect4", "4 4 3", "7 5 2 6", "double threat",
          "a double threat at b1 and f1"),
-        (Connect4Coaching, "connect4", "1 2 2 3 3 7 1", "4 4", "opened square",
+        ("connect4", "1 2 2 3 3 7 1", "4 4", "opened square",
          "the winning square d2 comes within reach"),
     ],
 )  # fmt: skip
-def test_row_games_have_double_threats(kind, spec, before, line, theme, words):
-    coaching, position = kind(game(spec)), game(spec).position().play(*before.split())
+def test_row_games_have_double_threats(spec, before, line, theme, words):
+    coaching, position = coaching_of(game(spec)), game(spec).position().play(*before.split())
     idea = coaching.winning_idea(coaching.follow(position, line.split()), 1 - position.mover)
     assert (idea and idea.theme, idea and idea.name + idea.cause) == (theme, words)
 

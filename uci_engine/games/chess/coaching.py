@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 from urllib.parse import unquote
 
 from movegen.games.chess.play import FIFTY_MOVES
@@ -14,10 +15,11 @@ from uci_engine.coach.variation import Idea, Variation
 from uci_engine.games.chess.lessons import lessons
 from uci_engine.games.chess.motifs import mating_idea, tactic_of
 from uci_engine.games.chess.opening_names import opening_at
+from uci_engine.games.chess.positional import MAJOR, MINOR, Feature
 from uci_engine.games.chess.survey import NAMES, VALUES
 from uci_engine.games.chess.threats import loose_capture, sharp_threat
 
-PIECE_VALUES = dict(reversed(list(zip(NAMES[:-1], VALUES, strict=False))))
+_PIECE_VALUES = dict(reversed(list(zip(NAMES[:-1], VALUES, strict=False))))
 """In pawns, the queen first."""
 
 _FAMILY = re.compile(
@@ -30,9 +32,12 @@ _OPENING_PIECES, _OPENING_MOVES = 11, 10
 
 
 class ChessFamilyCoaching(MaterialCoaching):
-    """What is as true of a variant. One in which material counts as usual also sets `values`."""
+    """What chess shares with its variants. Each of those takes back what is not true of it."""
 
+    values = _PIECE_VALUES
     quiet_plies_to_draw = FIFTY_MOVES
+    major_features: ClassVar[Sequence[Feature]] = MAJOR
+    minor_features: ClassVar[Sequence[Feature]] = MINOR
 
     def forced_win(self, moves: int | None) -> str:
         return f"mate in {moves}" if moves else "a forced mate"
@@ -54,25 +59,14 @@ class ChessFamilyCoaching(MaterialCoaching):
         )
         return white, black
 
-
-class ChessCoaching(ChessFamilyCoaching):
-    """Its ideas hold only under the standard rules."""
-
-    values = PIECE_VALUES
-
-    def is_book(self, position: Position) -> bool:
-        return opening_at(str(position)) is not None
-
-    def opening(self, positions: Sequence[Position], tags: Mapping[str, str]) -> str:
-        names = (opening_at(str(position)) for position in reversed(positions))
-        tagged = super().opening(positions, tags) or _name_in_address(tags.get("ECOUrl", ""))
-        return tagged or next(filter(None, names), "")
-
     def observe(
         self, position: Position, played: Sequence[str], best: Sequence[str], loss: float
     ) -> Reason | None:
         ours, better = (self.follow(position, it[: self.followed_plies]) for it in (played, best))
-        return next(filter(None, lessons(ours, better, loss)), None)
+        return next(filter(None, self.lessons(ours, better, loss)), None)
+
+    def lessons(self, played: Variation, best: Variation, loss: float) -> Iterator[Reason | None]:
+        return lessons(played, best, loss, self.major_features, self.minor_features)
 
     def tactic(self, line: Variation, player: int, gain: Gain) -> Idea | None:
         return tactic_of(line, player, gain)
@@ -82,6 +76,16 @@ class ChessCoaching(ChessFamilyCoaching):
 
     def winning_idea(self, line: Variation, player: int) -> Idea | None:
         return mating_idea(line, player)
+
+
+class ChessCoaching(ChessFamilyCoaching):
+    def is_book(self, position: Position) -> bool:
+        return opening_at(str(position)) is not None
+
+    def opening(self, positions: Sequence[Position], tags: Mapping[str, str]) -> str:
+        names = (opening_at(str(position)) for position in reversed(positions))
+        tagged = super().opening(positions, tags) or _name_in_address(tags.get("ECOUrl", ""))
+        return tagged or next(filter(None, names), "")
 
 
 def _name_in_address(address: str) -> str:

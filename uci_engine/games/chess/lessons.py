@@ -1,42 +1,57 @@
-"""Reasons for an error in standard chess that claim no material."""
+"""Reasons for an error in chess that claim no material."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 from movegen.games.chess.board import CASTLING
 from uci_engine.coach.coaching import Reason, Words, worded
 from uci_engine.coach.variation import Idea, Variation
-from uci_engine.games.chess.positional import MAJOR, MINOR, Feature, change_along
-from uci_engine.games.chess.threats import loose_capture, mild_threat, pinning, sharp_threat
+from uci_engine.games.chess.positional import CENTRE_FILES, Feature, change_along
+from uci_engine.games.chess.survey import ends_of
+from uci_engine.games.chess.threats import king_hunt, loose_capture, pinning, sharp_threat, tempo
 
 _CASTLING_PLIES = 5
 """To castle within so many is not to put it off."""
 _GRAVE_LOSS = 0.2
 """Of expected score. A small change, though it is there, would not account for so much."""
+_MAJOR_PLIES, _MINOR_PLIES = 6, 4
+"""By when a change must come to be the plain result of a move."""
 
 
-def lessons(played: Variation, best: Variation, loss: float) -> Iterator[Reason | None]:
+def lessons(
+    played: Variation,
+    best: Variation,
+    loss: float,
+    major: Sequence[Feature],
+    minor: Sequence[Feature],
+) -> Iterator[Reason | None]:
     """The weightiest first."""
-    yield _threat(sharp_threat, played, best, 0)
-    yield _threat(loose_capture, played, best, 0)
-    yield _threat(sharp_threat, played, best, 2)
-    yield _change(MAJOR, played, best)
+    yield threat(sharp_threat, played, best)
+    yield threat(loose_capture, played, best)
+    yield threat(sharp_threat, played, best, 2)
+    yield change(major, played, best)
     yield _castling(played, best)
-    yield _threat(loose_capture, played, best, 2)
-    yield _threat(mild_threat, played, best, 0)
+    yield threat(loose_capture, played, best, 2)
+    yield threat(king_hunt, played, best)
+    yield threat(pinning, played, best)
     if loss < _GRAVE_LOSS:
-        yield _change(MINOR, played, best)
-    yield _threat(pinning, played, best, 2)
+        yield threat(tempo, played, best)
+        yield change(minor, played, best, _MINOR_PLIES)
+    yield threat(pinning, played, best, 2)
 
 
-def _threat(
-    find: Callable[[Variation, int], Idea | None], played: Variation, best: Variation, delay: int
+def threat(
+    find: Callable[[Variation, int], Idea | None],
+    played: Variation,
+    best: Variation,
+    delay: int = 0,
 ) -> Reason | None:
-    """In the reply or the best move; or so many plies later."""
+    """In the reply or the best move, or so many plies later; unless the other line has it too."""
     for line, other, ply in ((played, best, 2 + delay), (best, played, 1 + delay)):
         if ply > len(line) or not (idea := find(line, ply)):
             continue
-        alike = (at for at in range(2 - ply % 2, min(len(other), ply + 2) + 1, 2))
-        if any(other.moves[at - 1] == line.moves[ply - 1] and find(other, at) for at in alike):
+        target = ends_of(line.code(ply))[1]
+        alike = range(2 - ply % 2, min(len(other), ply + 2) + 1, 2)
+        if any(ends_of(other.code(at))[1] == target and find(other, at) for at in alike):
             continue
         missed = line is best
         drawn = line.drawn(idea, missed)
@@ -52,10 +67,12 @@ def _threat(
     return None
 
 
-def _change(features: Sequence[Feature], played: Variation, best: Variation) -> Reason | None:
+def change(
+    features: Sequence[Feature], played: Variation, best: Variation, plies: int = _MAJOR_PLIES
+) -> Reason | None:
     mover = played.positions[0].mover
-    harm = change_along(features, played, best, mover)
-    chance = change_along(features, best, played, 1 - mover)
+    harm = change_along(features, played, best, mover, plies)
+    chance = change_along(features, best, played, 1 - mover, plies)
     if harm and not (chance and chance.idea.ply + 1 < harm.idea.ply):
         idea, shown = harm.idea, harm.idea.highlights("threat")
         after = (" after ", played.quote(2, idea.ply, shown)) if idea.ply > 1 else ()
@@ -83,6 +100,8 @@ def _change(features: Sequence[Feature], played: Variation, best: Variation) -> 
 def _castling(played: Variation, best: Variation) -> Reason | None:
     plies = range(1, min(len(played), _CASTLING_PLIES) + 1, 2)
     if not best.code(1) & CASTLING or any(played.code(ply) & CASTLING for ply in plies):
+        return None
+    if ends_of(best.code(1))[0] & 7 not in CENTRE_FILES:  # As it may be in Chess960.
         return None
     words = "misses ", best.quote(1, 1), ", and leaves the king in the centre"
     return worded("puts off castling", *words, themes=("castling",), missed=True)

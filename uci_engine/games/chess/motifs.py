@@ -1,4 +1,4 @@
-"""Names for the tactics of standard chess.
+"""Names for the tactics of chess, and of the variants in which pieces capture as they do there.
 
 The search has shown that a line wins material. The piece that falls is traced back along the line,
 and a motif is named only if it is on the board and that piece is its victim.
@@ -25,6 +25,7 @@ from uci_engine.games.chess.survey import (
     VALUES,
     Survey,
     ends_of,
+    is_mate,
     names_of,
     rank_of,
     squares_of,
@@ -46,16 +47,15 @@ def tactic_of(line: Variation, player: int, gain: Gain) -> Idea | None:
 
 def mating_idea(line: Variation, player: int) -> Idea:
     end, first = line.positions[-1], (*line.plies_of(player), 1)[0]
-    if end.codes or not end.state.checkers:
+    if not is_mate(end):
         return Idea("mate", first)
     start, mated = Survey(line.positions[0]), Survey(end)
     idea = Idea("mate", first, rings=names_of(Survey(line.positions[first]).king(1 - player)))
     if is_back_rank_mate(mated):
         idea = idea._replace(theme="back rank", cause="the king is shut in on the back rank")
     if len(line) == 2 and start.passed:
-        again = start.passed.moves_between(*ends_of(line.code(2)))
-        endings = (start.passed.position.after(move).result for move in again)
-        return idea._replace(was_threatened=any(it and it.winner == player for it in endings))
+        passed, reply = start.passed.position, line.moves[1]
+        return idea._replace(was_threatened=reply in passed.moves and is_mate(passed.play(reply)))
     return idea
 
 
@@ -130,14 +130,13 @@ def _was_threatened(line: Variation, boards: list[Survey], ends: int) -> bool:
     for ply in range(2, ends + 1):
         start, end = ends_of(line.code(ply))
         is_involved = {start, end} & {origin, target} or boards[0].attacks(origin, end)
-        moves = board.moves_between(start, end)
-        if is_involved or not moves:
+        if is_involved or line.moves[ply - 1] not in board.position.moves:
             return False
         if any(
             board.attackers(end, side) != boards[ply - 1].attackers(end, side) for side in (0, 1)
         ):
             return False
-        board = Survey(board.position.after(moves[0]))
+        board = Survey(board.position.play(line.moves[ply - 1]))
     return True
 
 
@@ -158,6 +157,8 @@ class _Combination:
         if not plies:
             yield self._hanging()
         for ply in reversed(plies):
+            if not self.boards[ply - 1].value(self.victim[ply - 1]):  # It was still in a pocket.
+                break
             yield from (self._discovery(ply), self._skewer(ply), self._fork(ply), self._pin(ply))
             yield trap(self.boards[ply], ply, self.victim[ply])
             yield self._defender(ply)

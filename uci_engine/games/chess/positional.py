@@ -5,6 +5,7 @@ and stays, while the other line has less of it.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
 from movegen.games.chess.board import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
@@ -15,11 +16,13 @@ from uci_engine.games.chess.survey import Survey, rank_of, squares_of
 Extent: TypeAlias = dict[int, int]
 """How much there is of a feature, by square."""
 
-_LATEST_PLY = 6
-_COMPARED_PLIES = slice(8, 11)
+_COMPARED_PLIES = range(8, 11)
 """A change must last through these, and there the lines are compared."""
+_ENDING_PIECES = 6
+"""With the kings."""
+CENTRE_FILES = (3, 4, 5)
 _WING_FILES = (0, 1, 2, 5, 6, 7)
-_CENTRE = (27, 28, 35, 36)
+CENTRE = (27, 28, 35, 36)
 
 
 class Feature(NamedTuple):
@@ -38,25 +41,40 @@ class Change(NamedTuple):
 
 
 def change_along(
-    features: Sequence[Feature], line: Variation, other: Variation, colour: int
+    features: Sequence[Feature], line: Variation, other: Variation, colour: int, plies: int
 ) -> Change | None:
-    """The earliest against a colour."""
-    boards, others = ([*map(Survey, it.positions[: _COMPARED_PLIES.stop])] for it in (line, other))
-    changes = (_change(feature, boards, others[_COMPARED_PLIES], colour) for feature in features)
-    return min(filter(None, changes), key=lambda change: change.idea.ply, default=None)
+    """The earliest against a colour, within so many plies."""
+    boards, others = (
+        [*map(Survey, it.positions[: _COMPARED_PLIES.stop + 1])] for it in (line, other)
+    )
+    settled, rivals = (
+        _settled(boards),
+        [others[it] for it in _settled(others) if it in _COMPARED_PLIES],
+    )
+    if not (rivals and any(it in _COMPARED_PLIES for it in settled)):
+        return None
+    changes = (_change(feature, boards, settled, rivals, colour) for feature in features)
+    early = (change for change in changes if change and change.idea.ply <= plies)
+    return min(early, key=lambda change: change.idea.ply, default=None)
+
+
+def _settled(boards: list[Survey]) -> list[int]:
+    """The plies that no capture follows, and the last. In mid-exchange a feature comes and goes."""
+    men = [board.occupied.bit_count() for board in boards]
+    last = min(len(boards), _COMPARED_PLIES.stop) - 1
+    return [*(ply for ply in range(1, last) if men[ply + 1] >= men[ply]), last]
 
 
 def _change(
-    feature: Feature, boards: list[Survey], others: list[Survey], colour: int
+    feature: Feature, boards: list[Survey], settled: list[int], rivals: list[Survey], colour: int
 ) -> Change | None:
-    if not (others and boards[_COMPARED_PLIES]):
-        return None
     extents = [feature.extent(board, colour) for board in boards]
     levels = [sum(extent.values()) for extent in extents]
-    usual = max(levels[0], *(sum(feature.extent(board, colour).values()) for board in others))
-    ply = next((ply for ply in range(1, _LATEST_PLY + 1) if min(levels[ply:]) > usual), None)
-    if ply is None:
+    usual = max(levels[0], *(sum(feature.extent(board, colour).values()) for board in rivals))
+    lasting = list(takewhile(lambda ply: levels[ply] > usual, reversed(settled)))
+    if not lasting:
         return None
+    ply = max(it for it in range(1, lasting[-1] + 1) if levels[it - 1] <= usual)
     before, after = boards[ply - 1 : ply + 1]
     is_pawn_move = before.mover == colour and before.pieces(PAWN, colour) != after.pieces(
         PAWN, colour
@@ -85,7 +103,7 @@ def _exposed_king(board: Survey, colour: int) -> Extent:
 def _stranded_king(board: Survey, colour: int) -> Extent:
     king = board.king(colour)
     may_castle = board.position.state.castling_rooks & board.sides[colour]
-    is_stranded = king & 7 in (3, 4, 5) and not may_castle and _is_attackable(board, colour)
+    is_stranded = king & 7 in CENTRE_FILES and not may_castle and _is_attackable(board, colour)
     return {king: 1} if is_stranded else {}
 
 
@@ -124,6 +142,18 @@ def _runner(board: Survey, colour: int) -> Extent:
     return {furthest: ranks[furthest]} if furthest is not None and ranks[furthest] > 0 else {}
 
 
+def _blockaded_pawns(board: Survey, colour: int) -> Extent:
+    """In an ending, this colour's passed pawns whose way the other king has reached."""
+    king, pieces = board.king(1 - colour), board.occupied & ~board.kinds[PAWN]
+    if board.kinds[QUEEN] or pieces.bit_count() > _ENDING_PIECES:
+        return {}
+    return {
+        pawn: 1
+        for pawn in _passed_pawns(board, 1 - colour)
+        if abs((pawn & 7) - (king & 7)) <= 1 and rank_of(king, colour) > rank_of(pawn, colour)
+    }
+
+
 def _doubled_pawns(board: Survey, colour: int) -> Extent:
     pawns = board.pieces(PAWN, colour)
     return {pawn: 1 for pawn in pawns if any(it & 7 == pawn & 7 for it in pawns if it < pawn)}
@@ -143,7 +173,7 @@ def _broken_pair(board: Survey, colour: int) -> Extent:
 
 
 def _invading_rooks(board: Survey, colour: int) -> Extent:
-    return {rook: 1 for rook in board.pieces(ROOK, 1 - colour) if rank_of(rook, colour) == 1}
+    return {rook: 1 for rook in board.pieces(ROOK, 1 - colour) if rank_of(rook, colour) <= 1}
 
 
 def _outposts(board: Survey, colour: int) -> Extent:
@@ -170,7 +200,7 @@ def _open_files(board: Survey, colour: int) -> Extent:
 
 def _active_king(board: Survey, colour: int) -> Extent:
     king = board.king(1 - colour)
-    is_active = king in _CENTRE or rank_of(king, colour) < 4
+    is_active = king in CENTRE or rank_of(king, colour) < 4
     return {king: 1} if is_active and not board.kinds[QUEEN] else {}
 
 
@@ -189,7 +219,7 @@ def _on_the_rim(board: Survey, colour: int) -> Extent:
 def _pawn_centre(board: Survey, colour: int) -> Extent:
     """The other side's pawns in the centre, beyond as many as this one has there."""
     own, other = (
-        [it for it in board.pieces(PAWN, side) if it in _CENTRE] for side in (colour, 1 - colour)
+        [it for it in board.pieces(PAWN, side) if it in CENTRE] for side in (colour, 1 - colour)
     )
     return dict.fromkeys(other[len(own) :], 1) if _is_attackable(board, colour) else {}
 
@@ -212,7 +242,7 @@ def _no_queens(board: Survey, colour: int) -> Extent:
     return {} if board.kinds[QUEEN] else {board.king(colour): 1}
 
 
-MAJOR = (
+KING_SAFETY = (
     Feature("king's shelter", _exposed_king, "brings {us}'s king into the open"),
     Feature("castling", _stranded_king, "leaves {us}'s king in the centre, unable to castle"),
     Feature(
@@ -220,13 +250,24 @@ MAJOR = (
         _gaps_in_shelter,
         "leaves a gap in the shelter of {us}'s king, on the {file}-file",
     ),
+)
+PASSED_PAWNS = (
     Feature("passed pawn", _passed_pawns, "gives {them} a passed pawn on {square}"),
     Feature("passed pawn", _runner, "lets {them}'s passed pawn advance to {square}"),
+)
+STRUCTURE = (
+    *PASSED_PAWNS,
+    Feature(
+        "passed pawn",
+        _blockaded_pawns,
+        "lets {them}'s king get in front of the passed pawn on {square}",
+    ),
     Feature("bishop pair", _broken_pair, "leaves only {them} with the bishop pair"),
     Feature("weak pawn", _doubled_pawns, "leaves {us} with doubled pawns on the {file}-file"),
     Feature("weak pawn", _isolated_pawns, "leaves {us} with an isolated pawn on {square}", True),
     Feature("active piece", _invading_rooks, "lets {them}'s rook in on {square}"),
 )
+MAJOR = (*KING_SAFETY, *STRUCTURE)
 MINOR = (
     Feature("active piece", _outposts, "gives {them}'s knight an outpost on {square}"),
     Feature("active piece", _active_king, "lets {them}'s king come forward to {square}"),

@@ -1,11 +1,13 @@
-"""What attacks what in a position of standard chess, for the coach's questions."""
+"""What attacks what on a chess board, for the coach's questions."""
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import cast
 
 from movegen.games.chess import geometry, kernels
 from movegen.games.chess.board import EMPTY, KING, ORIGIN_SHIFT
 from movegen.games.chess.geometry import SQUARE_NAMES
+from movegen.games.chess.rules import Chess
 from movegen.position import Position
 
 NAMES = ("pawn", "knight", "bishop", "rook", "queen", "king")
@@ -24,8 +26,9 @@ _SHARED_REACH = (
 _REACH: list[list[int]] = [
     *geometry.PAWN_ATTACKS.tolist(),
     *(table.tolist() for table in _SHARED_REACH for _ in range(2)),
+    [0] * 64,
 ]
-"""By piece and square, on an empty board."""
+"""By piece, or `EMPTY`, and square, on an empty board."""
 
 
 def squares_of(bits: int) -> Iterator[int]:
@@ -46,6 +49,11 @@ def names_of(*squares: int) -> tuple[str, ...]:
 def rank_of(square: int, colour: int) -> int:
     """From 0 for that side's back rank."""
     return square >> 3 ^ 7 * colour
+
+
+def is_mate(position: Position) -> bool:
+    """A variant may also be won by its own aim, with the king in check."""
+    return bool(position.state.checkers and not position.state.over and not position.codes)
 
 
 class Survey:
@@ -124,6 +132,11 @@ class Survey:
 
     def gains(self, move: int, centipawns: int) -> bool:
         """Whether a move wins at least so much, once the captures on its square are over."""
+        origin, target = ends_of(move)
+        if origin == target:  # A drop takes nothing.
+            after = Survey(self.position.after(move))
+            captures = after.moves_between(None, target)
+            return centipawns <= 0 and not any(after.gains(it, 1 - centipawns) for it in captures)
         return bool(kernels.exchange(self.position.state, move, centipawns))
 
     def moves_between(self, origin: int | None, target: int | None) -> list[int]:
@@ -137,13 +150,13 @@ class Survey:
         if self.is_check:
             return None
         state = self.position.state.new()
-        kernels.null_move(self.position.state, state)
+        cast(Chess, self.position.rules).null_move(self.position.state, state)
         return Survey(Position(self.position.rules, state))
 
     @cached_property
     def mate(self) -> "tuple[int, Survey] | None":
         """A move that mates at once, and the position that it makes."""
         for move in self.position.codes:
-            if (after := self.position.after(move)).state.checkers and not after.codes:
+            if is_mate(after := self.position.after(move)):
                 return move, Survey(after)
         return None

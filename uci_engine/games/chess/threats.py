@@ -1,4 +1,4 @@
-"""What a move of standard chess threatens, where no material is sure to follow."""
+"""What a move of chess threatens, where no material is sure to follow."""
 
 from movegen.games.chess.board import CASTLING, KING, PAWN, QUEEN
 from movegen.games.chess.geometry import SQUARE_NAMES
@@ -38,6 +38,8 @@ def sharp_threat(line: Variation, ply: int) -> Idea | None:
             return motifs.skewer(board, ply, target, front, behind)
         if trap := motifs.trap(board, ply, front):
             return trap
+    if before.is_check:  # The move is an escape, whatever it uncovers.
+        return None
     for slider in squares_of(board.sides[before.mover] & ~(1 << target)):
         for hit in board.victims(slider):
             if BETWEEN[slider][hit] >> origin & 1 and board.kind(hit) != PAWN:
@@ -54,19 +56,22 @@ def loose_capture(line: Variation, ply: int) -> Idea | None:
     return motifs.hanging(before, ply, origin, target) if is_loose else None
 
 
-def mild_threat(line: Variation, ply: int) -> Idea | None:
-    """A pin, a run of checks, or an attack on a piece that then has to move."""
-    before, board = (Survey(position) for position in line.positions[ply - 1 : ply + 1])
-    target, player = ends_of(line.code(ply))[1], before.mover
+def king_hunt(line: Variation, ply: int) -> Idea | None:
+    """The move begins a run of checks, while there is a queen to make it more than a nuisance."""
+    board, player = Survey(line.positions[ply]), line.positions[ply - 1].mover
     plies = [it for it in line.plies_of(player) if ply <= it < ply + _HUNTED_PLIES]
     checks = [it for it in plies if line.positions[it].state.checkers]
-    if len(checks) >= _CHECKS and checks[0] <= ply + 2:
-        rings = names_of(board.king(1 - player))
-        return Idea("king hunt", ply, "the start of a hunt for the king", rings=rings)
+    if len(checks) < _CHECKS or checks[0] > ply + 2 or not board.pieces(QUEEN, player):
+        return None
+    rings = names_of(board.king(1 - player))
+    return Idea("king hunt", ply, "the start of a hunt for the king", rings=rings)
+
+
+def tempo(line: Variation, ply: int) -> Idea | None:
+    """The move attacks a piece, which then moves away."""
+    board, target = Survey(line.positions[ply]), ends_of(line.code(ply))[1]
     if line.code(ply) & CASTLING or ply == len(line) or _is_taken(line, ply):
         return None
-    if idea := pinning(line, ply):
-        return idea
     fleeing = ends_of(line.code(ply + 1))[0]
     if fleeing in board.victims(target) and board.kind(fleeing) not in (PAWN, KING):
         name = f"a gain of time by attacking {board.placed(fleeing)}"

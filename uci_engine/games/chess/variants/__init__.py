@@ -22,6 +22,7 @@ def variant_manifest(
         features=f"eval.games.chess.variants.{name}:{kind}Features",
         notation=f"{_HERE}.notation:VariantNotation",
         conventions=f"{_HERE}.conventions:VariantConventions",
+        coaching=f"{_HERE}.coaching:{kind}Coaching",
         configure=WithOptions(
             f"{_HERE}.configure:configure", Option("UCI_Chess960", "check", False)
         ),
