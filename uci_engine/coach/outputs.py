@@ -62,13 +62,14 @@ class JsonOutput(Output):
         self.write(f'{{"version": {_VERSION}, "games": [')
 
     def add(self, game: ReviewedGame) -> None:
-        about = {"line": game.line, "players": game.players, "result": game.result}
+        origin = {"file": game.file, "line": game.line}
+        about = origin | {"players": game.players, "result": game.result}
         setups = {at: str(step.position) for at, step in enumerate(game.steps) if step.follows_jump}
         rest = {"tags": by_colour(game.review.tags), "setups": setups, "left_out": game.left_out}
         self.write_item(about | msgspec.structs.asdict(game.review) | rest)
 
     def end(self, skipped: Sequence[Skipped], player: PlayerReview | None, unreached: int) -> None:
-        causes = [{"line": each.line, "cause": each.cause} for each in skipped]
+        causes = [each._asdict() for each in skipped]
         self.write(f'\n],\n"skipped": {_json(causes)},\n"unreached": {unreached},')
         self.write(f'\n"player": {_json(player)}}}\n')
 

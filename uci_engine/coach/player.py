@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from uci_engine.coach.batch import ReviewedGame
 from uci_engine.coach.results import GRADES, LINE, PHASES, GradeName, Phase
+from uci_engine.coach.time_trouble import TimeTrouble
 
 _MOST_PERIODS = 12
 _RUNS = 5
@@ -45,6 +46,8 @@ class PlayerReview(Struct, frozen=True, kw_only=True):
     """How often each kind of error was made, the commonest first."""
     themes: list[Theme] = []
     """The ideas behind the errors, the commonest first."""
+    time_trouble: TimeTrouble | None = None
+    """None unless some of the games have clocks."""
 
 
 class _Played(NamedTuple):
@@ -63,6 +66,7 @@ class PlayerTally:
         self._openings = defaultdict[str, list[_Played]](list)
         self._grades, self._kinds = Counter[GradeName](), Counter[str]()
         self._allowed, self._missed = Counter[str](), Counter[str]()
+        self._time_trouble = TimeTrouble()
 
     def add(self, game: ReviewedGame) -> None:
         side, review, result = game.side, game.review, game.record.result
@@ -76,6 +80,7 @@ class PlayerTally:
         )
         self._name = game.players[side]
         self._games.append(played)
+        self._time_trouble = self._time_trouble.plus(game, side)
         for phase, accuracies in review.phases.items():
             if (in_phase := accuracies[side]) is not None:
                 self._phases[phase].append(_Played(in_phase, None))
@@ -104,6 +109,7 @@ class PlayerTally:
                 Theme(name, self._allowed[name], self._missed[name])
                 for name, _ in (self._allowed + self._missed).most_common()
             ],
+            time_trouble=self._time_trouble if self._time_trouble.ample.moves else None,
         )
 
     def _periods(self) -> list[tuple[str, list[_Played]]]:

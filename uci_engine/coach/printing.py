@@ -8,6 +8,7 @@ from uci_engine.coach.batch import ReviewedGame
 from uci_engine.coach.coaching import counted
 from uci_engine.coach.player import PlayerReview, Row
 from uci_engine.coach.results import ERRORS, MARKS, PHASES, GradeName
+from uci_engine.coach.time_trouble import TimeTrouble
 
 Table: TypeAlias = list[list[str]]
 """Rows of cells, under a row of headings."""
@@ -26,6 +27,12 @@ def game_lines(game: ReviewedGame) -> Iterator[str]:
     yield "Turning points" if review.turning_points else no_mistake(game)
     for move in (review.moves[index] for index in review.turning_points):
         yield f"  {move.label} {move.text}" + (move.swing and f" ({move.swing})")
+    for side, name in enumerate(game.players):
+        if (short := TimeTrouble().plus(game, side).short).moves:
+            yield (
+                f"{excerpt(name, _NAME_WIDTH)} made {counted(short.moves, 'move')} in time trouble,"
+                f" with {short.errors or 'no'} mistake{'s' * (short.errors != 1)}."
+            )
     yield from game.left_out
 
 
@@ -72,6 +79,8 @@ def player_headline(player: PlayerReview) -> list[str]:
         for grade in ERRORS
         for count in [player.counts[grade]]
     )
+    if player.time_trouble and (lost := player.time_trouble.lost_on_time):
+        errors += f"; {counted(lost, 'game')} lost on time"
     return [f"{excerpt(overall.name)}: accuracy {overall.accuracy} in {games}{score}", errors]
 
 
@@ -86,6 +95,14 @@ def player_tables(player: PlayerReview) -> list[Table]:
         has_scores = any(row.score is not None for row in rows)
         table = [[title, "games", "accuracy", "score"], *map(_cells, rows)]
         tables.append([cells[: 3 + has_scores] for cells in table])
+    if trouble := player.time_trouble:
+        uses = {"in time trouble": trouble.short, "with time to spare": trouble.ample}
+        rates = [
+            [name, str(use.games), str(use.moves), f"{use.errors / use.moves:.0%}"]
+            for name, use in uses.items()
+            if use.moves
+        ]
+        tables.append([["By the clock", "games", "moves", "? or ??"], *rates])
     kinds = [[kind, str(count)] for kind, count in player.mistakes.items()]
     tables.append([["Commonest mistakes", "moves"], *kinds])
     themes = [[it.name, str(it.allowed), str(it.missed)] for it in player.themes]

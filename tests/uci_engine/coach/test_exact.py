@@ -111,7 +111,8 @@ def test_every_exact_claim_comes_true(spec):
         elif review.proved and (claim := SHORT_WIN.match(review.reason)):
             is_missed = claim[1] == "misses"
             sign, _, moves = play_out(coach, position, review.best if is_missed else review.move)
-            assert (sign, moves[0]) == (1 if is_missed else -1, int(claim[2])), review
+            winners_moves = moves[0 if is_missed else 1]
+            assert (sign, winners_moves) == (1 if is_missed else -1, int(claim[2])), review
     assert hints
 
 

@@ -35,7 +35,7 @@ class ChessFamilyCoaching(MaterialCoaching):
     """What chess shares with its variants. Each of those takes back what is not true of it."""
 
     values = _PIECE_VALUES
-    quiet_plies_to_draw = FIFTY_MOVES
+    quiet_plies_to_draw: ClassVar[float] = FIFTY_MOVES
     major_features: ClassVar[Sequence[Feature]] = MAJOR
     minor_features: ClassVar[Sequence[Feature]] = MINOR
 

@@ -81,12 +81,8 @@ def change(
     if chance:
         idea, shown = chance.idea, chance.idea.highlights("chance")
         after = (" after ", best.quote(2, idea.ply, shown)) if idea.ply > 1 else ()
-        words = (
-            "misses ",
-            best.quote(1, 1, () if after else shown),
-            f", which {chance.words}",
-            *after,
-        )
+        words: list[Words] = ["misses ", best.quote(1, 1, () if after else shown)]
+        words += [f", which {chance.words}", *after]
         return worded(
             "misses a lasting gain",
             *words,
