@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from movegen.errors import InputError
+from uci_engine.coach import Puzzle
 from uci_engine.library.seats import HUMAN, Seat
-from uci_engine.study.deck import load_deck, save_deck
+from uci_engine.study.deck import Card, load_deck, save_deck
 from uci_engine.study.schedule import DAY, after_answer
 from uci_engine.table.commands import GoTo, Play
 
@@ -99,6 +100,20 @@ def test_puzzles_are_chosen_by_theme(tmp_path, open_profile):
     save_deck(profile.library, deck)
     due = [[card.id for card in profile.practice.due(theme)] for theme in ("fork", "pin", "shot")]
     assert due == [[3, 1], [3], []]
+    assert profile.practice.themes() == [("fork", 2), ("pin", 1)]
+    assert profile.practice.themes(but=3) == [("fork", 1)]
+
+
+def test_a_puzzle_that_was_stored_without_themes_has_those_of_its_solution():
+    puzzle = Puzzle(
+        game="chess",
+        position="r3k3/7p/8/3N4/8/8/7P/4K3 w - - 0 1",
+        goal="Find the winning move",
+        solution=("d5c7", "e8d7", "c7a8"),
+        solution_text=(),
+        played="h2h3",
+    )
+    assert Card(1, puzzle, 1, 1, "h3").themes == ("fork",)
 
 
 def test_a_finished_game_is_studied_without_the_engine_answering(profile):
