@@ -1,11 +1,13 @@
 """What a library knows of one game beyond its rules. A game's notation may name a subclass."""
 
+# mypy: disable-error-code="empty-body"
+
 from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from movegen.errors import InputError
-from movegen.jit import Array, Kernel, Record, kept_property
+from movegen.jit import Array, Kernel, intrinsic, kept_property
 from uci_engine.catalogue.manifest import resolve
 from uci_engine.formats.notation import Notation, notation_of
 
@@ -13,22 +15,23 @@ if TYPE_CHECKING:
     from movegen.rules import Rules
 
 
-class Spelling(Record):
-    """A move, and the address at which `Archiving.write_move` is to put its text."""
-
-    move: int
-    out: int
+@intrinsic("""
+    %f = inttoptr i64 %kernel to ptr
+    %r = call i64 %f(i64 %a, i64 %b, i64 %c, i64 %d)
+    ret i64 %r""")
+def call_with_four(kernel: int, a: int, b: int, c: int, d: int) -> int:
+    """As `call`, for `read_move` and `write_move`."""
 
 
 class Archiving:
     """The defaults suit any game: its files are read and written in Python."""
 
     read_move: Kernel | None = None
-    """`(position, address, length) -> move`, or at most 0 for bytes that are not a legal move. With
-    it the game's plain records are scanned by compiled code. They must need no tag to name the
-    game, and a move's text in the protocol must not depend on the position."""
+    """`(position, text, length, scratch MoveList) -> move`, or at most 0 for bytes that are not a
+    legal move. With it the game's plain records are scanned by compiled code. No tag but `Variant`
+    may name the game, and a move's text in the protocol must not depend on the position."""
     write_move: Kernel | None = None
-    """`(position, child, Spelling) -> length`, of at most ten bytes. It goes with `read_move`."""
+    """`(position, child, move, text) -> length`, of at most ten bytes. It goes with `read_move`."""
 
     def __init__(self, rules: "Rules[Any]") -> None:
         self.rules = rules

@@ -130,17 +130,20 @@ def _read_entries(
 def _read_text(
     name: str, recognizer: Recognizer, goes_on: Check, text: bytes, is_first: bool
 ) -> Piece:
+    """Each game that has been met gets a scanner, if it can have one. They take turns."""
     piece, batches, at, end = Piece(), Batches(), 0, len(text) - len(PADDING)
-    archiving = archiving_of(recognizer.assumed.rules.spec)
-    scanner = Scanner(archiving, text) if archiving.read_move else None
+    assumed, scanners = recognizer.assumed.rules.spec, dict[str, Scanner]()
     while at < end and not piece.fault and goes_on(piece):
-        if scanner:
-            at, piece.lines, piece.games = scanner.scan(at, piece.lines, piece.games)
-            if scanner.is_full:
-                piece.batches.append(scanner.batch())
-                scanner = Scanner(archiving, text)
+        games = piece.games
+        for spec in dict.fromkeys([assumed, *batches.specs]):
+            if not (archiving := archiving_of(spec)).read_move:
                 continue
-        if at < end:
+            if spec not in scanners:
+                scanners[spec] = Scanner(archiving, text, is_assumed=spec == assumed)
+            at, piece.lines, piece.games = scanners[spec].scan(at, piece.lines, piece.games)
+            if scanners[spec].is_full:
+                piece.batches.append(scanners.pop(spec).batch())
+        if at < end and piece.games == games:
             cut = _CUT.search(text, at)
             stretch = text[at : cut.end() if cut else end]
             file = TextFile.of(name, [stretch], piece.lines + 1)
@@ -149,6 +152,6 @@ def _read_text(
             at, piece.lines = at + len(stretch), piece.lines + len(_LINE_END.findall(stretch))
     # The scanner has gone on into the padding.
     piece.lines -= at > end
-    made = [*piece.batches, *([scanner.batch()] if scanner else []), *batches]
+    made = [*piece.batches, *(scanner.batch() for scanner in scanners.values()), *batches]
     piece.batches = [batch for batch in made if len(batch.heads)]
     return piece

@@ -233,6 +233,10 @@ class Batches:
             packers.append(Packer(spec))
         packers[-1].add(game)
 
+    @property
+    def specs(self) -> list[str]:
+        return list(self._packers)
+
     def __iter__(self) -> Iterator[Batch]:
         return (packer.batch() for packers in self._packers.values() for packer in packers)
 

@@ -4,11 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
+from movegen import jit
 from movegen.contract import Header, RulesTable, play
 from movegen.jit import Array, Bytes, Ints, address_of, aligned_zeros, constant, i64, inline, kernel
-from movegen.jit.intrinsics import call, copy_bytes
-from uci_engine.formats.archiving import Spelling, archiving_of
+from movegen.jit.intrinsics import copy_bytes
+from uci_engine.formats.archiving import archiving_of, call_with_four
 from uci_engine.formats.comments import LINE_WIDTH
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.packed import (
     BRACE_END,
     CLOCK_UNITS,
@@ -27,6 +29,7 @@ from uci_engine.formats.packed import (
     as_array,
     as_lines,
     line_starts,
+    offsets_of,
 )
 from uci_engine.formats.record import Record
 from uci_engine.formats.scanner import LONGEST_NAME, LONGEST_VALUE
@@ -41,7 +44,8 @@ _RESULT_TAGS, _RESULTS = _ROSTER, _ROSTER + len(RESULTS)
 _BUFFER = 1 << 20
 
 
-class _Printing(Spelling):
+class _Printing(jit.Record):
+    out: int
     rules: int
     write_move: int
     start: int
@@ -209,11 +213,11 @@ def _put_moves(job: _Printing, head: Head, moves: Halves) -> bool:
             for _ in range(1 + 2 * side):
                 _put(job, _DOT)
             _put(job, _SPACE)
-        child, job.move = job.stack + (ply & 1) * rules.position_bytes, Codes(job.codes)[moves[ply]]
-        if not job.move:
+        child, move = job.stack + (ply & 1) * rules.position_bytes, Codes(job.codes)[moves[ply]]
+        if not move:
             return False
-        play(rules, Header(position), Header(child), job.move)
-        job.out += call(job.write_move, position, child, address_of(job))
+        play(rules, Header(position), Header(child), move)
+        job.out += call_with_four(job.write_move, position, child, move, job.out)
         _end_token(job, start, 0)
         comments = _put_notes(job, ply + 1) if head.notes else 0
         if comments < 0:
@@ -258,8 +262,13 @@ def _printed(batch: Batch, places: Array) -> list[bytes]:
     assert archiving.write_move
     rules, results = archiving.rules, [result or "*" for result in RESULTS]
     unknown = dict(list(tags_of(Record(batch.game)).items())[:_ROSTER])
-    tags = [unknown, *({"Result": result} for result in results)]
-    phrases = as_lines([format_tags(it).strip() for it in tags] + results)
+    naming = notation_of(batch.game, files=False).game_tags()
+    tags = [
+        *({tag: it} for tag, it in unknown.items()),
+        *({"Result": it} | naming for it in results),
+    ]
+    stock = [format_tags(each).strip() for each in tags] + results
+    phrases, lengths = as_lines(stock), np.array([len(it.encode()) + 1 for it in stock])
     names, ranks = as_lines(batch.names), {name: rank for rank, name in enumerate(unknown)}
     parts = {
         "rules": rules.table,
@@ -270,7 +279,7 @@ def _printed(batch: Batch, places: Array) -> list[bytes]:
         "name_starts": line_starts(names),
         "ranks": np.array([ranks.get(name, _ROSTER) for name in batch.names], np.uint8),
         "phrases": as_array(phrases),
-        "phrase_starts": line_starts(phrases),
+        "phrase_starts": offsets_of(lengths),
     }
     for name in ("heads", "offsets", "moves", "codes", "tags", "value_starts", "kinds"):
         parts[name] = getattr(batch, name)

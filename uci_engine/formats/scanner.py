@@ -10,7 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
-from movegen.contract import Header, RulesTable, play
+from movegen.contract import Header, MoveList, RulesTable, play
 from movegen.jit import (
     U64,
     Array,
@@ -24,8 +24,9 @@ from movegen.jit import (
     kernel,
     u64,
 )
-from movegen.jit.intrinsics import call, copy_bytes
-from uci_engine.formats.archiving import Archiving
+from movegen.jit.intrinsics import copy_bytes
+from uci_engine.formats.archiving import Archiving, call_with_four
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.packed import (
     BRACE_END,
     CLOCK_UNITS,
@@ -46,6 +47,7 @@ from uci_engine.formats.packed import (
     Head,
     as_array,
     as_lines,
+    line_starts,
 )
 from uci_engine.formats.tokens import USUAL_TAGS
 
@@ -56,15 +58,16 @@ _MOST_PLIES = 2000
 _REFUSED = -1
 
 # Tags are looked up whatever their case, so that one which is spelled otherwise is noticed.
-_NEVER_PLAIN = "FEN", "SetUp", "GameType", "FirstPlayer"
-_NAMES = tuple(dict.fromkeys(("Result", "Variant", *_NEVER_PLAIN, *USUAL_TAGS.values())))
-_RESULT_TAG, _VARIANT_TAG, _FIRST_ORDINARY_TAG = 0, 1, 2 + len(_NEVER_PLAIN)
+_SETTING_UP = "Variant", "FEN", "SetUp", "GameType", "FirstPlayer"
+"""Each of these is plain with one value at most."""
+_NAMES = tuple(dict.fromkeys(("Result", *_SETTING_UP, *USUAL_TAGS.values())))
+_RESULT_TAG, _VARIANT_TAG, _FIRST_ORDINARY_TAG = 0, 1, 1 + len(_SETTING_UP)
 
 _SPACE, _TAB, _RETURN, _QUOTE, _BRACKET, _BRACKET_END, _BRACE = b' \t\r"[]{'
 _DOT, _COLON, _DOLLAR, _PERCENT, _STAR, _BANG, _QUERY, _ZERO = b".:$%*!?0"
 _SMALL = 32
-_FIRST_WINS, _DRAW, _SECOND_WINS, _STANDARD, _CLOCK = (
-    constant(list(word), np.uint8) for word in (b"1-0", b"1/2-1/2", b"0-1", b"Standard", b"[%clk")
+_FIRST_WINS, _DRAW, _SECOND_WINS, _CLOCK = (
+    constant(list(word), np.uint8) for word in (b"1-0", b"1/2-1/2", b"0-1", b"[%clk")
 )
 _GLYPHS = constant([[0, 0, 0], [1, 3, 5], [2, 6, 4]], np.uint8)
 """By the first mark and the second: none, `!` or `?`."""
@@ -81,7 +84,7 @@ def _classes() -> Array:
     members = {
         _DIGIT: digits,
         _NAME: digits + letters + b"_",
-        _MOVE: digits + letters + b"=+#-",
+        _MOVE: digits + letters + b"=+#-@",
         _BLANK: b" \t\r\n",
         _ENDS_VALUE: controls + b'"\\',
         # These begin Unicode's spaces and line ends, which Python strips.
@@ -110,7 +113,12 @@ class _Scan(Record):
     tags: int
     values: int
     notes: int
-    """All of those are addresses."""
+    settings: int
+    """A line for each of `_SETTING_UP`, with its plain value. All of those are addresses."""
+    setting_starts: Annotated[Array, np.int32, _FIRST_ORDINARY_TAG]
+    keeps_variant: bool
+    needs_variant: bool
+    scratch: MoveList
     games: int
     moves_used: int
     tags_used: int
@@ -234,7 +242,7 @@ def _read_tags(scan: _Scan, head: Head, text: Bytes, at: int) -> int:
         name, at = _read_name(scan, text, at + 1)
         if name < 0 or text[at] != _SPACE or text[at + 1] != _QUOTE:
             return _REFUSED
-        if _VARIANT_TAG < name < _FIRST_ORDINARY_TAG or scan.name_attempts[name] == scan.attempt:
+        if scan.name_attempts[name] == scan.attempt:
             return _REFUSED
         scan.name_attempts[name] = scan.attempt
         start = at = at + 2
@@ -244,18 +252,21 @@ def _read_tags(scan: _Scan, head: Head, text: Bytes, at: int) -> int:
         length, is_doubtful = at - start, met & _WIDE != 0 and met & _CLOSES != 0
         if text[at] != _QUOTE or text[at + 1] != _BRACKET_END or length > LONGEST_VALUE:
             return _REFUSED
-        if name == _VARIANT_TAG:
-            is_doubtful = length != 8 or not _spells(text, start, address_of(_STANDARD), 8)
+        if _RESULT_TAG < name < _FIRST_ORDINARY_TAG:
+            usual = scan.setting_starts[name - 1]
+            is_as_long = 0 < length == scan.setting_starts[name] - usual - 1
+            is_doubtful = not (is_as_long and _spells(text, start, scan.settings + usual, length))
         if name == _RESULT_TAG:
             result, end = _read_result(text, start)
             head.result, is_doubtful = result, result < 0 or end != at
-        else:
+        elif name >= _FIRST_ORDINARY_TAG or (name == _VARIANT_TAG and scan.keeps_variant):
             value = _value(scan, name, text, start, length, key)
             Halves(scan.tags)[scan.tags_used + head.tags] = value
             head.tags += 1
         if is_doubtful or (at := _next_line(scan, text, at + 2)) < 0:
             return _REFUSED
-    return at
+    is_unnamed = scan.name_attempts[_VARIANT_TAG] != scan.attempt
+    return _REFUSED if is_unnamed and scan.needs_variant else at
 
 
 @inline
@@ -403,7 +414,8 @@ def _read_moves(scan: _Scan, head: Head, text: Bytes, at: int) -> int:
         else:
             while _is(text[at], _MOVE):
                 at += 1
-            code = call(scan.read_move, position, address_of(text) + start, at - start)
+            word, scratch = address_of(text) + start, address_of(scan.scratch)
+            code = call_with_four(scan.read_move, position, word, at - start, scratch)
             if code <= 0 or head.plies == _MOST_PLIES:
                 return _REFUSED
             _end_ply(scan, head, text)
@@ -454,14 +466,18 @@ def scan_games(scan: _Scan, text: Bytes, at: int) -> int:
 
 
 class Scanner:
-    """Fills one batch from `text`, which ends in `PADDING`."""
+    """Fills one batch from `text`, which ends in `PADDING`. A game that `is_assumed` needs no
+    tag to name it."""
 
-    def __init__(self, archiving: Archiving, text: bytes) -> None:
+    def __init__(self, archiving: Archiving, text: bytes, *, is_assumed: bool) -> None:
         assert archiving.read_move
         self._archiving, self._text, rules = archiving, as_array(text), archiving.rules
-        self._start = rules.start()
+        self._start, naming = rules.start(), notation_of(rules.spec, files=False).game_tags()
+        usual = {"Variant": "Standard" * is_assumed, "FEN": rules.format(self._start), "SetUp": "1"}
+        settings = as_lines([(usual | naming).get(tag, "") for tag in _SETTING_UP])
         # Memory that is never written to costs nothing.
         self._arrays = {
+            "settings": as_array(settings),
             "stack": aligned_zeros(2, rules.state.dtype),
             "heads": np.zeros(min(MOST_GAMES, len(text) // 8), Head.dtype),
             "moves": np.empty(len(text) // 2, np.uint16),
@@ -473,7 +489,8 @@ class Scanner:
         for name, array in self._arrays.items():
             setattr(scan, name, address_of(array))
         scan.rules, scan.start = address_of(rules.table), address_of(self._start)
-        scan.read_move = archiving.read_move.address
+        scan.read_move, scan.setting_starts = archiving.read_move.address, line_starts(settings)
+        scan.keeps_variant, scan.needs_variant = not naming, not is_assumed
         self._arrays["values"][0], scan.value_starts[1], scan.value_count = LINE_END, 1, 1
         learn_names(scan, as_array(as_lines(_NAMES)), len(_NAMES))
 

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from movegen.errors import excerpt
 from uci_engine.formats.board import Board, Ply
 from uci_engine.formats.colours import by_colour
 from uci_engine.formats.comments import LINE_WIDTH, words_of
@@ -115,7 +114,8 @@ def _tag_name(name: str) -> str:
 
 
 def _escape(value: str) -> str:
-    return excerpt(value, LONGEST_TAG).replace("\\", "\\\\").replace('"', '\\"')
+    line = re.sub(r"[\x00-\x1f\x7f]", " ", value[:LONGEST_TAG])
+    return line.replace("\\", "\\\\").replace('"', '\\"')
 
 
 def _printable(text: str) -> str:

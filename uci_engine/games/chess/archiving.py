@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 
+from movegen.contract import MoveList
 from movegen.errors import InputError, quoted
 from movegen.games.chess import kernels
 from movegen.games.chess.board import (
@@ -17,10 +18,10 @@ from movegen.games.chess.board import (
     pieces,
 )
 from movegen.games.chess.rules import Chess
-from movegen.games.chess.san import match_san, write_san
+from movegen.games.chess.san import match_san
 from movegen.jit import Array, Bytes, Kernel, kernel
 from movegen.jit.intrinsics import popcount
-from uci_engine.formats.archiving import Archiving, Spelling
+from uci_engine.formats.archiving import Archiving
 
 _KINDS = "pawn", "knight", "bishop", "rook", "queen", "king"
 _LETTERS = "pnbrqk"
@@ -32,13 +33,9 @@ _BETWEEN_SIDES = re.compile(r"against|versus|vs?\.?|\s-\s|:")
 
 
 @kernel
-def read_san(board: Board, text: Bytes, length: int) -> int:
+def read_san(board: Board, text: Bytes, length: int, scratch: MoveList) -> int:
+    """Quicker than the rules' own `parse_san`, since it lists no moves."""
     return match_san(board, text, 0, length)
-
-
-@kernel
-def spell_san(board: Board, child: Board, spelling: Spelling) -> int:
-    return write_san(board, child, spelling.move, Bytes(spelling.out), 0)
 
 
 @kernel
@@ -54,8 +51,9 @@ def count_material(board: Board) -> int:
 class ChessArchiving(Archiving):
     def __init__(self, rules: Chess) -> None:
         super().__init__(rules)
-        if rules.spec == Chess.name:
-            self.read_move, self.write_move = read_san, spell_san
+        if not rules.chess960:
+            self.read_move = read_san if rules.spec == Chess.name else rules.parse_san
+            self.write_move = rules.format_san
 
     def material(self, text: str) -> tuple[Kernel, tuple[int, int]]:
         """`rook and pawn against rook` or `KRP v KR`, for either colour."""
