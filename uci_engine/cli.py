@@ -21,6 +21,7 @@ _COMMANDS = {
     "evaluate": ("uci_engine.commands.evaluate", "evaluate or search every position of a file"),
     "review": ("uci_engine.commands.review", "grade every move of the games in a file"),
     "repertoire": ("uci_engine.commands.repertoire", "check a repertoire, or set games beside it"),
+    "library": ("uci_engine.commands.library", "import, search and explore any number of games"),
     "check-game": ("uci_engine.commands.check_game", "test that a new game keeps the contract"),
     "warmup": ("uci_engine.commands.warmup", "compile ahead"),
     "bench": ("uci_engine.commands.bench", "measure the search's speed"),

@@ -1,4 +1,4 @@
-"""Grade every move of every game in a file, and say why the bad ones were bad.
+"""Grade every move of every game in some files, and say why the bad ones were bad.
 
 It reads PGN, PDN, GGF, saved games and bare lists of moves. Ctrl-C keeps the games that are done.
 """
@@ -8,17 +8,18 @@ import io
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Any, NamedTuple, TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from movegen.errors import InputError, quoted
 from uci_engine.catalogue.compiling import kernels
-from uci_engine.catalogue.registry import Game, load_game
+from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.batch import ReviewedGame, review_file
 from uci_engine.coach.coaching import counted
@@ -27,9 +28,11 @@ from uci_engine.coach.page.output import PageOutput
 from uci_engine.coach.player import PlayerTally
 from uci_engine.coach.printing import game_line, game_lines, player_lines
 from uci_engine.coach.reviewer import DEFAULT_NODES
-from uci_engine.coach.selection import Selection, select
+from uci_engine.coach.selection import select
+from uci_engine.engine.engine import Engine
 from uci_engine.formats.games import scan_games
 from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, name_of, uploaded
+from uci_engine.options import find_option
 from uci_engine.system.streams import INTERRUPTED_STATUS, complain
 
 _OUTPUTS: dict[str, type[Output]] = {
@@ -40,46 +43,59 @@ _OUTPUTS: dict[str, type[Output]] = {
 }
 
 
+class Work(NamedTuple):
+    reviews: Callable[..., Iterator[ReviewedGame | Skipped]]
+    """It takes the `puzzles`, `threads`, `stop` and `on_progress` of `review_file`."""
+    total: int
+    games: Sequence[Game]
+    """Those that are to be compiled first."""
+    origin: str
+    sources: Sequence[Source]
+
+
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
-    paths = {name: path for name in _OUTPUTS if (path := getattr(arguments, name))}
     game = arguments.game and load_game(arguments.game).rules.spec
-    source = _source(arguments.file)
-    _check_distinct(source, paths)
-    entries = scan_games(source, game, arguments.encoding, on_doubt=_tell_doubt)
-    selection = select(entries, arguments.player)
-    if selection.first:
-        _compile(load_game(selection.first))
+    sources, options = list(map(_source, arguments.files)), engine_options(arguments)
+    entries = (scan_games(it, game, arguments.encoding, on_doubt=tell_doubt) for it in sources)
+    selection = select(chain.from_iterable(entries), arguments.player)
+
+    def reviews(**rest: Any) -> Iterator[ReviewedGame | Skipped]:
+        rest |= {"nodes": arguments.nodes, "options": options, "encoding": arguments.encoding}
+        for source in sources:
+            yield from review_file(source, game, player=selection, **rest)
+
+    games = [load_game(selection.first)] if selection.first else []
+    origin = ", ".join(map(name_of, sources))
+    return conduct(arguments, Work(reviews, selection.games, games, origin, sources))
+
+
+def conduct(arguments: argparse.Namespace, work: Work, afterword: Callable[[], str] = str) -> int:
+    """With the options of `add_review_options`. Returns the exit status."""
+    paths = {name: path for name in _OUTPUTS if (path := getattr(arguments, name))}
+    _check_distinct(work.sources, paths)
+    for game in work.games:
+        _compile(game)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     with _stopping_on_interrupt() as stop:
         try:
-            summary = _review(arguments, source, game, selection, paths, stop)
+            summary = _review(arguments, work, paths, stop)
         except Stopped:
             summary = ["Stopped before the first game was done. Nothing was written."]
-    print(*summary, sep="\n")
+    print("\n".join(summary) + afterword())
     return INTERRUPTED_STATUS if stop.is_set() else 0
 
 
 def _review(
-    arguments: argparse.Namespace,
-    source: Source,
-    game: str | None,
-    selection: Selection,
-    paths: dict[str, Path],
-    stop: threading.Event,
+    arguments: argparse.Namespace, work: Work, paths: dict[str, Path], stop: threading.Event
 ) -> list[str]:
     """Returns the lines that sum it up. If no game is done it raises, and no file is touched."""
     tally, skipped, done, in_part, puzzles = PlayerTally(), list[Skipped](), 0, 0, 0
     with ExitStack() as stack:
         outputs = [stack.enter_context(opened(_OUTPUTS[name], paths[name])) for name in paths]
-        with _Display(selection.games, is_essential=not outputs) as display:
-            for found in review_file(
-                source,
-                game,
-                nodes=arguments.nodes,
-                player=selection,
-                encoding=arguments.encoding,
+        with _Display(work.total, is_essential=not outputs) as display:
+            for found in work.reviews(
                 puzzles="puzzles" in paths,
                 threads=arguments.threads,
                 stop=stop,
@@ -96,9 +112,9 @@ def _review(
                     output.add(found)
         if not done:
             whose = f" of {quoted(arguments.player)}" if arguments.player else ""
-            error = InputError(f"no game{whose} in {name_of(source)} could be reviewed")
+            error = InputError(f"no game{whose} in {work.origin} could be reviewed")
             raise Stopped if stop.is_set() else error
-        player, unreached = tally.review(), selection.games - done - len(skipped)
+        player, unreached = tally.review(), work.total - done - len(skipped)
         for output in outputs:
             output.end(skipped, player, unreached * stop.is_set())
     counts = [f"{counted(done, 'game')} reviewed"]
@@ -110,29 +126,43 @@ def _review(
     return [*about_player, f"{'Stopped: ' * stop.is_set()}{', '.join(counts)}.{rest}"]
 
 
-def _tell_doubt(doubt: str) -> None:
+def tell_doubt(doubt: str) -> None:
     complain(f"{doubt} If that is wrong, name the right one, as in --encoding cp1251.")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="zermelo review", description=__doc__)
     add = parser.add_argument
-    add("file", metavar="FILE", help="or - for standard input")
+    add("files", nargs="+", metavar="FILE", help="or - for standard input")
     add("--game", metavar="GAME", help="the game, if the file does not say")
-    add("--encoding", type=_encoding, metavar="NAME", help="of text that is not Unicode (cp1252)")
+    add("--encoding", type=code_page, metavar="NAME", help="of text that is not Unicode (cp1252)")
+    add("--player", metavar="NAME", help="review only this player's games, and sum them up")
+    add_review_options(parser)
+    return parser
+
+
+def add_review_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--nodes", type=_positive, default=DEFAULT_NODES, metavar="N", help="a move (%(default)s)")
     add("--threads", type=_positive, metavar="N", help="one for each core by default")
-    add("--player", metavar="NAME", help="review only this player's games, and sum them up")
+    add("--option", action="append", default=[], metavar="NAME=VALUE", help="such as SyzygyPath=P")
     add("--pgn", type=Path, metavar="F", help="write the games with marks and better lines")
     add("--json", type=Path, metavar="F", help="write every grade")
-    add(
-        "--html",
-        type=Path,
-        metavar="F",
-        help="write a page with a graph and a board to step through",
-    )
+    add("--html", type=Path, metavar="F", help="write a page with a graph and a board")
     add("--puzzles", type=Path, metavar="F", help="write the missed chances as games, or as .json")
-    return parser
+
+
+def engine_options(arguments: argparse.Namespace) -> dict[str, str]:
+    """Only those that change what the engine knows of a game: `--nodes` decides how it searches."""
+    options = {}
+    for name, _, value in (setting.partition("=") for setting in arguments.option):
+        engine = Engine(game := load_game(arguments.game or DEFAULT_GAME))
+        engine.set_option(name := find_option(name, engine.options).name, value)
+        is_read = any(part.reads(name) for part in game.manifest.configurers)
+        if not is_read or engine.game.rules.spec != game.rules.spec:
+            raise InputError(f"{name} has no part in a review; see --nodes, --threads and --game")
+        options[name] = str(engine.option(name))
+    return options
 
 
 def _positive(text: str) -> int:
@@ -141,7 +171,7 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _encoding(name: str) -> str:
+def code_page(name: str) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
@@ -150,11 +180,12 @@ def _encoding(name: str) -> str:
     return name
 
 
-def _check_distinct(source: Source, outputs: dict[str, Path]) -> None:
+def _check_distinct(sources: Sequence[Source], outputs: dict[str, Path]) -> None:
     """Games that were skipped or left out would be lost from a file that was written over."""
     owners: dict[Path, str] = {}
     for name, path in outputs.items():
-        owner = "the file that is being reviewed" if _is_source(path, source) else None
+        is_read = any(_is_source(path, source) for source in sources)
+        owner = "the file that is being reviewed" if is_read else None
         if owner := owner or owners.get(path.resolve()):
             raise InputError(f"--{name} would write over {owner}: {path}")
         owners[path.resolve()] = f"the file of --{name}"

@@ -1,20 +1,27 @@
 """The moves that were played in a position, and how they scored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import lru_cache
 
 import msgspec
 import numpy as np
 
+from movegen.errors import excerpt
 from movegen.jit import Array, address_of
 from movegen.position import Position
-from uci_engine.formats.archiving import archiving_of
+from uci_engine.catalogue.registry import load_game
+from uci_engine.coach.coaching import Coaching, coaching_of, known
 from uci_engine.formats.notation import notation_of
-from uci_engine.library.filters import EVERY_GAME, Chosen, Filter, choose_by_tags
+from uci_engine.library.catalog import Catalog
+from uci_engine.library.filters import EVERY_GAME, Chosen, Filter, choose
 from uci_engine.library.library import Library
 from uci_engine.library.listing import MINE, Entry
 from uci_engine.library.lookup import TALLIES, Tally
-from uci_engine.library.positions import Inquiry, with_material
+from uci_engine.library.positions import Inquiry
 from uci_engine.library.searching import entries_at
+
+_AGREEMENT = 0.75
+_LONGEST_OPENING = 100
 
 
 class Branch(msgspec.Struct, frozen=True):
@@ -39,6 +46,8 @@ class Explored(msgspec.Struct, frozen=True):
     """The commonest first."""
     examples: list[Entry]
     """The games of the best-rated players; or of one player or one's own, the latest."""
+    opening: str = ""
+    """The position's name in our table, or else the one on which the examples' tags agree."""
 
 
 def explore(
@@ -54,24 +63,25 @@ def explore(
 
     def ask() -> Explored:
         chosen = played_games(library, wanted, board.rules.spec)
-        return explore_chosen(library, chosen, board, examples, by_rating=not is_personal)
+        explored, places = explore_chosen(library, chosen, board, by_rating=not is_personal)
+        if not examples:
+            return explored
+        entries = entries_at(library, chosen.catalog, places[:examples])
+        opening = opening_of(board, chosen.catalog, places)
+        return msgspec.structs.replace(explored, examples=entries, opening=opening)
 
     return library.consult(ask)
 
 
 def played_games(library: Library, wanted: Filter, spec: str) -> Chosen:
     """Whatever the filter's position."""
-    chosen = choose_by_tags(library, wanted, spec, exactly=True, analyses=False)
-    if not wanted.material:
-        return chosen
-    material = archiving_of(spec).material(wanted.material)
-    catalog, sides, _ = chosen
-    return chosen._replace(sides=sides * with_material(catalog, sides, spec, *material))
+    return choose(library, msgspec.structs.replace(wanted, position=None, moves=()), played=spec)
 
 
 def explore_chosen(
-    library: Library, chosen: Chosen, position: Position, examples: int, *, by_rating: bool = False
-) -> Explored:
+    library: Library, chosen: Chosen, position: Position, *, by_rating: bool = False
+) -> tuple[Explored, Array]:
+    """With the places of the best examples, which are left for the caller to look up."""
     inquiry, tallies = Inquiry(position.rules, chosen.sides), np.zeros(TALLIES, Tally.dtype)
     question = inquiry.question
     question.tallies, question.prefers_rating = address_of(tallies), by_rating
@@ -84,12 +94,34 @@ def explore_chosen(
             by_move[position.move_text(code)].append(index)
     moves = [_branch(position, move, tallies[indices]) for move, indices in by_move.items()]
     moves.sort(key=lambda branch: (-branch.games, branch.move))
-    best = np.lexsort((question.examples, question.merits))[::-1][:examples]
+    best = np.lexsort((question.examples, question.merits))[::-1]
     places = question.examples[best[question.merits[best] > 0]]
-    return Explored(*_counts(tallies), moves, entries_at(library, chosen.catalog, places))
+    return Explored(*_counts(tallies), moves, []), places
 
 
-def date_text(date: int) -> str:
+def opening_of(position: Position, catalog: Catalog, places: Array) -> str:
+    """A game's tags name where its opening ended up, so a name counts only if nearly all of the
+    games have it. Failing a whole name they may share a family, or an ECO code."""
+    coaching = _coaching(position.rules.spec)
+    if name := coaching.opening([position], {}):
+        return name
+    tags = [volume.tags_of(own) for volume, own in map(catalog.locate, places.tolist())]
+    names = [coaching.opening([], each) for each in tags]
+    families = [name.partition(":")[0] for name in names]
+    for candidates in (names, families, [known(each, "ECO") for each in tags]):
+        counts = Counter(filter(None, candidates))
+        for name, count in counts.most_common(1):
+            if count >= _AGREEMENT * counts.total() and position != Position.start(position.rules):
+                return excerpt(name, _LONGEST_OPENING)
+    return ""
+
+
+@lru_cache(maxsize=16)
+def _coaching(spec: str) -> Coaching:
+    return coaching_of(load_game(spec))
+
+
+def _date_text(date: int) -> str:
     parts = date // 10000, date // 100 % 100, date % 100
     return "-".join(f"{part:02}" for part in parts if part)
 
@@ -99,7 +131,7 @@ def _branch(position: Position, move: str, tallies: Array) -> Branch:
     text = notation.spell_move(position, code, position.after(code))
     ratings, rated = (sum(tallies[field].tolist()) for field in ("ratings", "rated"))
     rating, latest = round(ratings / rated) if rated else None, max(tallies["latest"].tolist())
-    return Branch(move, text, *_counts(tallies), rating, date_text(latest))
+    return Branch(move, text, *_counts(tallies), rating, _date_text(latest))
 
 
 def _counts(tallies: Array) -> tuple[int, tuple[int, int, int]]:

@@ -110,33 +110,31 @@ class Chosen(NamedTuple):
         return None if self.sides[place] == BOTH_SIDES else int(self.sides[place]) >> 1
 
 
-def choose(library: Library, wanted: Filter) -> Chosen:
-    """Raises `InputError` for a filter that means nothing."""
+def choose(library: Library, wanted: Filter, played: str | None = None) -> Chosen:
+    """Raises `InputError` for a filter that means nothing. With a spec for `played`, only games of
+    just that are chosen, and no analysis."""
     position = wanted.board() if wanted.has_position else None
-    spec = position.rules.spec if position else None
+    spec = position.rules.spec if position else played
     if wanted.material or wanted.game:
         spec = spec or notation_of(wanted.game or DEFAULT_GAME, files=False).rules.spec
-    chosen = choose_by_tags(library, wanted, spec, exactly=bool(position or wanted.material))
+    exactly = bool(position or wanted.material or played)
+    chosen = _choose_anywhere(library, wanted, spec, exactly=exactly, analyses=not played)
+    if not position:
+        return chosen
     catalog, sides, _ = chosen
-    if position:
-        sides = sides * reaching(library.shelf, catalog, sides, position)
-    if wanted.material and spec:
-        material = archiving_of(spec).material(wanted.material)
-        sides = sides * with_material(catalog, sides, spec, *material)
-    return chosen._replace(sides=sides)
+    return chosen._replace(sides=sides * reaching(library.shelf, catalog, sides, position))
 
 
-def choose_by_tags(
-    library: Library, wanted: Filter, spec: str | None, *, exactly: bool, analyses: bool = True
+def _choose_anywhere(
+    library: Library, wanted: Filter, spec: str | None, *, exactly: bool, analyses: bool
 ) -> Chosen:
-    """Leaves the position and the material aside. `exactly` asks for games of just this spec, which
-    are then safe to replay. Otherwise a game's bare name means it with any parameters."""
+    """Leaves the position aside. `exactly` asks for games of just this spec, which are then safe to
+    replay. Otherwise a game's bare name means it with any parameters."""
     library.shelf.copy_rows("TRUE" if analyses else "source != 'analysis'")
     if spec and exactly:
         library.shelf.bring_up_to_date(spec)
     catalog = library.catalog()
-    rest = msgspec.structs.replace(wanted, position=None, moves=(), material=None)
-    key = repr((rest, spec, exactly, analyses))
+    key = repr((msgspec.structs.replace(wanted, position=None, moves=()), spec, exactly, analyses))
     # A row's words can change within an edition.
     if (chosen := catalog.remembered.get(key)) is None or wanted.words:
         among = catalog.states == (DELETED if wanted.deleted else LISTED)
@@ -146,7 +144,10 @@ def choose_by_tags(
             among &= catalog.of_game(spec)
         if not analyses:
             among &= ~catalog.from_source("analysis")
-        chosen = _sift(catalog, wanted, among)
+        _, sides, _ = chosen = _sift(catalog, wanted, among)
+        if wanted.material and spec:
+            material = archiving_of(spec).material(wanted.material)
+            chosen = chosen._replace(sides=sides * with_material(catalog, sides, spec, *material))
         kept = list(catalog.remembered.items())[-_REMEMBERED:]
         catalog.remembered = dict([*kept, (key, chosen)])
     assert isinstance(chosen, Chosen)

@@ -11,6 +11,7 @@ import re
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -22,7 +23,7 @@ from movegen.errors import FileError, InputError, excerpt, quoted
 from movegen.jit import Array
 from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.bulk import Piece, pieces
-from uci_engine.formats.packed import Packer, pack
+from uci_engine.formats.packed import Packer, lines_at, pack
 from uci_engine.formats.record import Record
 from uci_engine.formats.saved import SavedGame, SavedSeat, read_saved
 from uci_engine.formats.text import (
@@ -36,6 +37,7 @@ from uci_engine.formats.text import (
     suffix_of,
     text_files,
 )
+from uci_engine.library.indexing import FIRST, SECOND
 from uci_engine.library.intake import Intake
 from uci_engine.library.library import Library
 from uci_engine.library.listing import MINE, sheet_of
@@ -44,10 +46,14 @@ from uci_engine.library.scoresheet import START, Ending, Scoresheet, fresh_seed
 from uci_engine.library.seats import Seat
 from uci_engine.library.volumes import Sealed, seal
 
+REFERENCE = "reference"
+"""The collection for other people's games, unless another is named."""
 MOST_NAMED = 1000
 """Games whose numbers are kept, and bad games whose faults are."""
 
 _LONGEST_COLLECTION = 60
+_MOST_ACQUAINTANCES = 200
+"""Players in the first piece of a file. A club's games, or a tournament's, have no more."""
 _GAME_SUFFIXES = ".pgn", ".pdn", ".ggf", ".zip"
 
 
@@ -67,6 +73,8 @@ class Imported(msgspec.Struct):
     """Games that had come in under the wrong encoding, and are now among the deleted."""
     unread: list[str] = []
     """What is wrong with each of several files that gave no game at all."""
+    collections: dict[str, int] = {}
+    """How many were added to each."""
 
     @property
     def read(self) -> int:
@@ -75,8 +83,13 @@ class Imported(msgspec.Struct):
     @property
     def text(self) -> str:
         added, known, bad, files = self.added, self.duplicates, self.bad, len(self.unread)
+        whither = "".join(
+            f", {count:,} of them" * (count < added) + f" into the collection {quoted(name)}"
+            for name, count in self.collections.items()
+            if name != MINE
+        )
         parts = [
-            f"Imported {added:,} game{'s' * (added != 1)}." * bool(added),
+            f"Imported {added:,} game{'s' * (added != 1)}{whither}." * bool(added),
             f"{known:,} {'was' if known == 1 else 'were'} already there." * bool(known),
             f"Deleted {self.replaced:,} misread game{'s' * (self.replaced != 1)}."
             * bool(self.replaced),
@@ -101,12 +114,13 @@ UNBOUNDED = Bounds()
 
 class Importer:
     """`game` is assumed where a record names none. Games that are read in a named `encoding`
-    replace those that the same file gave without one."""
+    replace those that the same file gave without one. With no `collection`, each file goes to one's
+    own games or to `REFERENCE`, and a game that either of them has is a duplicate."""
 
     def __init__(
         self,
         library: Library,
-        collection: str = MINE,
+        collection: str | None = None,
         game: str | None = None,
         encoding: str | None = None,
         stop: threading.Event | None = None,
@@ -116,8 +130,11 @@ class Importer:
         self.imported = Imported()
         self.bytes_read = 0
         """Of the files on disk, as they are stored."""
-        self._library, self._collection = library, collection_name(collection)
-        self._intake = Intake(library, self._collection)
+        self._library = library
+        self._collection = None if collection is None else collection_name(collection)
+        self._intake = Intake(
+            library, [self._collection] if self._collection else [MINE, REFERENCE]
+        )
         self._game, self._encoding, self._threads = game, encoding, threads
         self._stop, self._bounds = stop or threading.Event(), bounds
         self._deadline = time.monotonic() + bounds.seconds
@@ -149,33 +166,36 @@ class Importer:
         )
         if is_rereadable and not isinstance(source, Stream) and (saved := saved_in(source)):
             id, is_new = self._library.add_once(sheet_of_saved(saved), _fingerprint(saved))
-            self._count(np.array([id]), np.array([is_new]))
+            self._count(np.array([id]), np.array([is_new]), MINE)
             return
         may_replace = self._encoding and is_rereadable and not self._library.is_empty
-        stored = [np.empty(0, np.int32)]
+        stored, collection = [np.empty(0, np.int32)], self._collection
         with closing(self._read(source, self._encoding, imported)) as read:
             for batches in read:
+                if not batches:
+                    continue
+                collection = collection or _fitting_collection(batches)
                 try:
-                    ids, is_new = self._intake.store(batches)
+                    ids, is_new = self._intake.store(batches, collection)
                 except FileError as error:
                     if not imported.read:
                         raise
                     imported.cut_short = str(error)
                     return
-                self._count(ids, is_new)
+                self._count(ids, is_new, collection)
                 stored += [ids] * bool(may_replace)
                 if on_progress:
                     on_progress(imported.read)
         if may_replace and not imported.cut_short:
             self._replace_misread(source, np.concatenate(stored), imported.bad - bad)
 
-    def _count(self, ids: Array, is_new: Array) -> None:
+    def _count(self, ids: Array, is_new: Array, collection: str) -> None:
         imported, added = self.imported, int(np.count_nonzero(is_new))
         imported.ids += ids[: MOST_NAMED - len(imported.ids)].tolist()
-        imported.added, imported.duplicates = (
-            imported.added + added,
-            imported.duplicates + len(ids) - added,
-        )
+        imported.added += added
+        imported.duplicates += len(ids) - added
+        if added:
+            imported.collections[collection] = imported.collections.get(collection, 0) + added
 
     def _read(
         self, source: Source | Stream, encoding: str | None, imported: Imported
@@ -248,7 +268,7 @@ class Importer:
 def import_games(
     library: Library,
     *paths: str | os.PathLike[str],
-    collection: str = MINE,
+    collection: str | None = None,
     game: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
@@ -287,7 +307,7 @@ def add_record(library: Library, record: Record) -> int:
     """Its number. A game that is there already is not added again."""
     packer = Packer(record.game)
     packer.add(pack(record, 0))
-    return int(Intake(library, MINE).store([seal(packer.batch())])[0][0])
+    return int(Intake(library, [MINE]).store([seal(packer.batch())], MINE)[0][0])
 
 
 def saved_in(source: Source) -> SavedGame | None:
@@ -308,6 +328,16 @@ def sheet_of_saved(saved: SavedGame) -> Scoresheet:
     if saved.undone:
         sheet.head, sheet.outcome = [START, *sheet.onward(START)][-1 - saved.undone], None
     return sheet
+
+
+def _fitting_collection(batches: list[Sealed]) -> str:
+    """Games among very many people, none of whom plays in half of them, are not one's own."""
+    games = Counter[str]()
+    for batch in (sealed.batch for sealed in batches):
+        players = batch.heads["shown"][:, [FIRST, SECOND]].ravel()
+        games.update(filter(None, lines_at(batch.values, batch.value_starts, players)))
+    is_foreign = len(games) > _MOST_ACQUAINTANCES and 4 * max(games.values()) < games.total()
+    return REFERENCE if is_foreign else MINE
 
 
 def _sealed(read: Callable[[], Piece]) -> tuple[Piece, list[Sealed]]:

@@ -1,4 +1,4 @@
-"""Storing batches of games in one collection, less those that it has already."""
+"""Storing batches of games, less those that some collections have already."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -22,18 +22,20 @@ _MOST_WASTED = 1 / 4
 
 
 class Intake:
-    """For one thread. It holds 24 bytes for each game of the collection.
+    """For one thread. It holds 24 bytes for each game of the `collections`.
 
     A game is a duplicate if an imported one has its moves, result and tags, and all of its notes.
     If that one has been deleted, `restores` brings it back."""
 
-    def __init__(self, library: Library, collection: str, *, restores: bool = True) -> None:
-        self.library, self._collection, self._restores = library, collection, restores
+    def __init__(
+        self, library: Library, collections: Sequence[str], *, restores: bool = True
+    ) -> None:
+        self.library, self._collections, self._restores = library, collections, restores
         self._edition: int | None = None
         self._deleted: Array
         self._forget()
 
-    def store(self, batches: Sequence[Sealed]) -> tuple[Array, Array]:
+    def store(self, batches: Sequence[Sealed], collection: str) -> tuple[Array, Array]:
         """All or nothing. The games must be numbered from 0. Returns each one's number in the
         library, and whether it is new to the list."""
         library, count = self.library, sum(len(sealed.prints) for sealed in batches)
@@ -53,7 +55,7 @@ class Intake:
                     library.check_room()
                     schema.set_last_id(db, base + int(np.flatnonzero(is_new)[-1]))
                 for sealed in batches:
-                    self._put(sealed, base, is_new[sealed.prints["id"]])
+                    self._put(sealed, collection, base, is_new[sealed.prints["id"]])
                 for ids in (holders, self._prints["id"][first : self._count]):
                     ids[ids < 0] = base + ~ids[ids < 0]
                 if self._restores and len(self._deleted):
@@ -94,9 +96,11 @@ class Intake:
         shelf.copy_rows("source = 'imported'")
         self._forget()
         edition = self._latest_edition()
-        query = "SELECT id FROM games WHERE source = 'imported' AND collection = ?"
-        rows = [id for (id,) in library.database.rows(query, self._collection)]
-        for volume, deleted in shelf.volumes("collection = ? OR is_copy", self._collection):
+        names = self._collections
+        is_ours = f"collection IN ({', '.join('?' * len(names))})"
+        query = f"SELECT id FROM games WHERE source = 'imported' AND {is_ours}"
+        rows = [id for (id,) in library.database.rows(query, *names)]
+        for volume, deleted in shelf.volumes(f"{is_ours} OR is_copy", *names):
             prints = shelf.prints(volume)[deleted != GONE]
             has_row = np.isin(prints["id"], rows)
             prints["notes"][has_row] = 2 * prints["id"][has_row]
@@ -154,14 +158,14 @@ class Intake:
         mask = len(self._slots) - 1
         enter_prints(self._slots, mask, address_of(self._prints), first, len(found), found)
 
-    def _put(self, sealed: Sealed, base: int, is_new: Array) -> None:
+    def _put(self, sealed: Sealed, collection: str, base: int, is_new: Array) -> None:
         shelf, batch = self.library.shelf, sealed.batch
         if 1 - is_new.mean() <= _MOST_WASTED:
-            shelf.put(sealed, self._collection, base, np.where(is_new, 0.0, GONE))
+            shelf.put(sealed, collection, base, np.where(is_new, 0.0, GONE))
         else:
             fewer = Batches()
             for place in np.flatnonzero(is_new).tolist():
                 fewer.add(batch.game, batch.packed(place))
             for each in fewer:
-                shelf.put(seal(each), self._collection, base)
-        shelf.join_small(batch.game, self._collection)
+                shelf.put(seal(each), collection, base)
+        shelf.join_small(batch.game, collection)

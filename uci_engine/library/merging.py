@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -26,7 +26,7 @@ _HOSTS_ALONE = "setting engines"
 def copy_games(source: Library, target: Library) -> tuple[dict[int, int], int]:
     """With their tournaments. Returns each game's number in the target, and how many are new."""
     games, numbers, added = source.all_rows(), dict[int, int](), 0
-    intakes = cache(partial(Intake, target, restores=False))
+    intakes = cache(lambda collection: Intake(target, [collection], restores=False))
     tournaments = _copy_tournaments(source, target)
     for start in range(0, len(games), _BATCH):
         batch = []
@@ -97,7 +97,7 @@ def _copy_packed(source: Library, intakes: Callable[[str], Intake], numbers: dic
                 is_deleted.append(moment > 0)
         intake = intakes(volume.collection)
         with intake.library.transaction():
-            stored, is_new = intake.store([seal(batch) for batch in batches])
+            stored, is_new = intake.store([seal(batch) for batch in batches], volume.collection)
             intake.library.delete_many(stored[is_new & np.array(is_deleted, bool)])
         numbers.update(zip(ids, stored.tolist(), strict=True))
         added += int(np.count_nonzero(is_new & ~np.array(is_deleted, bool)))

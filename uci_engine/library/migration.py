@@ -18,6 +18,7 @@ from uci_engine.formats.saved import read_saved
 from uci_engine.formats.text import read_text
 from uci_engine.library.importing import import_games, sheet_of_saved
 from uci_engine.library.library import Library
+from uci_engine.library.listing import MINE
 from uci_engine.library.scoresheet import date_tag
 from uci_engine.library.settings import SettingsStore
 
@@ -68,7 +69,7 @@ def _take_once(
 
 
 def _take_tournament(path: Path, library: Library) -> list[str]:
-    imported = import_games(library, path)
+    imported = import_games(library, path, collection=MINE)
     return [*imported.skipped, *filter(None, [imported.cut_short])]
 
 

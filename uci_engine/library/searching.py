@@ -30,6 +30,7 @@ SORTS: tuple[Sort, ...] = get_args(Sort)
 ALPHABETICAL = "first", "second", "event", "game"
 
 _SHOWN = {"first": FIRST, "second": SECOND, "event": EVENT}
+_ALL = slice(None)
 _SORTED_AT_ONCE = 1 << 15
 """Games that are written together, when they come from all over the library."""
 
@@ -85,10 +86,11 @@ def export_games(
     wanted: Filter = EVERY_GAME,
     sort: Sort = "added",
     descending: bool | None = False,
-    threads: int | None = None,
+    *,
+    part: slice = _ALL,
 ) -> int:
     """Returns how many. The file appears whole or not at all."""
-    count, texts = exported(library, wanted, sort, descending, threads)
+    count, texts = exported(library, wanted, sort, descending, part=part)
     with replacing(check_name(Path(path))) as draft, draft.open("wb") as file:
         file.writelines(texts)
     return count
@@ -100,10 +102,12 @@ def exported(
     sort: Sort = "added",
     descending: bool | None = False,
     threads: int | None = None,
+    *,
+    part: slice = _ALL,
 ) -> tuple[int, Iterator[bytes]]:
     """How many games there are, and their text as UTF-8, many at a time."""
     chosen = library.consult(lambda: choose(library, wanted))
-    catalog, places = chosen.catalog, ordered(chosen, sort, descending)
+    catalog, places = chosen.catalog, ordered(chosen, sort, descending)[part]
     owners: Array = np.searchsorted(catalog.firsts, places, side="right") - 1
 
     def text(run: slice) -> bytes:

@@ -183,7 +183,8 @@ class Shelf:
         batches, moments, current = Batches(), dict[int, float](), set[int]()
         for volume, deleted in volumes:
             copied = {id for (id,) in self._rows(f"SELECT id FROM games {_COPIED}", volume.id)}
-            for game, moment in zip(self.games_of(volume), deleted.tolist(), strict=True):
+            games = self.games_of(volume) if (deleted != GONE).any() else ()
+            for game, moment in zip(games, deleted.tolist(), strict=False):
                 if moment != GONE and (game.number in copied or not volume.is_copy):
                     batches.add(volume.game, game)
                     moments[game.number] = moment

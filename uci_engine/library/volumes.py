@@ -88,7 +88,13 @@ class Volume:
         return self._tags()
 
     def values(self, places: Array) -> list[str]:
-        return lines_at(*self._values, places)
+        return lines_at(*self._values[:2], places)
+
+    def tags_of(self, place: int) -> dict[str, str]:
+        """Quicker than the game's whole record."""
+        (names, kinds), counts = self._values[2:], self.heads["tags"]
+        own = self.tags[int(counts[:place].sum()) :][: counts[place]]
+        return {names[kind]: text for kind, text in zip(kinds[own], self.values(own), strict=True)}
 
     def marks(self, word: str, tag: str = "", *, is_whole: bool = False) -> Array | None:
         """Which values hold a word that is `plainest`, if any do; of every tag, or of one."""
@@ -119,9 +125,9 @@ class Volume:
         )
 
     @kept_property
-    def _values(self) -> tuple[bytes, Array]:
-        values = self._unpacked(VALUES)[2]
-        return values, line_starts(values)
+    def _values(self) -> tuple[bytes, Array, list[str], Array]:
+        names, kinds, values = self._unpacked(VALUES)
+        return values, line_starts(values), names, np.frombuffer(kinds, np.uint16)
 
     @kept_property
     def _searchable(self) -> tuple[Array, Array, list[str], Array]:
