@@ -1,0 +1,1 @@
+"""The library's speed and size, beside Scid and pgn-extract."""
