@@ -6,11 +6,14 @@ empty cells; `.` and `-` are read as one empty cell each. The player to move com
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from movegen.errors import PositionError, quoted
 
 EMPTY = "."
 SIDES = ("x", "o")
+_RANKS_KEPT = 1 << 13
+"""The same ranks recur in position after position."""
 
 
 def write_grid(cells: Sequence[str], width: int) -> str:
@@ -24,18 +27,21 @@ def read_grid(text: str, width: int, height: int, pieces: Sequence[str] = SIDES)
     ranks = text.lower().replace("-", EMPTY).split("/")
     if len(ranks) != height:
         raise PositionError(f"expected {height} ranks separated by '/', not {len(ranks)}")
-    cells = ""
-    for rank in reversed(ranks):
-        if not re.fullmatch(rf"([{''.join(pieces)}.]|[1-9][0-9]?(?![0-9]))*", rank):
-            raise PositionError(
-                f"cannot read the rank {quoted(rank)}: it takes {', '.join(pieces)}, "
-                f"and numbers up to {width} for empty cells"
-            )
-        row = re.sub("[0-9]+", lambda run: EMPTY * int(run[0]), rank)
-        if len(row) != width:
-            raise PositionError(f"the rank {quoted(rank)} has {len(row)} cells, not {width}")
-        cells += row
-    return cells
+    letters = "".join(pieces)
+    return "".join([_read_rank(rank, width, letters) for rank in reversed(ranks)])
+
+
+@lru_cache(maxsize=_RANKS_KEPT)
+def _read_rank(rank: str, width: int, letters: str) -> str:
+    if not re.fullmatch(rf"([{letters}.]|[1-9][0-9]?(?![0-9]))*", rank):
+        raise PositionError(
+            f"cannot read the rank {quoted(rank)}: it takes {', '.join(letters)}, "
+            f"and numbers up to {width} for empty cells"
+        )
+    row = re.sub("[0-9]+", lambda run: EMPTY * int(run[0]), rank)
+    if len(row) != width:
+        raise PositionError(f"the rank {quoted(rank)} has {len(row)} cells, not {width}")
+    return row
 
 
 def split_mover(text: str, example: str, sides: Sequence[str] = SIDES) -> tuple[str, int | None]:

@@ -33,6 +33,7 @@ from movegen.jit.memory import (
     aligned_zeros,
     constant,
     i64,
+    start_of,
     u64,
 )
 
@@ -57,5 +58,6 @@ __all__ = [
     "kept_property",
     "kernel",
     "routine",
+    "start_of",
     "u64",
 ]

@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeAlias, cas
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from movegen.jit.keeping import kept_property
+
 CACHE_LINE = 64
 _HUGE_PAGE = 2 << 20
+_SMALL_RECORD = 4096
+"""Up to this many bytes, making a numpy array takes longer than zeroing the memory."""
 
 U64: TypeAlias = Annotated[int, np.uint64]
 u64 = cast(Callable[[Any], int], np.uint64)
@@ -33,12 +37,12 @@ def aligned_zeros(count: int, dtype: DTypeLike) -> Array:
         raw, alignment = _huge_pages(size + -size % _HUGE_PAGE + _HUGE_PAGE), _HUGE_PAGE
     else:
         raw, alignment = np.zeros(size + CACHE_LINE, np.uint8), CACHE_LINE
-    start = -_start_of(raw) % alignment
+    start = -start_of(raw) % alignment
     return raw[start : start + size].view(dtype)
 
 
-def _start_of(data: Array) -> int:
-    """What `data.ctypes.data` gives for bytes that can be written, several times sooner."""
+def start_of(data: Array) -> int:
+    """`address_of`, several times sooner, for a plain, writable array that is not empty."""
     return ctypes.addressof(ctypes.c_char.from_buffer(data))
 
 
@@ -90,6 +94,7 @@ class Record:
     dtype: ClassVar[np.dtype[Any]]
     _layout: ClassVar[tuple[tuple[str, np.dtype[Any], int], ...]] = ()
     _alignment: ClassVar[int] = 8
+    _block: ClassVar[type[ctypes.Array[ctypes.c_char]]]
 
     def __init_subclass__(cls) -> None:
         end = max((offset + dtype.itemsize for _, dtype, offset in cls._layout), default=0)
@@ -106,6 +111,7 @@ class Record:
         size = end + -end % cls._alignment
         layout = {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
         cls.dtype = np.dtype(cast(Any, layout), align=True)
+        cls._block = ctypes.c_char * (size + CACHE_LINE)
 
     def __init__(self, address: int, _owner: object = None) -> None:
         self.address = self._as_parameter_ = address
@@ -113,12 +119,23 @@ class Record:
         # Views of fields outlive the record object, so the memory itself holds its owner.
         vars(memory)["owner"] = _owner
         self._memory = memoryview(memory)
-        self._data = np.ndarray((), self.dtype, self._memory)
 
     @classmethod
     def new(cls) -> Self:
-        owner = aligned_zeros(cls.dtype.itemsize, np.uint8)
-        return cls(_start_of(owner), owner)
+        size = cls.dtype.itemsize
+        if size > _SMALL_RECORD:
+            owner = aligned_zeros(size, np.uint8)
+            return cls(start_of(owner), owner)
+        # Every move that Python plays makes one of these.
+        block, record = cls._block(), object.__new__(cls)
+        skipped = -(first := ctypes.addressof(block)) % CACHE_LINE
+        record.address = record._as_parameter_ = first + skipped
+        record._memory = memoryview(block)[skipped : skipped + size]
+        return record
+
+    @kept_property
+    def _data(self) -> Array:
+        return np.ndarray((), self.dtype, self._memory)
 
     def copy(self) -> Self:
         twin = self.new()

@@ -89,7 +89,7 @@ class Lines(Rules[Board]):
         return self._board(EMPTY * self.cell_count, 0)
 
     def parse(self, text: str) -> Board:
-        diagram, named = split_mover(text, self._text(EMPTY * self.cell_count, 0))
+        diagram, named = split_mover(text, self._empty_text)
         layers, expected = diagram.split("|"), self.cell_count // self.side**2
         if len(layers) != expected:
             raise PositionError(
@@ -171,16 +171,25 @@ class Lines(Rules[Board]):
 
     @kept_property
     def _windows(self) -> np.ndarray:
-        return np.array(board_windows(self.side, self.dimensions, self.goal))
+        """Column by column in memory, which makes testing them all several times quicker."""
+        return np.array(board_windows(self.side, self.dimensions, self.goal), order="F")
 
     @property
     def _row_name(self) -> str:
         return f"{_NUMBER_WORDS.get(self.goal, self.goal)} in a row"
 
+    @kept_property
+    def _empty_text(self) -> str:
+        return self._text(EMPTY * self.cell_count, 0)
+
+    @kept_property
+    def _everywhere(self) -> np.ndarray:
+        return _as_words(range(self.cell_count))
+
     def _rows(self, cells: Sequence[str], player: int) -> list[set[int]]:
         """The windows that the player has filled."""
-        stones = np.array([cell == SIDES[player] for cell in cells])
-        rows = self._windows[stones[self._windows].all(axis=1)].tolist()
+        stones = np.frombuffer("".join(cells).encode(), np.uint8) == ord(SIDES[player])
+        rows = self._windows[stones[self._windows.T].all(axis=0)].tolist()
         if self.is_exact:
             # In a longer row, each window shares all but one of its cells with the next.
             heads, tails = {tuple(row[:-1]) for row in rows}, {tuple(row[1:]) for row in rows}
@@ -206,7 +215,7 @@ class Lines(Rules[Board]):
         board: Board = self.state.new()
         size = self.state.dtype.itemsize
         shape = geometry(self.side, self.dimensions, self.goal, self.is_exact, size)
-        everywhere = _as_words(range(self.cell_count))
+        everywhere = self._everywhere
         board.key = (self.is_exact << 16 | self.side << 8 | self.goal) * 0x9E3779B97F4A7C15 % 2**64
         board.geometry = shape.address
         board.vacancies = self.cell_count
