@@ -6,11 +6,12 @@ is then 1.
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from rich.console import Console
@@ -29,7 +30,7 @@ from uci_engine.engine.batches import likely_nodes
 from uci_engine.engine.engine import Engine
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.positions import split_position
-from uci_engine.formats.text import Source, name_of, text_files, uploaded
+from uci_engine.formats.text import Stream, name_of, text_files
 from uci_engine.system.streams import complain
 
 _JSON_VERSION = 1
@@ -48,24 +49,24 @@ def main(argv: list[str]) -> int:
     threads = arguments.threads or usable_cores()
     searched = threads * max(_LEAST_LINES_PER_THREAD, int(_NODES_AT_ONCE / likely_nodes(limits)))
     size = min(_MOST_LINES_AT_ONCE, searched if limits.is_bounded else _MOST_LINES_AT_ONCE)
-    file = arguments.file
-    source = uploaded("the input", sys.stdin.buffer.read()) if file == "-" else Path(file)
-    entries, encoder, faults = list(_entries(source)), msgspec.json.Encoder(), 0
-    if not entries:
-        raise FileError(f"there is no position in {name_of(source)}")
+    source, encoder, count, faults = _source(arguments.file), msgspec.json.Encoder(), 0, 0
     is_shown = sys.stderr.isatty() and not sys.stdout.isatty()
+    can_count = is_shown and isinstance(source, Path) and source.is_file()
+    total = sum(1 for _ in _entries(source)) if can_count else None
     with Progress(console=Console(stderr=True), disable=not is_shown, redirect_stdout=False) as bar:
-        task, rest = bar.add_task("positions", total=len(entries)), iter(entries)
+        task, rest = bar.add_task("positions", total=total), _entries(source)
         while block := list(islice(rest, size)):
             answers = _answers(engine, block, limits, threads)
             sys.stdout.buffer.write(encoder.encode_lines(answers))
             sys.stdout.flush()
-            bar.advance(task, len(block))
+            bar.update(task, completed=(count := count + len(block)))
             for answer in (answer for answer in answers if "error" in answer):
                 if (faults := faults + 1) <= _MOST_COMPLAINTS:
                     complain(f"{name_of(source)}:{answer['line']}: {answer['error']}")
+    if not count:
+        raise FileError(f"there is no position in {name_of(source)}")
     if faults > _MOST_COMPLAINTS:
-        complain(f"In all, {faults:,} of {len(entries):,} lines could not be read.")
+        complain(f"In all, {faults:,} of {count:,} lines could not be read.")
     return int(faults > 0)
 
 
@@ -82,8 +83,15 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _entries(source: Source) -> Iterator[tuple[int, str]]:
-    for file in text_files(source):
+def _source(name: str) -> Path | Stream:
+    if name == "-":
+        return Stream("standard input", cast(io.BufferedReader, sys.stdin.buffer))
+    return Path(name)
+
+
+def _entries(source: Path | Stream) -> Iterator[tuple[int, str]]:
+    """Read as they are needed, so a file can be of any size."""
+    for file in text_files(source, sys.maxsize):
         yield from file.entries()
 
 
