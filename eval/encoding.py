@@ -37,6 +37,9 @@ class Encoding:
     """Of what `observe` fills."""
     largest = 1
     """No byte of an observation is above this."""
+    has_own_loop: ClassVar[bool] = False
+    """Whether to compile the loop that steps games again, with this game's kernels inside it. That
+    pays only if they are so small that calling them is much of the work."""
 
     def __init__(self, rules: Rules[Any]) -> None:
         self.rules = rules

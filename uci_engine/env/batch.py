@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from movegen.errors import InputError, MoveError, PositionError
-from movegen.jit import Array, address_of, aligned_zeros
+from movegen.jit import Array, address_of, aligned_zeros, start_of
 from movegen.many import given_position, listed, naming, position_at, states_of
 from movegen.position import REMEMBERED_PLIES, AnyPosition, Position
 from movegen.rules import wrong_type
@@ -25,6 +25,8 @@ class Batch:
 
     Its work releases the GIL, so give each thread a batch of its own.
     """
+
+    _mask: NDArray[np.bool_]
 
     def __init__(
         self,
@@ -46,14 +48,14 @@ class Batch:
         self._chosen = np.zeros(size, np.uint32)
         self._keys = np.zeros((size, REMEMBERED_PLIES), np.uint64)
         self._reversible_plies = np.zeros(size, np.int64)
-        self._listing, self._mask = Listing(self.encoder, self.size), None
+        self._listing = Listing(self.encoder, self.size)
         self._games = games = stepping.Games.new()
         games.size, games.start_count = size, len(self._starts)
         games.positions, games.children = map(address_of, self._states)
         games.starts, games.chosen = address_of(self._start_states), address_of(self._chosen)
         games.keys, games.reversible_plies = map(address_of, (self._keys, self._reversible_plies))
         games.random = secrets.randbits(64) if seed is None else int(seed) % 2**64
-        self._first_address = games.positions
+        self._first_address, self._step = games.positions, self.encoder.stepper()
         self.reset()
 
     def __len__(self) -> int:
@@ -66,8 +68,6 @@ class Batch:
     @property
     def mask(self) -> NDArray[np.bool_]:
         """By game and action: whether it is legal."""
-        if self._mask is None:
-            self._mask = self._listing.masks()
         return self._mask
 
     @property
@@ -82,7 +82,7 @@ class Batch:
     def sample(self) -> NDArray[np.int64]:
         """A legal action for each game, at random."""
         actions = np.empty(self.size, np.int64)
-        stepping.sample_actions(self._games, self._listing.lists, address_of(actions))
+        stepping.sample_actions(self._games, self._listing.lists, start_of(actions))
         return actions
 
     def step(self, actions: ArrayLike) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
@@ -95,12 +95,13 @@ class Batch:
             raise InputError(f"{self.size} actions are needed, not an array of shape {given.shape}")
         given = np.ascontiguousarray(given, np.int64)
         rewards, ended = np.zeros((self.size, 2), np.float32), np.zeros(self.size, np.bool_)
+        mask = self._listing.new_masks()
         records = self.encoder.coder, self._games, self._listing.lists
-        fault = stepping.step_all(*records, *map(address_of, (given, rewards, ended)))
+        fault = self._step(*records, address_of(given), start_of(rewards), start_of(ended))
         if fault >= 0:
             with naming(fault):
                 raise MoveError(f"action {given[fault]} is not legal in {self.position(fault)}")
-        self._mask = None
+        self._mask = mask
         self._listing.check()
         return rewards, ended
 
@@ -117,8 +118,7 @@ class Batch:
             self._now.view(np.uint8)[:] = states.view(np.uint8)
             for index, keys in enumerate(position.earlier_keys for position in given):
                 self._keys[index, : len(keys)], self._reversible_plies[index] = keys, len(keys)
-        self._mask = None
-        self._listing.fill(self._games.positions)
+        self._mask = self._listing.fill(self._games.positions)
 
     def position(self, index: int) -> Position:
         """One game, with as much of its past as the repetition rule needs."""

@@ -12,7 +12,7 @@ from eval.encoding import Encoding
 from eval.nnue.fields import FieldFeatures
 from movegen.contract import MAX_MOVES
 from movegen.errors import GameError, InputError, MoveError
-from movegen.jit import Array, Record, address_of
+from movegen.jit import Array, Kernel, Record, address_of, start_of
 from movegen.position import AnyMove, AnyPosition, Position
 from movegen.rules import wrong_type
 from uci_engine.catalogue.checking.trial import Trial
@@ -24,6 +24,7 @@ from uci_engine.env.stepping import Coder, Fields, Lists
 AnyGame: TypeAlias = "str | PathLike[str] | Game"
 
 _MOST_GUESSED_ACTIONS = 1 << 16
+_MOST_HASH_BITS = 7
 _ADVICE = "give its manifest an encoding= that has {}, as docs/environments.md shows"
 
 
@@ -48,6 +49,12 @@ class Encoder:
         coder.observe = (encoding.observe or stepping.observe_fields).address
         coder.observe_data = self._observer_data.address
         coder.action_count, coder.observation_bytes = self.actions, math.prod(self.shape)
+
+    def stepper(self) -> Kernel:
+        rules, encoding = self.game.rules, self._encoding
+        if not encoding.has_own_loop:
+            return stepping.step_all
+        return stepping.specialised_step(rules.name, (*rules.entries().values(), encoding.action))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self.game,)
@@ -82,7 +89,7 @@ class Encoder:
             raise InputError(f"a player is 0 or 1, not {player!r}")
         out = np.zeros((count, *self.shape), np.uint8)
         viewer = -1 if player is None else int(player)
-        stepping.observe_all(self.coder, address, count, viewer, address_of(out))
+        stepping.observe_all(self.coder, address, count, viewer, start_of(out) if count else 0)
         return out
 
     def starts(self) -> list[Position]:
@@ -145,20 +152,26 @@ class Listing:
         # The system gives memory only to the part that is used.
         self.moves = np.empty(count * MAX_MOVES, np.uint32)
         self.actions = np.empty(count * MAX_MOVES, np.int32)
+        hash_bits = min(_MOST_HASH_BITS, encoder.actions.bit_length())
+        self._places = np.zeros(count << hash_bits, np.uint8)
         self.lists = lists = Lists.new()
         lists.starts, lists.moves = address_of(self.starts), address_of(self.moves)
-        lists.actions = address_of(self.actions)
+        lists.actions, lists.places = address_of(self.actions), address_of(self._places)
+        lists.hash_mask = (1 << hash_bits) - 1
 
-    def fill(self, address: int) -> None:
-        self.lists.stray_move = 0
+    def new_masks(self) -> Array:
+        """Those that the next listing will fill."""
+        masks = np.zeros((self._count, self._encoder.actions), np.bool_)
+        self.lists.masks = start_of(masks) if self._count else 0
+        return masks
+
+    def fill(self, address: int) -> Array:
+        """Returns the masks."""
+        self.lists.stray_move, masks = 0, self.new_masks()
         stepping.list_all(self._encoder.coder, self.lists, address, self._count)
         self.check()
+        return masks
 
     def check(self) -> None:
         if self.lists.stray_move:
             raise self._encoder.stray(self.lists.stray_move)
-
-    def masks(self) -> Array:
-        masks = np.zeros((self._count, self._encoder.actions), np.bool_)
-        stepping.mark_actions(self._encoder.coder, self.lists, self._count, address_of(masks))
-        return masks

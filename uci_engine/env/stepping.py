@@ -8,26 +8,34 @@ from movegen.jit import (
     Bytes,
     Floats,
     Ints,
+    Kernel,
     Longs,
     Record,
     Words,
     address_of,
     i64,
     inline,
+    kept,
     kernel,
     u64,
 )
 from movegen.jit.calls import call_five
 from movegen.jit.intrinsics import call, copy_bytes, scramble
+from movegen.jit.specialising import Specialised, Word
 from movegen.jit.stack import scratch
 from movegen.position import REMEMBERED_PLIES
 
 
-class Coder(Record):
-    """An `Encoding`, for compiled code."""
+class Calls(Record):
+    """The kernels that a step calls."""
 
     rules: RulesTable
     action: int
+
+
+class Coder(Calls):
+    """An `Encoding`, for compiled code."""
+
     action_data: int
     action_count: int
     observe: int
@@ -50,6 +58,12 @@ class Lists(Record):
     """Where each position's begin, and where the last one's end."""
     moves: int
     actions: int
+    masks: int
+    """Zeroed before the lists are made."""
+    places: int
+    hash_mask: int
+    """For each position, a byte for each value of an action's low bits: where in its list one such
+    action was put. That is checked before use, so it is never cleared."""
     stray_move: int
     """One whose action was out of range, or 0."""
     legal: MoveList
@@ -68,6 +82,12 @@ class Games(Record):
     reversible_plies: int
     """For each game, how many keys have gone into its ring since the last lasting change."""
     random: U64
+
+
+@inline
+def calls_of(coder: Coder) -> Calls:
+    """`specialised_step` makes these constant."""
+    return Calls(address_of(coder))
 
 
 @kernel
@@ -91,33 +111,40 @@ def observe_all(coder: Coder, positions: int, count: int, player: int, out: int)
 
 
 @inline
-def _list(coder: Coder, lists: Lists, position: Header, index: int) -> int:
-    first, count = Longs(lists.starts)[index], legal_moves(coder.rules, position, lists.legal)
+def _list(coder: Coder, lists: Lists, position: Header, index: int, count: int) -> None:
+    """The position's moves are in `lists.legal`."""
+    first, hash_mask = Longs(lists.starts)[index], lists.hash_mask
     moves, actions = Ints(lists.moves + 4 * first), Ints(lists.actions + 4 * first)
-    number, data, limit = coder.action, coder.action_data, u64(coder.action_count)
+    number, data, limit = calls_of(coder).action, coder.action_data, coder.action_count
+    mask, places = Bytes(lists.masks + index * limit), Bytes(lists.places + index * (hash_mask + 1))
     for place in range(count):
         move = lists.legal.moves[place]
         action = call(number, address_of(position), move, data)
-        if u64(action) >= limit:
+        if u64(action) >= u64(limit):
             lists.stray_move, action = move, 0
         moves[place], actions[place] = move, action
+        mask[action], places[action & hash_mask] = 1, place
     Longs(lists.starts)[index + 1] = first + count
-    return count
 
 
 @kernel
 def list_all(coder: Coder, lists: Lists, positions: int, count: int) -> None:
     for index in range(count):
-        _list(coder, lists, Header(positions + index * coder.rules.position_bytes), index)
+        position = Header(positions + index * coder.rules.position_bytes)
+        _list(coder, lists, position, index, legal_moves(coder.rules, position, lists.legal))
 
 
-@kernel
-def mark_actions(coder: Coder, lists: Lists, count: int, masks: int) -> None:
-    starts, actions = Longs(lists.starts), Ints(lists.actions)
-    for index in range(count):
-        mask = Bytes(masks + index * coder.action_count)
-        for place in range(starts[index], starts[index + 1]):
-            mask[actions[place]] = 1
+@inline
+def _move_of(lists: Lists, index: int, action: int) -> int:
+    """0 if the action is not legal."""
+    first, end = Longs(lists.starts)[index], Longs(lists.starts)[index + 1]
+    place = first + Bytes(lists.places)[index * (lists.hash_mask + 1) + (action & lists.hash_mask)]
+    if place < end and Ints(lists.actions)[place] == action:
+        return int(Ints(lists.moves)[place])
+    for place in range(first, end):
+        if Ints(lists.actions)[place] == action:
+            return int(Ints(lists.moves)[place])
+    return 0
 
 
 @inline
@@ -136,7 +163,7 @@ def sample_actions(games: Games, lists: Lists, out: int) -> None:
 
 @inline
 def _restart(coder: Coder, games: Games, position: int, index: int) -> None:
-    size = coder.rules.position_bytes
+    size = calls_of(coder).rules.position_bytes
     choice = _random_below(games, games.start_count) if games.start_count > 1 else 0
     copy_bytes(position, games.starts + choice * size, size)
     Longs(games.reversible_plies)[index] = 0
@@ -164,33 +191,31 @@ def _stands_a_third_time(games: Games, parent: Header, child: Header, index: int
 @kernel
 def step_all(coder: Coder, games: Games, lists: Lists, given: int, rewards: int, ends: int) -> int:
     """Returns -1; or, having changed nothing, the first game whose action is not legal."""
-    starts, actions, moves = Longs(lists.starts), Ints(lists.actions), Ints(lists.moves)
-    chosen, size = Ints(games.chosen), coder.rules.position_bytes
+    chosen, rules = Ints(games.chosen), calls_of(coder).rules
     for index in range(games.size):
-        wanted, place, end = Longs(given)[index], starts[index], starts[index + 1]
-        move = 0
-        while place < end:
-            move = moves[place] if actions[place] == wanted else move
-            place += 1
-        if not move:
+        chosen[index] = _move_of(lists, index, Longs(given)[index])
+        if not chosen[index]:
             return index
-        chosen[index] = move
 
     for index in range(games.size):
-        parent, child = (
-            Header(games.positions + index * size),
-            Header(games.children + index * size),
-        )
-        play(coder.rules, parent, child, chosen[index] & 0xFFFFFFFF)
+        parent = Header(games.positions + index * rules.position_bytes)
+        child = Header(games.children + index * rules.position_bytes)
+        play(rules, parent, child, chosen[index] & 0xFFFFFFFF)
         is_drawn = _stands_a_third_time(games, parent, child, index) or child.drawn != 0
-        if not _list(coder, lists, child, index):
-            value = max(-1, min(1, outcome(coder.rules, child)))
+        count = legal_moves(rules, child, lists.legal)
+        if is_drawn or not count:
+            value = 0 if count else max(-1, min(1, outcome(rules, child)))
             Floats(rewards)[2 * index + child.mover] = value
             Floats(rewards)[2 * index + 1 - child.mover] = -value
-        elif not is_drawn:
-            continue
-        Bytes(ends)[index] = 1
-        _restart(coder, games, address_of(child), index)
-        _list(coder, lists, child, index)
+            Bytes(ends)[index] = 1
+            _restart(coder, games, address_of(child), index)
+            count = legal_moves(rules, child, lists.legal)
+        _list(coder, lists, child, index, count)
     games.positions, games.children = games.children, games.positions
     return -1
+
+
+@kept
+def specialised_step(name: str, calls: tuple[Word, ...]) -> Kernel:
+    """`step_all` compiled again, with one game's `Calls` inside it."""
+    return Specialised(step_all, name, {calls_of: calls})

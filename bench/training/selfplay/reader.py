@@ -129,8 +129,7 @@ class SelfPlay:
         count, size = len(plies), self._states.itemsize
         states = aligned_zeros((count + 1) * size, np.uint8).reshape(-1, size)
         states[:count] = self._states.view(np.uint8).reshape(-1, size)[plies]
-        listing = Listing(self.encoder, count)
-        listing.fill(address_of(states))
+        masks = Listing(self.encoder, count).fill(address_of(states))
 
         widths = self._firsts[plies + 1] - self._firsts[plies]
         rows = np.arange(count).repeat(widths)
@@ -140,7 +139,7 @@ class SelfPlay:
         targets = self._targets[plies]
         return Examples(
             self.encoder.observe_states(address_of(states), count),
-            listing.masks(),
+            masks,
             policies,
             self._values[plies],
             self._actions[plies],

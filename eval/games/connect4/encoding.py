@@ -27,3 +27,4 @@ def observe(board: Board, out: Bytes, player: int) -> None:
 class Connect4Encoding(Encoding):
     action, observe = action, observe
     actions, shape = WIDTH, (2, HEIGHT, WIDTH)
+    has_own_loop = True

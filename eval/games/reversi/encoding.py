@@ -19,3 +19,4 @@ def observe(board: Board, out: Bytes, player: int) -> None:
 class ReversiEncoding(Encoding):
     action, observe = action, observe
     actions, shape = PASS + 1, (2, 8, 8)
+    has_own_loop = True
