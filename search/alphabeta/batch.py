@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eval.knowledge import Knowledge
-from eval.scales import SearchScore
+from eval.scales import ReportedScore, SearchScore
 from movegen.contract import Header, MoveList, legal_moves, next_slot, play
 from movegen.jit import U64, Array, Record, Words, address_of, kernel, routine
 from movegen.jit.calls import call_five
@@ -46,6 +46,7 @@ class _Task(Line):
 
     hunt_key: U64
     prober: int
+    contempt: int
     first_key: int
     earlier_plies: int
     nodes: int
@@ -99,13 +100,18 @@ class BatchSearcher:
         batch.last_depth = max(1, min(MAX_PLY - 1, depth))
         _ = search_all.address
 
-    def search(self, states: Array, pasts: Sequence[tuple[int, ...]]) -> Found:
+    def search(
+        self, states: Array, pasts: Sequence[tuple[int, ...]], contempt: ReportedScore
+    ) -> Found:
         """`pasts` has each position's `earlier_keys`."""
         began, lines = time.perf_counter(), np.zeros(len(states), _Task.dtype)
         knowledge, probers = self._knowledge, list[Record | None]()
         for index, past in enumerate(pasts if knowledge.table.probe else ()):
             probers.append(knowledge.prober(position_at(knowledge.rules, states, index, past)))
         lines["prober"][: len(probers)] = [each.address if each else 0 for each in probers]
+        for index in range(len(states) if contempt else 0):
+            position = position_at(knowledge.rules, states, index, ())
+            lines["contempt"][index] = knowledge.from_reported(position, contempt)
         keys = np.fromiter(chain.from_iterable(pasts), np.uint64)
         lines["earlier_plies"] = lengths = np.fromiter(map(len, pasts), np.int64)
         lines["first_key"] = lengths.cumsum() - lengths
@@ -166,6 +172,8 @@ def search_all(
         task = _Task(tasks + index * _TASK_BYTES)
         worker.earlier_plies, worker.hunt_key = task.earlier_plies, task.hunt_key
         worker.prober, worker.table_hits = task.prober, 0
+        worker.draw_scores[root.mover] = -task.contempt
+        worker.draw_scores[1 - root.mover] = task.contempt
         for ply in range(task.earlier_plies):
             worker.keys[ply] = keys[task.first_key + ply]
         best = Line(address_of(task))

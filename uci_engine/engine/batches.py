@@ -126,6 +126,7 @@ def search_compiled(
     positions: Sequence[AnyPosition],
     limits: Limits,
     megabytes: int,
+    contempt: ReportedScore,
     crew: Crew,
     kept: list[SearchThread],
     complete: Callable[[Position, Info[SearchScore]], Info[ReportedScore]],
@@ -149,7 +150,7 @@ def search_compiled(
         return BatchSearcher(spare.pop(), knowledge, limits, size, stop_flag)
 
     def work(searcher: BatchSearcher, part: slice) -> Found:
-        return searcher.search(states[part], pasts[part])
+        return searcher.search(states[part], pasts[part], contempt)
 
     size = min(_MOST_SEARCHED_AT_ONCE, int(_NODES_AT_ONCE / likely_nodes(limits)))
     parts = crew.share(len(given), size, new_searcher, work, lambda: stop_flag.fill(1))

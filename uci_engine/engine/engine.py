@@ -43,6 +43,7 @@ _MATE_DEPTH_SLACK = 20
 _BATCH_OPTIONS = {
     *("Game", "UCI_Variant", "UCI_Chess960", "Use NNUE", "EvalFile", "UCI_ShowWDL", "Hash"),
     *("Threads", "Ponder", "Move Overhead", "Seed", "UCI_Elo", "UCI_AnalyseMode", "UCI_Opponent"),
+    "Contempt",
 }
 """Those that the compiled loop of `search_many` obeys, or that could not change its answers."""
 
@@ -251,9 +252,10 @@ class Engine:
         is_plain = self._changed_options().keys() <= _BATCH_OPTIONS
         if is_plain and limits == Limits(depth=limits.depth, nodes=limits.nodes):
             complete = partial(self._completed, knowledge)
-            kept = self._batch_threads
+            kept, is_analysis = self._batch_threads, self._options["UCI_AnalyseMode"]
+            shunned = ReportedScore(0) if is_analysis else contempt(self._options)
             return batches.search_compiled(
-                knowledge, given, limits, megabytes, crew, kept, complete
+                knowledge, given, limits, megabytes, shunned, crew, kept, complete
             )
         asked = []
         for index, each in enumerate(given):

@@ -54,7 +54,10 @@ def test_skill_is_on_the_scale_and_gives_way_to_a_rating(options, level):
     ],
 )
 def test_what_a_draw_is_worth(options, score):
-    assert score_of_a_dead_draw(engine_with(**options)) == pytest.approx(score, abs=1)
+    engine = engine_with(**options)
+    assert score_of_a_dead_draw(engine) == pytest.approx(score, abs=1)
+    many = engine.search_many([DEAD, DEAD.replace(" w ", " b ")], Limits(depth=4))
+    assert [each.score for each in many] == pytest.approx([score] * 2, abs=1)
 
 
 def test_contempt_scores_stalemate_as_a_draw():
