@@ -23,6 +23,10 @@ class FileError(InputError):
     """A file, or pasted text, that cannot be read or written."""
 
 
+def wrong_type(expected: str, given: object) -> TypeError:
+    return TypeError(f"{expected}, not {type(given).__name__}")
+
+
 def quoted(text: str) -> str:
     """A user's text, made short and safe for a one-line message."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")

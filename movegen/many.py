@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from movegen.errors import InputError
+from movegen.errors import InputError, wrong_type
 from movegen.jit import Array, Bytes, Longs, Record, address_of, aligned_zeros, kernel
 from movegen.jit.calls import call_five
 from movegen.position import AnyPosition, Position
-from movegen.rules import Rules, wrong_type
+from movegen.rules import Rules
 
 
 class _Reading(Record):
@@ -57,7 +57,7 @@ def read_texts(rules: Rules[Any], given: Sequence[Any]) -> tuple[Array, Sequence
     try:
         text = "".join(given)
     except TypeError:
-        given = [each if isinstance(each, str) else "" for each in given]
+        given = [each if isinstance(each, str) else _text_of(rules, each) for each in given]
         text = "".join(given)
     reading = _Reading.new()
     reading.parser, reading.setting = parser[0].address, parser[1]
@@ -65,6 +65,14 @@ def read_texts(rules: Rules[Any], given: Sequence[Any]) -> tuple[Array, Sequence
     letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
     lengths, faults = np.fromiter(map(len, given), np.int64, count), np.empty(count, np.int64)
     return states, faults[: read_all(reading, letters, lengths, count, faults)].tolist()
+
+
+def _text_of(rules: Rules[Any], given: object) -> str:
+    """That of another library's position. Anything else is left to be read, or refused, singly."""
+    try:
+        return "" if isinstance(given, Position) else rules.foreign_position(given, False)[0]
+    except (InputError, TypeError):
+        return ""
 
 
 def states_of(
@@ -79,8 +87,12 @@ def states_of(
         memory, size = states.view(np.uint8).data, states.itemsize
         with turn or nullcontext():
             for index in unread:
-                with naming(first_index + index):
+                try:
                     state = given_position(rules, given[index], with_past=False).state
+                except (InputError, TypeError):
+                    # Entering it for each would take as long as copying a `Position` does.
+                    with naming(first_index + index):
+                        raise
                 memory[index * size : (index + 1) * size] = state.to_bytes()
     return states
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from movegen.contract import Header, MoveList, RulesTable
-from movegen.errors import GameError, MoveError, PositionError, quoted
+from movegen.errors import GameError, MoveError, PositionError, quoted, wrong_type
 from movegen.jit import Kernel, kept_property
 
 if TYPE_CHECKING:
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 State = TypeVar("State", bound=Header)
 
 _MOVES_SHOWN = 40
-
-
-def wrong_type(expected: str, given: object) -> TypeError:
-    return TypeError(f"{expected}, not {type(given).__name__}")
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ def write_archive(path: Path, version: int, arrays: Mapping[str, Any]) -> None:
 def read_archive(path: Path, kind: str, newest: int) -> Iterator[Mapping[str, Array]]:
     """Whatever the block finds missing or out of shape is reported as a fault of the file."""
     try:
-        with path.open("rb") as stream, np.load(stream) as stored:
+        # Given anything but an archive, `np.load` would advise unpickling it.
+        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream) as stored:
             if not 1 <= (version := stored.get("version", 1)) <= newest:
                 raise ValueError(f"its format version is {version}, and the newest is {newest}")
             yield stored

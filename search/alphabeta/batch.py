@@ -89,7 +89,7 @@ class BatchSearcher:
         view, self._stop_flag = self._table.view, stop_flag
         view.slots = view.slots * table_bytes // (megabytes << 20)
         self._table.begin_search()
-        nodes = _NO_LIMIT if limits.nodes is None else max(1, min(int(limits.nodes), _NO_LIMIT))
+        nodes = _NO_LIMIT if limits.nodes is None else max(1, int(min(limits.nodes, _NO_LIMIT)))
         start = Position.start(knowledge.rules)
         self._thread.set_up(knowledge, start, self._table, stop_flag, nodes, ())
         self._batch = batch = _Batch.new()

@@ -8,10 +8,10 @@ from typing import Any, get_args
 
 from eval.hints import Hints, hints_for
 from eval.hints.contract import Method
-from movegen.errors import InputError, quoted
+from movegen.errors import InputError, quoted, wrong_type
 from movegen.jit import Kernel
 from movegen.position import AnyMove, Position
-from movegen.rules import Rules, wrong_type
+from movegen.rules import Rules
 from search.solver import alphabeta, retrograde, table
 from search.solver.alphabeta import Prover
 from search.solver.retrograde import Analysis, TooLarge

@@ -1,15 +1,18 @@
 """What a program passes in and gets back: other libraries' types, pickles, pictures and files."""
 
+import gzip
 import io
 import multiprocessing
 import pickle
 import random
+import tempfile
 from functools import partial
 from xml.etree import ElementTree
 
 import chess
 import chess.pgn
 import chess.variant
+import numpy as np
 import pytest
 
 from search.solver import Solver
@@ -18,16 +21,23 @@ from tests.playouts import NAMES, game, sample
 from uci_engine import (
     Engine,
     FileError,
+    InputError,
     Limits,
+    Move,
     MoveError,
     Outcome,
     PositionError,
+    Record,
     load_game,
     read_games,
     record_game,
+    register_game,
     replay,
     write_games,
 )
+from uci_engine.env import Batch, Encoder, Opponent
+from uci_engine.formats.text import zstd
+from uci_engine.formats.writer import format_game
 
 CHESS_NAMES = [name for name in NAMES if game(name).manifest.uci_variant]
 
@@ -35,12 +45,13 @@ CHESS_NAMES = [name for name in NAMES if game(name).manifest.uci_variant]
 @pytest.mark.parametrize("name", CHESS_NAMES)
 def test_boards_moves_and_san_are_read_as_python_chess_means_them(name):
     board, chance = chess.variant.find_variant(game(name).manifest.uci_variant)(), random.Random(1)
-    position = game(name).position()
+    position, engine = game(name).position(), Engine(name)
     while board.ply() < 80 and not board.is_game_over():
         move = chance.choice(sorted(board.legal_moves, key=str))
         by_san, position = position.play(board.san(move)), position.play(move)
         board.push(move)
         assert by_san == position == game(name).position(board)
+        assert len({*engine.evaluate_many([board, position, board.fen()])}) == 1
         assert sorted(position.moves) == sorted(map(str, board.legal_moves))
 
 
@@ -103,7 +114,21 @@ def test_every_line_comes_back(search):
         (lambda e: e.evaluate_many(chess.STARTING_FEN), "positions come in a list, not str"),
         (lambda e: e.evaluate_many([], threads="2"), "threads is a whole number"),
         (lambda e: Solver().solve(chess.Board()), "as Game.position gives it, not Board"),
-        (lambda e: next(read_games(3)), "a path or an open file, not int"),
+        (lambda e: Engine("chess", 3), "on_notice is a function"),
+        (lambda e: load_game(e.game), "a name or a file, not Game"),
+        (lambda e: register_game(3), "a Manifest or a file, not int"),
+        (lambda e: e.set_option("SyzygyPath", None), "a truth value or a path, not NoneType"),
+        (lambda e: e.search(Limits(depth=1), control=1), "uci_engine.Control, not int"),
+        (lambda e: e.perft(None), "whole number, not NoneType"),
+        (lambda e: [e.set_position(it) for it in (None, np.zeros(2))], "Board, not ndarray"),
+        (lambda e: Batch("nim", 2).observe(np.arange(2)), "whole number, not ndarray"),
+        (lambda e: Encoder("nim").move(None, np.arange(2)), "whole number, not ndarray"),
+        (lambda e: Opponent("nim", 1500.0), "for a rating, not float"),
+        (lambda e: read_games(3), "a path or an open file, not int"),
+        (lambda e: read_games("a.pgn", 3), "a name, a file or a Game, not int"),
+        (lambda e: read_games("a.pgn", on_skip=[]), "on_skip is a function"),
+        (lambda e: record_game([], tags=[1]), "tags come in a dict"),
+        (lambda e: write_games(io.StringIO(), [Record("chess", None, ["e4"])]), "Move, not str"),
         (lambda e: write_games(io.StringIO(), [chess.pgn.Game()]), "Record, .* not Game"),
     ],
 )
@@ -161,6 +186,60 @@ def test_games_are_written_as_python_chess_reads_them(tmp_path):
         ours = list(read_games(file))
     assert (ours[0].result, theirs[0].headers["Round"]) == (Outcome.SECOND_WINS, "3")
     assert [str([*replay(each)][-1]) for each in ours] == [it.end().board().fen() for it in theirs]
+
+
+def test_a_record_may_hold_any_kind_of_position_and_move():
+    board, file = chess.Board("4k3/8/8/8/8/8/4P3/4K2R w K - 0 7"), io.StringIO()
+    line = [Move("O-O", variations=[[Move("e4"), Move(chess.Move.from_uci("e8e7"))]]), Move("Kd7")]
+    write_games(file, [Record("chess", board, line, tags={"Round": 2})])
+    assert file.getvalue().endswith("\n7. O-O ( 7. e4 Ke7 ) 7... Kd7 *\n\n")
+    assert chess.pgn.read_game(io.StringIO(file.getvalue())).board() == board
+    assert line[0].move == "O-O"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_games_are_written_as_the_commands_write_them(name):
+    position, moves, chance, file = game(name).position(), [], random.Random(1), io.StringIO()
+    while len(moves) < 60 and not position.result:
+        moves.append(chance.choice(position.moves))
+        position = position.play(moves[-1])
+    write_games(file, [record := record_game(moves, game(name))])
+    assert file.getvalue() == format_game(record)
+
+
+def test_a_tag_gives_the_result_unless_the_rules_do():
+    resigned = record_game(["e4"], tags={"Result": "1-0"})
+    mated = record_game(["f3", "e5", "g4", "Qh4#"], tags={"Result": "1-0"})
+    assert (resigned.result, mated.result) == (Outcome.FIRST_WINS, Outcome.SECOND_WINS)
+    assert resigned.tags == mated.tags == {}
+
+
+@pytest.mark.parametrize(("suffix", "packer"), [(".gz", gzip), (".zst", zstd)])
+def test_a_file_is_packed_as_its_name_says(suffix, packer, tmp_path):
+    write_games(path := tmp_path / f"a.pgn{suffix}", [record_game(["e4"], tags={"White": "Ž"})])
+    with packer.open(path, "rt", encoding="utf-8") as text, path.open("rb") as packed:
+        for file in (path, text, packed):
+            assert [record.tags["White"] for record in read_games(file)] == ["Ž"]
+
+
+def test_an_open_file_is_read_only_as_far_as_it_is_needed():
+    record = Record("chess", None, [Move("e4", "é" * 30_000)])
+    with tempfile.NamedTemporaryFile("w+", encoding="utf-8") as file:
+        write_games(file, [record] * 100)
+        size, _ = file.tell(), file.seek(0)
+        records = read_games(file)
+        comments = [next(records).moves[0].comment]
+        assert file.tell() < size
+        comments += (each.moves[0].comment for each in records)
+    assert comments == [record.moves[0].comment] * 100
+
+
+def test_what_cannot_be_meant_is_refused():
+    with pytest.raises(InputError, match="nodes must be a number, not NaN"):
+        Engine().search_many([chess.Board()], Limits(nodes=float("nan")))
+    with pytest.raises(InputError, match="unknown encoding 'klingon'"):
+        read_games(io.BytesIO(b"1. e4 *"), encoding="klingon")
+    assert Engine().search_many([chess.Board()], Limits(depth=2, nodes=float("inf")))[0].depth == 2
 
 
 def test_a_bad_game_is_skipped_aloud(tmp_path):

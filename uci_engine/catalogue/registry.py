@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from movegen.errors import GameError, quoted
+from movegen.errors import GameError, quoted, wrong_type
 from uci_engine.catalogue import discovery
 from uci_engine.catalogue.manifest import Manifest, resolve
 from uci_engine.options import OPTIONS, Option
@@ -52,6 +52,9 @@ class Game:
             raise TypeError("only a game as load_game gives it can go to another process")
         return load_game, (portable_spec(self.rules.spec),)
 
+    def __repr__(self) -> str:
+        return f"<Game {self.rules.spec}>"
+
     @cached_property
     def manifest(self) -> Manifest:
         """Rules that nobody has registered get a bare one."""
@@ -66,6 +69,16 @@ class Game:
         from movegen.position import Position
 
         return Position.of(self.rules, text)
+
+
+AnyGame: TypeAlias = str | os.PathLike[str] | Game
+
+
+def game_of(game: AnyGame) -> Game:
+    """From whatever a program may give."""
+    if not isinstance(game, str | os.PathLike | Game):
+        raise wrong_type("a game is a name, a file or a Game", game)
+    return game if isinstance(game, Game) else load_game(game)
 
 
 def game_names() -> list[str]:
@@ -96,9 +109,11 @@ def register_game(game: Manifest | str | os.PathLike[str]) -> str:
     """
     if isinstance(game, Manifest):
         name, path = _register(game), _file_of(game)
-    else:
+    elif isinstance(game, str | os.PathLike):
         path = Path(os.path.abspath(os.path.expanduser(game)))
         name = _register(discovery.from_file(path))
+    else:
+        raise wrong_type("a game to register is a Manifest or a file", game)
     _files.pop(name, None)
     if path:
         _files[name] = path
@@ -116,6 +131,8 @@ def load_game(spec: str | os.PathLike[str], *, files: bool = True) -> Game:
     A file is run as a program, and its game is registered. Pass `files=False` if the text comes
     from anybody but the user. Nothing is compiled until it is used.
     """
+    if not isinstance(spec, str | os.PathLike):
+        raise wrong_type("a game to load is a name or a file", spec)
     name, listed = _name_and_settings(os.fspath(spec), files)
     manifest, settings = _named(name), _read_settings(listed)
     with discovery.blaming(str(_files.get(name, name))):

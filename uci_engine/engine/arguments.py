@@ -5,9 +5,9 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from movegen.errors import InputError, wrong_type
 from movegen.position import AnyMove, Position
-from movegen.rules import wrong_type
-from search.limits import Limits
+from search.limits import Control, Limits
 
 _WHOLE_LIMITS = ("depth", "mate", "moves_to_go")
 _OTHER_LIMITS = ("nodes", "movetime", "clock", "increment")
@@ -18,6 +18,20 @@ def require_number(name: str, value: object, *, whole: bool = False) -> None:
     # Asking the abstract classes first would show in the time of a short search.
     if not (value is None or isinstance(value, int | (Integral if whole else Real))):
         raise wrong_type(f"{name} is a {'whole ' * whole}number", value)
+    if value != value:
+        raise InputError(f"{name} must be a number, not NaN")
+
+
+def require_function(expected: str, value: object) -> None:
+    """None is allowed."""
+    if not (value is None or callable(value)):
+        raise wrong_type(expected, value)
+
+
+def control_of(control: Control | None) -> Control:
+    if not (control is None or isinstance(control, Control)):
+        raise wrong_type("control is a uci_engine.Control", control)
+    return control or Control()
 
 
 def listed_moves(moves: Iterable[AnyMove]) -> list[AnyMove]:

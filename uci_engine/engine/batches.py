@@ -18,13 +18,12 @@ from movegen.errors import InputError
 from movegen.jit import Array
 from movegen.many import given_position, naming, states_of
 from movegen.position import AnyPosition, Position
-from movegen.rules import wrong_type
 from search.alphabeta.batch import BatchSearcher, Found, infos_of
 from search.alphabeta.thread import SearchThread
 from search.cores import usable_cores
 from search.limits import Control, Limits
 from search.report import Info
-from uci_engine.engine.arguments import require_number
+from uci_engine.engine.arguments import require_function, require_number
 
 _POLL_SECONDS = 0.05
 _EVALUATED_AT_ONCE, _PARSED_AT_ONCE = 4096, 512
@@ -59,8 +58,7 @@ class Crew:
         require_number("threads", self.threads, whole=True)
         if self.threads is not None and self.threads < 1:
             raise InputError(f"threads must be 1 or more, not {self.threads}")
-        if not (self.on_progress is None or callable(self.on_progress)):
-            raise wrong_type("on_progress is a function of two numbers", self.on_progress)
+        require_function("on_progress is a function of two numbers", self.on_progress)
 
     def share(
         self,

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
 from functools import partial
+from numbers import Integral, Real
 from os import PathLike
 from typing import Any, cast
 
@@ -14,11 +15,10 @@ from numpy.typing import NDArray
 from eval.knowledge import Knowledge
 from eval.many import Evaluator
 from eval.scales import ReportedScore, SearchScore
-from movegen.errors import InputError, MoveError
+from movegen.errors import InputError, MoveError, wrong_type
 from movegen.many import given_position, listed, naming
 from movegen.perft import divide
 from movegen.position import AnyMove, AnyPosition, Position
-from movegen.rules import wrong_type
 from search.alphabeta import AlphaBeta
 from search.alphabeta.thread import SearchThread
 from search.fallible import Fallible
@@ -27,9 +27,24 @@ from search.report import Info, Searcher, Settings
 from search.solver import Solution, Solver
 from search.verdicts import info_at_end
 from uci_engine.catalogue.manifest import WithOptions, resolve
-from uci_engine.catalogue.registry import DEFAULT_GAME, Game, load_game, options_with, uci_variants
+from uci_engine.catalogue.registry import (
+    DEFAULT_GAME,
+    AnyGame,
+    Game,
+    game_of,
+    load_game,
+    options_with,
+    uci_variants,
+)
 from uci_engine.engine import batches
-from uci_engine.engine.arguments import check_limits, limits_in, listed_moves, require_number
+from uci_engine.engine.arguments import (
+    check_limits,
+    control_of,
+    limits_in,
+    listed_moves,
+    require_function,
+    require_number,
+)
 from uci_engine.engine.oracles import KnownWin, Oracle, Plan, Proof, Query, Ranking
 from uci_engine.engine.ranked import ranked_line, search_ranked
 from uci_engine.engine.strength import chosen_level, contempt
@@ -63,13 +78,12 @@ class Engine:
 
     def __init__(
         self,
-        game: str | PathLike[str] | Game = DEFAULT_GAME,
+        game: AnyGame = DEFAULT_GAME,
         on_notice: Callable[[str], None] | None = None,
     ) -> None:
-        if not isinstance(game, str | PathLike | Game):
-            raise wrong_type("a game is a name, a file or a Game", game)
+        require_function("on_notice is a function of a text", on_notice)
         self._notice = on_notice or (lambda text: None)
-        plain = game if isinstance(game, Game) else load_game(game)
+        plain = game_of(game)
         spec = game if isinstance(game, str) else plain.rules.spec
         self._options: dict[str, Any] = {"Game": spec}
         self._position: Position | None = None
@@ -86,6 +100,9 @@ class Engine:
     def __reduce__(self) -> tuple[Any, ...]:
         """The game, the options and the position travel; what searches have learned does not."""
         return _unpickled, (self._plain_game, self._changed_options(), self._position)
+
+    def __repr__(self) -> str:
+        return f"<Engine {self._game.rules.spec}>"
 
     @property
     def game(self) -> Game:
@@ -114,11 +131,11 @@ class Engine:
         check_game_length(moves)
         # Clients resend the whole game before every move. A board could change meanwhile.
         last, read = self._last_set, Position.parse_move if exact else Position.read_move
-        if last and last[0] == text and last[1] == moves[: len(last[1])]:
+        is_text = text is None or isinstance(text, str)
+        if last and is_text and last[0] == text and last[1] == moves[: len(last[1])]:
             position, rest = last[2], moves[len(last[1]) :]
         else:
             position, rest = Position.of(self._game.rules, text), moves
-        is_text = text is None or isinstance(text, str)
         for move in rest:
             position = position.after(read(position, cast(Any, move)))
             is_text &= isinstance(move, str)
@@ -135,6 +152,10 @@ class Engine:
 
     def set_option(self, name: str, value: Value = "") -> None:
         option = self._find_option(name)
+        if not isinstance(value, str | Real | np.bool_ | PathLike):
+            raise wrong_type(
+                "an option's value is a text, a number, a truth value or a path", value
+            )
         options = {**self._options, option.name: option.read(value)}
         is_changed = options != self._options
         match option.name:
@@ -175,9 +196,8 @@ class Engine:
         have begun.
         """
         check_limits(limits)
-        if not (on_info is None or callable(on_info)):
-            raise wrong_type("on_info is a function of an Info", on_info)
-        control = self._control = control or Control()
+        require_function("on_info is a function of an Info", on_info)
+        control = self._control = control_of(control)
         position, level = self.position, chosen_level(self._options)
         limits = limits_in(position, limits)
         settings = Settings(
@@ -273,13 +293,14 @@ class Engine:
     def solve(self, seconds: float | None = None, control: Control | None = None) -> Solution:
         """The position's exact value, or "unknown" if time or memory runs out first."""
         require_number("seconds", seconds)
-        self._control = control or Control()
+        self._control = control_of(control)
         return self._solver.solve(self.position, seconds=seconds, stop=self._control.stopped)
 
     def perft(self, depth: int, control: Control | None = None) -> Iterator[tuple[str, int]]:
         """Each legal move, with the number of `depth`-ply sequences that it begins."""
-        require_number("the depth", depth, whole=True)
-        self._control = control or Control()
+        if not isinstance(depth, Integral):
+            raise wrong_type("the depth is a whole number", depth)
+        self._control = control_of(control)
         return divide(self.position, depth, self._options["Threads"], self._control.stopped)
 
     def evaluate(self) -> SearchScore:

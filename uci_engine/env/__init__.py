@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
     from search.limits import Limits
-    from uci_engine.env.encoder import AnyGame
+    from uci_engine.catalogue.registry import AnyGame
 
 __all__ = ["Batch", "Encoder", "Opponent", "aec"]
 

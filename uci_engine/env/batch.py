@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from movegen.errors import InputError, MoveError, PositionError
+from movegen.errors import InputError, MoveError, PositionError, wrong_type
 from movegen.jit import Array, address_of, aligned_zeros, start_of
 from movegen.many import given_position, listed, naming, position_at, states_of
 from movegen.position import REMEMBERED_PLIES, AnyPosition, Position
-from movegen.rules import wrong_type
+from uci_engine.catalogue.registry import AnyGame
 from uci_engine.engine.arguments import require_number
 from uci_engine.env import stepping
-from uci_engine.env.encoder import AnyGame, Encoder, Listing
+from uci_engine.env.encoder import Encoder, Listing
 
 LARGEST_BATCH = 1 << 20
 
@@ -57,6 +57,9 @@ class Batch:
         games.random = secrets.randbits(64) if seed is None else int(seed) % 2**64
         self._first_address, self._step = games.positions, self.encoder.stepper()
         self.reset()
+
+    def __repr__(self) -> str:
+        return f"<Batch of {self.size} games of {self._rules.spec}>"
 
     def __len__(self) -> int:
         return self.size

@@ -2,8 +2,7 @@
 
 import math
 from numbers import Integral
-from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +10,15 @@ from numpy.typing import NDArray
 from eval.encoding import Encoding
 from eval.nnue.fields import FieldFeatures
 from movegen.contract import MAX_MOVES
-from movegen.errors import GameError, InputError, MoveError
+from movegen.errors import GameError, InputError, MoveError, wrong_type
 from movegen.jit import Array, Kernel, Record, address_of, start_of
 from movegen.position import AnyMove, AnyPosition, Position
-from movegen.rules import wrong_type
 from uci_engine.catalogue.checking.trial import Trial
 from uci_engine.catalogue.encodings import encoding_of
-from uci_engine.catalogue.registry import Game, load_game
+from uci_engine.catalogue.registry import AnyGame, game_of
+from uci_engine.engine.arguments import require_number
 from uci_engine.env import stepping
 from uci_engine.env.stepping import Coder, Fields, Lists
-
-AnyGame: TypeAlias = "str | PathLike[str] | Game"
 
 _MOST_GUESSED_ACTIONS = 1 << 16
 _MOST_HASH_BITS = 7
@@ -33,9 +30,7 @@ class Encoder:
     the `shape` and are bytes from 0 to `largest`."""
 
     def __init__(self, game: AnyGame) -> None:
-        if not isinstance(game, str | PathLike | Game):
-            raise wrong_type("a game is a name, a file or a Game", game)
-        self.game = game if isinstance(game, Game) else load_game(game)
+        self.game = game_of(game)
         self._encoding = encoding = encoding_of(self.game)
         self.actions: int = encoding.actions or self._guess_actions(encoding)
         self.shape: tuple[int, ...] = encoding.shape
@@ -59,14 +54,19 @@ class Encoder:
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self.game,)
 
+    def __repr__(self) -> str:
+        return f"<Encoder {self.game.rules.spec}: {self.actions} actions, shape {self.shape}>"
+
     def action(self, position: AnyPosition, move: AnyMove) -> int:
         here = self.game.position(position)
         return self._numbered(here)[here.read_move(move)]
 
     def move(self, position: AnyPosition, action: int) -> str:
         """The legal move that has this number; raises `MoveError` if there is none."""
-        if not isinstance(action, Integral) and np.asarray(action).dtype.kind not in "iu":
-            raise wrong_type("an action is a whole number", action)
+        if not isinstance(action, Integral):
+            given = np.asarray(action)
+            if given.dtype.kind not in "iu" or given.size != 1:
+                raise wrong_type("an action is a whole number", action)
         here = self.game.position(position)
         for code, number in self._numbered(here).items():
             if number == action:
@@ -85,6 +85,7 @@ class Encoder:
         return np.reshape(self.observe_states(here.state.address, 1, player), self.shape)
 
     def observe_states(self, address: int, count: int, player: int | None = None) -> Array:
+        require_number("a player", player, whole=True)
         if player not in (None, 0, 1):
             raise InputError(f"a player is 0 or 1, not {player!r}")
         out = np.zeros((count, *self.shape), np.uint8)

@@ -3,12 +3,13 @@
 import random
 from numbers import Integral
 
-from movegen.errors import MoveError
+from movegen.errors import MoveError, wrong_type
 from movegen.position import AnyPosition
 from search.limits import Limits
+from uci_engine.catalogue.registry import AnyGame
 from uci_engine.engine.arguments import check_limits
 from uci_engine.engine.engine import Engine
-from uci_engine.env.encoder import AnyGame, Encoder
+from uci_engine.env.encoder import Encoder
 
 _HASH_MEGABYTES = 16
 _MAX_LIMITS = Limits(movetime=1)
@@ -25,6 +26,10 @@ class Opponent:
         limits: Limits | None = None,
         seed: int | None = None,
     ) -> None:
+        if not isinstance(level, str | Integral):
+            raise wrong_type(
+                "a level is a name such as Pawn, or a whole number for a rating", level
+            )
         self.encoder = Encoder(game)
         self.engine = Engine(self.encoder.game)
         self.engine.set_option("Hash", _HASH_MEGABYTES)

@@ -9,7 +9,9 @@ from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from movegen.errors import InputError
 from search.limits import Limits
-from uci_engine.env.encoder import AnyGame, Encoder
+from uci_engine.catalogue.registry import AnyGame
+from uci_engine.engine.arguments import require_number
+from uci_engine.env.encoder import Encoder
 from uci_engine.env.opponent import Opponent
 
 _AGENTS = ("player_0", "player_1")
@@ -63,6 +65,7 @@ class GameEnv(AECEnv):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """`options` may have a `position` to begin from."""
+        require_number("the seed", seed, whole=True)
         if seed is not None:
             self._chance.seed(int(seed))
         start = (options or {}).get("position", self._chance.choice(self._starts))
@@ -76,6 +79,8 @@ class GameEnv(AECEnv):
         self._hand_over()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        if agent not in _AGENTS:
+            raise InputError(f"an agent is {' or '.join(_AGENTS)}, not {agent!r}")
         player, mask = _AGENTS.index(agent), self.encoder.mask(self.position)
         return {
             "observation": self.encoder.observe(self.position, player),

@@ -17,8 +17,8 @@ from movegen.jit.intrinsics import call, copy_bytes
 from movegen.jit.stack import scratch
 from movegen.many import position_at
 from movegen.position import Position
-from uci_engine.catalogue.registry import load_game
-from uci_engine.env.encoder import AnyGame, Encoder, Listing
+from uci_engine.catalogue.registry import AnyGame, load_game
+from uci_engine.env.encoder import Encoder, Listing
 from uci_engine.env.stepping import Coder
 
 
