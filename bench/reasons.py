@@ -34,7 +34,7 @@ at least one, has gone in a quiet position of its first 14 plies and stays gone 
 """
 _STOCKFISH_RATINGS, _OWN_RATINGS = (1350, 1500, 1650), ("900", "1100", "1300", "1500")
 _LONGEST_GAME = 100
-_JUDGING_NODES = 1_000_000
+_JUDGING_NODES = 300_000
 _LATEST_PLY, _LASTING_PLIES, _STRICT_PLY = 14, 4, 10
 _MOST_LINES, _LEAST_BORNE_OUT, _MOST_SLOWING = 0.15, 0.97, 0.25
 _VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
@@ -70,7 +70,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = new_parser("bench.reasons", __doc__, _METHOD)
     add = parser.add_argument
     add("--mistakes", type=at_least(1), default=300, metavar="N", help="with blunders (300)")
-    add("--nodes", type=at_least(1), default=_JUDGING_NODES, metavar="N", help="Stockfish's")
+    add(
+        "--nodes",
+        type=at_least(1),
+        default=_JUDGING_NODES,
+        metavar="N",
+        help="Stockfish's (300,000)",
+    )
+    add(
+        "--seed", type=at_least(0), default=1000, metavar="N", help="of Zermelo's first game (1000)"
+    )
     add("--keep", type=Path, metavar="FILE", help="keep the games and Stockfish's lines for reuse")
     add("--list", action="store_true", help="print each error")
     add_stockfish_option(parser)
@@ -141,13 +150,14 @@ def _games(arguments: argparse.Namespace, kept: _Kept) -> Iterator[list[str]]:
         if number == len(kept.games):
             turn, is_own = divmod(number, 2)
             rating = _STOCKFISH_RATINGS[turn % len(_STOCKFISH_RATINGS)]
-            kept.games.append(_own_game(turn) if is_own else weak_game(arguments, rating))
+            moves = _own_game(turn, arguments.seed) if is_own else weak_game(arguments, rating)
+            kept.games.append(moves)
         yield kept.games[number]
 
 
-def _own_game(number: int) -> list[str]:
+def _own_game(number: int, first_seed: int) -> list[str]:
     player, moves = Player("chess", _OWN_RATINGS[number % len(_OWN_RATINGS)]), list[str]()
-    player.new_game(1000 + number)
+    player.new_game(first_seed + number)
     position = load_game("chess").position()
     while not position.result and len(moves) < _LONGEST_GAME:
         moves.append(player.move(position))
