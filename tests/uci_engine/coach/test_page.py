@@ -5,6 +5,7 @@ import random
 import chess
 import pytest
 
+from movegen.scene import Ground
 from tests.playouts import NAMES, game
 from uci_engine.cli import main
 from uci_engine.formats.notation import notation_of
@@ -117,5 +118,6 @@ def test_every_game_shows_the_pieces_of_each_position(open_page):
         for position in positions:
             cells = position.rules.scene(position.state).cells
             drawn = page.locator("[data-on]").evaluate_all("all => all.map(it => it.dataset.on)")
-            assert set(drawn) == {it.name for it in cells if it.piece or it.count is not None}
+            filled = (it for it in cells if it.stock or it.ground != Ground.POCKET)
+            assert set(drawn) == {it.name for it in filled if it.piece or it.count is not None}
             page.keyboard.press("ArrowRight")
