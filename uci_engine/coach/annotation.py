@@ -33,6 +33,8 @@ _VERDICT = re.compile(
       | (?P<mark> \?! | \?\?? ) \sis\san?\s (?:inaccuracy|mistake|blunder) (?:\s\(proved\))?
         (?: (?: :\sit\s[^.]{1,300} )? \.\sBest\swas\s(?P<best>[^\s.]+)
           | :\sit\s (?: misses\s(?P<missed>\S+), | [^.]{1,99}\swhere\s(?P<other>\S+) ) \s[^.]{1,300}
+          | :\sit\smisses\s[^.,]{1,40}\sby\s(?P<first>[^\s.,]+) [^.]{1,300}
+          | :\sit\spasses\sup\sthe\scorner\s(?P<corner>\w+)
         ) \.
     )""",
     re.VERBOSE,
@@ -124,7 +126,7 @@ def _without_verdict(move: Move, board: Board, keeps_mark: bool, keeps_line: boo
     for verdict in _VERDICT.finditer(move.comment):
         if not keeps_mark and (nag := _NAG_OF_MARK[verdict["mark"] or "!"]) in nags:
             nags.remove(nag)
-        best = verdict["best"] or verdict["missed"] or verdict["other"]
+        best = next(filter(None, verdict.group("best", "missed", "other", "first", "corner")), None)
         ours = (line for line in variations[::-1] if _is_better_line(line, board, best))
         if not keeps_line and (line := next(ours, None)):
             variations.remove(line)

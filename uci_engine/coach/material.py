@@ -25,6 +25,8 @@ class Gain(NamedTuple):
     ends: int = 0
     """The ply at which the exchange is over."""
     promotes: bool = False
+    counted: int = 0
+    """The quiet ply at which the men were counted."""
 
     @property
     def hedged(self) -> "Gain":
@@ -110,7 +112,7 @@ class MaterialCoaching(Coaching):
         ends = max(ply for ply in range(1, settled + 1) if leads[ply] != leads[ply - 1])
         promotes = bool(men[settled][player] - men[0][player]) and leads[settled] > 1
         words = self.trade(men[0], men[counted], player)
-        return Gain(leads[counted], words, begins, ends, promotes)
+        return Gain(leads[counted], words, begins, ends, promotes, counted)
 
     def _count(self, line: Variation, player: int) -> tuple[list[Men], list[int], list[int]]:
         """After each ply the men, and what the player has gained; and the plies that are quiet."""
@@ -142,8 +144,9 @@ class MaterialCoaching(Coaching):
         own, other = men[player], men[1 - player]
         return sum(value * (own[name] - other[name]) for name, value in self.values.items())
 
-    def trade(self, before: Men, after: Men, player: int) -> str:
-        """Such as "a rook for a bishop". Pieces of one value are set against each other."""
+    def trade(self, before: Men, after: Men, player: int, victim: str = "") -> str:
+        """Such as "a rook for a bishop". Pieces of one value are set against each other, but the
+        `victim`, of which the sentence goes on to speak, is always named."""
         change = {
             name: after[player][name]
             - before[player][name]
@@ -156,15 +159,33 @@ class MaterialCoaching(Coaching):
             if min(alike.values()) < 0 < max(alike.values()):
                 larger = max(alike, key=lambda name: abs(alike[name]))
                 change |= dict.fromkeys(alike, 0) | {larger: sum(alike.values())}
+        won, lost = +Counter(change), -Counter(change)
+        if victim and not won[victim]:
+            if peer := next((it for it in won if self.values[it] == self.values[victim]), None):
+                won[peer] -= 1
+            else:
+                lost[victim] += 1
+            won[victim] = 1
         gained, given = (
-            " and ".join(pieces(name, sign * n) for name, n in change.items() if sign * n > 0)
-            for sign in (1, -1)
+            _listed([pieces(name, men[name]) for name in self.values if men[name]])
+            for men in (won, lost)
         )
         return f"{gained} for {given}" if given else gained
 
+    def _told(
+        self, line: Variation, player: int, gain: Gain, is_sure: bool
+    ) -> tuple[Gain, Idea | None]:
+        """How a gain comes about, and the gain in words that go with that."""
+        idea = self.tactic(line, player, gain)
+        if not is_sure:
+            return gain.hedged, idea
+        men = self.men_along(line)
+        victim = idea.victim if idea and idea.victim in idea.remark else ""
+        words = self.trade(men[0], men[gain.counted], player, victim)
+        return gain._replace(words=words), idea
+
     def _loss(self, line: Variation, gain: Gain, is_sure: bool = True) -> Reason:
-        idea = self.tactic(line, 1 - line.positions[0].mover, gain)
-        gain = gain if is_sure else gain.hedged
+        gain, idea = self._told(line, 1 - line.positions[0].mover, gain, is_sure)
         last = max(2, idea.ply) if idea else 2 if gain.begins == 2 and gain.ends <= 3 else gain.ends
         moves = line.quote(2, min(last, len(line)), idea.highlights("threat") if idea else ())
         words: list[Words] = [f"loses {gain.words} {'to' if last == 2 else 'after'} ", moves]
@@ -188,14 +209,10 @@ class MaterialCoaching(Coaching):
     ) -> Reason | None:
         if gain.begins == 1 and self.men_along(played)[1] == self.men_along(line)[1]:
             return self._wrong_capture(played, line, gain if is_sure else gain.hedged)
-        mover = line.positions[0].mover
-        idea = self.tactic(line, mover, gain)
-        gain = gain if is_sure else gain.hedged
+        gain, idea = self._told(line, line.positions[0].mover, gain, is_sure)
         last = idea.ply if idea else 1 if gain.begins == 1 and gain.ends <= 2 else gain.ends
         shown = idea.highlights("chance") if idea else ()
-        before, after, *_ = self.men_along(line)
-        is_taken = gain.ends == 1 and gain.words == self.trade(before, after, mover)
-        does = f"{'takes' if is_taken else 'wins'} {gain.words}"
+        does = self._takes(line, gain)
         words: list[Words] = ["misses ", line.quote(1, 1, shown * (last == 1))]
         words.append(f", which {'promotes a pawn' if gain.promotes else does}")
         if last > 1:
@@ -211,6 +228,14 @@ class MaterialCoaching(Coaching):
             highlights=line.drawn(idea, True),
         )
 
+    def _takes(self, line: Variation, gain: Gain) -> str:
+        """A plain capture may only be taking back, and so is not said to win anything."""
+        before, after, *_ = self.men_along(line)
+        is_plain = gain.ends == 1 and gain.words == self.trade(
+            before, after, line.positions[0].mover
+        )
+        return f"{'takes' if is_plain else 'wins'} {gain.words}"
+
     def _wrong_capture(self, played: Variation, best: Variation, gain: Gain) -> Reason | None:
         """The move takes as much as the best one, so its fault lies in what it allows."""
         rest, opponent = (
@@ -224,7 +249,8 @@ class MaterialCoaching(Coaching):
         reply = played.quote(
             2, idea.ply if idea else back.ends + 1, idea.highlights("threat") if idea else ()
         )
-        words = "misses ", best.quote(1, 1), f", which wins {gain.words} without allowing ", reply
+        does = f", which {self._takes(best, gain)} without allowing "
+        words = "misses ", best.quote(1, 1), does, reply
         return worded(
             "makes the wrong capture",
             *words,
@@ -239,6 +265,10 @@ class MaterialCoaching(Coaching):
 def _kept(leads: list[int], quiet: list[int], plies: int) -> dict[int, int]:
     """For each quiet ply, the least lead in the quiet positions of so many plies from it on."""
     return {ply: min(leads[it] for it in quiet if ply <= it <= ply + plies) for ply in quiet}
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def pieces(name: str, count: int) -> str:

@@ -78,9 +78,7 @@ def sentence(
     words: list[Words] = [f"{move}{MARKS[grade]} is {_VERDICTS[grade]}{' (proved)' * proved}"]
     if reason.text:
         words += [": it ", reason.phrases or reason.text]
-    is_named = (
-        reason.text.startswith(f"misses {best.text},") or f"where {best.text} " in reason.text
-    )
+    is_named = any(phrase.moves == best.moves for phrase in reason.phrases)
     if not (is_named or best.text == move or grade == "book"):
         words += [". Best was ", [best]]
     return phrased(*words, ".")

@@ -24,6 +24,8 @@ class Idea(NamedTuple):
     """These and the arrows name cells, on the board after that move."""
     was_threatened: bool = False
     """Whether it could have been played before the move under review."""
+    victim: str = ""
+    """The name of the piece that it wins, which the remark may speak of."""
 
     @property
     def themes(self) -> tuple[str, ...]:

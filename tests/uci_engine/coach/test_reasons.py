@@ -7,9 +7,12 @@ import pytest
 
 from tests.playouts import game
 from uci_engine.coach import Reviewer
+from uci_engine.coach.annotation import annotated, without_review
 from uci_engine.coach.coaching import coaching_of
 from uci_engine.coach.puzzles import themes_of
 from uci_engine.coach.results import LINE, Highlight
+from uci_engine.coach.summary import summarise
+from uci_engine.formats.record import Record, line_of
 from uci_engine.games.chess.survey import Survey
 
 FORK = "r3k3/7p/8/3N4/8/8/P6P/4K3"
@@ -26,7 +29,11 @@ def check_phrases(position, review):
         assert notation.spell(position, phrase.moves)[-1] == phrase.text
     for drawn in (review, *review.phrases):
         assert all({it.target, it.origin or it.target} <= cells for it in drawn.highlights)
+    assert sum(it.moves == (review.best,) for it in review.phrases) == review.is_error
     assert bool(review.kind) == review.is_error
+    record = Record(position.rules.spec, str(position), line_of([review.move]))
+    marked = annotated(record, summarise(game(record.game), position, [review]))
+    assert without_review(marked).moves == record.moves
 
 
 def uci(fen, line):
@@ -73,7 +80,7 @@ def observed(fen, played, best, loss=0.1):
          "loses a bishop for two pawns after g3 Kd7 Kg2, as the bishop on h2 is trapped"),
         ("6k1/5pp1/5n1p/3b2B1/8/8/6P1/3R2K1 b", "Kh7 Bxf6 gxf6 Rxd5 Kg6 g3", "hxg5 g3",
          "removed defender, ignored threat",
-         "ignores a threat, and loses a knight to Bxf6, "
+         "ignores a threat, and loses a bishop to Bxf6, "
          "the removal of a defender of the bishop on d5"),
         ("6k1/3q1pp1/8/1n1p1b2/8/6N1/6P1/1R4K1 w", "Kh1 g6", "Nxf5 Qxf5 Rxb5 g6 g3",
          "overloaded defender",
@@ -82,7 +89,16 @@ def observed(fen, played, best, loss=0.1):
          "misses Rxd5, which takes a knight, as mate looms on the back rank"),
         ("r4k1r/pppbbpp1/4p3/4P2p/3n4/P1P1PQP1/1P3K1P/R4B1R w", "exd4 Bc6 Qf4 Bxh1 Bb5 Bd5 c4",
          "cxd4 Bc6 e4 Rd8 Qe3", "choice of capture",
-         "misses cxd4, which wins a knight without allowing Bc6, a skewer of the queen and rook"),
+         "misses cxd4, which takes a knight without allowing Bc6, "
+         "a skewer of the queen and rook"),
+        # The piece that the idea is about is named, though an exchange makes up for it.
+        ("rnbqk1nr/pppp1ppp/8/4p3/1bPP4/2N5/PP2PPPP/R1BQKBNR b KQkq",
+         "d6 Qa4+ Nc6 d5 Bd7 dxc6 Bxc3+ bxc3 Bxc6 Qb3 Qd7", "exd4 Qxd4 Nf6", "pin",
+         "loses a knight for a pawn after Qa4+ Nc6 d5, as the knight on c6 is pinned to the king"),
+        ("r3b3/p3kpp1/Pp1Np2p/3n4/8/2P1PP2/1PB2K1P/3R4 w", "f4 Kxd6 e4 Rc8 exd5 exd5 Bd3 g6",
+         "Nf5+ exf5 Rxd5 g6", "hanging piece, ignored threat",
+         "ignores a threat, and loses a knight and a pawn for a knight to Kxd6, "
+         "as the knight hangs on d6"),
         ("8/8/1P6/8/3k4/8/8/K7 b", "Ke4 b7 Kd5 b8=Q Kc5 Ka2", "Kc5 b7", "unstoppable pawn",
          "lets a pawn promote after b7 Kd5 b8=Q, as the pawn on b6 cannot be stopped"),
     ],
@@ -160,6 +176,23 @@ def test_a_king_that_gets_in_front_of_a_passed_pawn_is_named():
     assert reason.text == "lets Black's king get in front of the passed pawn on g3 after Kf6"
 
 
+def test_a_king_that_stood_still_is_not_said_to_have_come():
+    fen = "r5k1/4q3/pp6/2p5/3p1Q2/5PN1/PP3P2/R5K1 w"
+    lines = lasting(fen, "Qe4 Qxe4 Nxe4"), lasting(fen, "Qh6 Qf7")
+    assert observed(fen, *lines, loss=0.3).text == "brings a trade of queens after Qxe4 Nxe4"
+
+
+def test_the_last_trade_goes_into_a_pawn_ending():
+    played, best = "Rd2 Rxd2+ Kxd2 " + "Kf7 Kd3 Kg7 Kd2 " * 2, "Ra1 " + "Kf7 Rb1 Kg7 Ra1 " * 3
+    reason = observed("3r4/6k1/5p2/8/8/8/R3KP2/8 w", played, best, 0.3)
+    assert reason.text == "goes into a pawn ending after Rxd2+ Kxd2"
+
+
+def test_a_move_is_not_blamed_for_what_its_player_chooses_later():
+    fen = "r2q1rk1/ppp2ppp/8/8/8/8/PPP1QPPP/R4RK1 w"
+    assert observed(fen, lasting(fen, "a3 h6 g4 a6"), lasting(fen, "h3 h6")) is None
+
+
 def test_a_capture_is_not_missed_by_the_move_that_makes_it():
     fen = "r2q1rk1/ppp2ppp/3P4/8/8/8/PPP2PPP/R3QRK1 b"
     assert observed(fen, lasting(fen, "Qxd6 h3"), lasting(fen, "cxd6 h3")) is None
@@ -211,6 +244,13 @@ def test_a_mate_names_the_back_rank_and_the_threat():
     assert found.reason == (
         "allows mate in 1, ignoring the threat of Re8#, as the king is shut in on the back rank"
     )
+
+
+def test_a_missed_win_that_is_quoted_needs_no_best_move_after_it():
+    found = review(
+        "tictactoe", str(game("tictactoe").position().play("b2", "b1", "a1", "c3")), "c1"
+    )
+    assert f"by {found.best_text}, a double threat" in found.text and "Best" not in found.text
 
 
 def test_only_an_error_without_an_idea_is_of_the_kind_line():

@@ -35,7 +35,8 @@ def lessons(
     yield threat(pinning, played, best)
     if loss < _GRAVE_LOSS:
         yield threat(tempo, played, best)
-        yield change(minor, played, best, _MINOR_PLIES)
+    enough = [it for it in minor if it.may_be_grave or loss < _GRAVE_LOSS]
+    yield change(enough, played, best, _MINOR_PLIES)
     yield threat(pinning, played, best, 2)
 
 

@@ -38,8 +38,12 @@ CLEAR_GAIN = 50
 def tactic_of(line: Variation, player: int, gain: Gain) -> Idea | None:
     boards = [Survey(position) for position in line.positions[: gain.ends + 1]]
     captures = _decisive_captures(line, boards, player, gain)
-    ideas = (idea for ply in captures for idea in _Combination(line, boards, ply).ideas())
-    idea = _promotion(line, boards, player) or next(filter(None, ideas), None)
+    ideas = (
+        idea._replace(victim=boards[ply - 1].name(ends_of(line.code(ply))[1]))
+        for ply in captures
+        for idea in filter(None, _Combination(line, boards, ply).ideas())
+    )
+    idea = _promotion(line, boards, player) or next(ideas, None)
     if idea and idea.ply == 2 and _was_threatened(line, boards, gain.ends):
         return idea._replace(was_threatened=True)
     return idea

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple, TypeAlias
 
-from movegen.games.chess.board import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
+from movegen.games.chess.board import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from movegen.games.chess.geometry import SQUARE_NAMES
 from uci_engine.coach.variation import Idea, Variation
-from uci_engine.games.chess.survey import Survey, rank_of, squares_of
+from uci_engine.games.chess.survey import Survey, ends_of, rank_of, squares_of
 
 Extent: TypeAlias = dict[int, int]
 """How much there is of a feature, by square."""
+Cause: TypeAlias = Callable[[Sequence[Survey], int], bool]
+"""Given the boards as far as the one on which a feature has grown against a colour."""
 
 _COMPARED_PLIES = range(8, 11)
 """A change must last through these, and there the lines are compared."""
@@ -31,8 +33,10 @@ class Feature(NamedTuple):
     """Against that colour."""
     words: str
     """With `us` for that colour, `them` for the other, and a `square`, `file` and `piece`."""
-    is_own_doing: bool = False
-    """Whether it counts only when one of that colour's own pawn moves makes it."""
+    cause: Cause | None = None
+    """What must have brought it about, for the words to be true."""
+    may_be_grave: bool = False
+    """Whether, though it is among the minor ones, it can account for a grave error."""
 
 
 class Change(NamedTuple):
@@ -55,7 +59,19 @@ def change_along(
         return None
     changes = (_change(feature, boards, settled, rivals, colour) for feature in features)
     early = (change for change in changes if change and change.idea.ply <= plies)
-    return min(early, key=lambda change: change.idea.ply, default=None)
+    due = (it for it in early if not _is_chosen(line, boards, it.idea.ply, colour))
+    return min(due, key=lambda change: change.idea.ply, default=None)
+
+
+def _is_chosen(line: Variation, boards: list[Survey], ply: int, colour: int) -> bool:
+    """Whether a later move is this colour's own choice, and so no fault of the line's first. It is
+    not if it answers a check, takes back, or moves a piece that has just been attacked."""
+    board = boards[ply - 1]
+    if ply == 1 or board.mover != colour or board.is_check:
+        return False
+    (origin, target), last = ends_of(line.code(ply)), ends_of(line.code(ply - 1))[1]
+    takes_back = target == last and boards[ply - 2].value(last)
+    return not (takes_back or board.attacks(last, origin))
 
 
 def _settled(boards: list[Survey]) -> list[int]:
@@ -75,11 +91,7 @@ def _change(
     if not lasting:
         return None
     ply = max(it for it in range(1, lasting[-1] + 1) if levels[it - 1] <= usual)
-    before, after = boards[ply - 1 : ply + 1]
-    is_pawn_move = before.mover == colour and before.pieces(PAWN, colour) != after.pieces(
-        PAWN, colour
-    )
-    if feature.is_own_doing and not is_pawn_move:
+    if feature.cause and not feature.cause(boards[: ply + 1], colour):
         return None
     square = max(extents[ply], key=lambda it: extents[ply][it] - extents[ply - 1].get(it, 0))
     name, sides = SQUARE_NAMES[square], boards[0].position.rules.players
@@ -88,6 +100,18 @@ def _change(
         us=sides[colour], them=sides[1 - colour], square=name, file=name[0], piece=piece
     )
     return Change(Idea(feature.theme, ply, rings=[name]), words)
+
+
+def _moved(kind: int, *, is_own: bool) -> Cause:
+    def cause(boards: Sequence[Survey], colour: int) -> bool:
+        side, (before, after) = colour ^ (not is_own), boards[-2:]
+        return before.mover == side and before.pieces(kind, side) != after.pieces(kind, side)
+
+    return cause
+
+
+def _both_had_queens(boards: Sequence[Survey], colour: int) -> bool:
+    return all(boards[0].pieces(QUEEN, side) for side in (0, 1))
 
 
 def _is_attackable(board: Survey, colour: int) -> bool:
@@ -242,8 +266,16 @@ def _no_queens(board: Survey, colour: int) -> Extent:
     return {} if board.kinds[QUEEN] else {board.king(colour): 1}
 
 
+def _no_pieces(board: Survey, colour: int) -> Extent:
+    is_bare = board.occupied == board.kinds[PAWN] | board.kinds[KING]
+    return {board.king(colour): 1} if is_bare and board.kinds[PAWN] else {}
+
+
+_OWN_KING, _THEIR_KING = _moved(KING, is_own=True), _moved(KING, is_own=False)
+_OWN_PAWN, _THEIR_PAWN = _moved(PAWN, is_own=True), _moved(PAWN, is_own=False)
+
 KING_SAFETY = (
-    Feature("king's shelter", _exposed_king, "brings {us}'s king into the open"),
+    Feature("king's shelter", _exposed_king, "brings {us}'s king into the open", _OWN_KING),
     Feature("castling", _stranded_king, "leaves {us}'s king in the centre, unable to castle"),
     Feature(
         "king's shelter",
@@ -253,7 +285,7 @@ KING_SAFETY = (
 )
 PASSED_PAWNS = (
     Feature("passed pawn", _passed_pawns, "gives {them} a passed pawn on {square}"),
-    Feature("passed pawn", _runner, "lets {them}'s passed pawn advance to {square}"),
+    Feature("passed pawn", _runner, "lets {them}'s passed pawn advance to {square}", _THEIR_PAWN),
 )
 STRUCTURE = (
     *PASSED_PAWNS,
@@ -261,21 +293,27 @@ STRUCTURE = (
         "passed pawn",
         _blockaded_pawns,
         "lets {them}'s king get in front of the passed pawn on {square}",
+        _THEIR_KING,
     ),
     Feature("bishop pair", _broken_pair, "leaves only {them} with the bishop pair"),
     Feature("weak pawn", _doubled_pawns, "leaves {us} with doubled pawns on the {file}-file"),
-    Feature("weak pawn", _isolated_pawns, "leaves {us} with an isolated pawn on {square}", True),
+    Feature(
+        "weak pawn", _isolated_pawns, "leaves {us} with an isolated pawn on {square}", _OWN_PAWN
+    ),
     Feature("active piece", _invading_rooks, "lets {them}'s rook in on {square}"),
+    Feature("trade", _no_pieces, "goes into a pawn ending"),
 )
 MAJOR = (*KING_SAFETY, *STRUCTURE)
 MINOR = (
     Feature("active piece", _outposts, "gives {them}'s knight an outpost on {square}"),
-    Feature("active piece", _active_king, "lets {them}'s king come forward to {square}"),
+    Feature(
+        "active piece", _active_king, "lets {them}'s king come forward to {square}", _THEIR_KING
+    ),
     Feature("space", _wedges, "lets {them} wedge a pawn in on {square}"),
     Feature("active piece", _open_files, "gives {them}'s rook the open {file}-file"),
     Feature("passive piece", _shut_in, "leaves {us}'s {piece} shut in on {square}"),
     Feature("passive piece", _on_the_rim, "leaves {us}'s knight on the rim, at {square}"),
     Feature("space", _pawn_centre, "gives {them} more pawns in the centre"),
     Feature("development", _lag, "leaves {us} behind in development"),
-    Feature("trade of queens", _no_queens, "brings a trade of queens"),
+    Feature("trade", _no_queens, "brings a trade of queens", _both_had_queens, may_be_grave=True),
 )
