@@ -57,10 +57,11 @@ LONGEST_NAME, LONGEST_VALUE = 32, 1000
 _MOST_PLIES = 2000
 _REFUSED = -1
 
-# Tags are looked up whatever their case, so that one which is spelled otherwise is noticed.
 _SETTING_UP = "Variant", "FEN", "SetUp", "GameType", "FirstPlayer"
 """Each of these is plain with one value at most."""
 _NAMES = tuple(dict.fromkeys(("Result", *_SETTING_UP, *USUAL_TAGS.values())))
+_USUAL_NAMES = len(_NAMES)
+"""These may be in any case. Any other tag must keep to one spelling in a batch."""
 _RESULT_TAG, _VARIANT_TAG, _FIRST_ORDINARY_TAG = 0, 1, 1 + len(_SETTING_UP)
 
 _SPACE, _TAB, _RETURN, _QUOTE, _BRACKET, _BRACKET_END, _BRACE = b' \t\r"[]{'
@@ -205,7 +206,7 @@ def _read_name(scan: _Scan, text: Bytes, start: int) -> tuple[int, int]:
             for index in range(length):
                 differences |= scan.names[known + index] ^ text[start + index]
             if not differences & ~_SMALL:
-                return _REFUSED if differences else name, at
+                return _REFUSED if differences and name >= _USUAL_NAMES else name, at
         slot = slot + 1 & len(scan.name_slots) - 1
     name = scan.name_count
     if not 0 < length <= LONGEST_NAME or name == MOST_TAGS:

@@ -15,8 +15,6 @@ from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias, cast
 
-from bs4.dammit import UnicodeDammit
-
 from movegen.errors import FileError, excerpt, quoted
 
 if sys.version_info >= (3, 14):
@@ -305,6 +303,8 @@ class _Reader:
     def _decode(self, game: bytes) -> str:
         if game.isascii():
             return game.decode()
+        from bs4.dammit import UnicodeDammit  # It is slow to load, and seldom needed.
+
         reading = UnicodeDammit(game, user_encodings=self._encodings)
         text, encoding = reading.unicode_markup or "", reading.original_encoding
         if self._on_doubt and encoding and not encoding.startswith("utf"):

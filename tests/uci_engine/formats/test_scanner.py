@@ -79,6 +79,10 @@ def test_plain_games_are_scanned_and_read_the_same(line_end):
     assert compare("".join(games).replace("\n", line_end)) == len(games)
 
 
+def test_usual_tags_are_scanned_in_any_case():
+    assert compare('[Eco "A07"]\n[WHITE "Ann"]\n[result "1-0"]\n\n1. e4 1-0\n\n') == 1
+
+
 def test_a_variant_is_scanned_once_the_file_has_shown_it():
     kinds, chance = chess.variant.VARIANTS, random.Random(0)
     kinds = [it for it in kinds if it.uci_variant not in ("suicide", "giveaway")]
