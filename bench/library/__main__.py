@@ -1,7 +1,8 @@
 """The library's speed and size, beside Scid and pgn-extract.
 
 Each program imports the same made-up games into an empty store, and exports them again. Zermelo
-also imports a tenth as many, to show how it scales, and is then asked questions.
+also does a tenth as many, to show how it scales, and is then asked questions. pgn-extract does only
+the tenth: it is slow, and since it keeps nothing its speed does not depend on their number.
 """
 
 import argparse
@@ -32,11 +33,12 @@ def _show(name: str, count: int, cost: Cost, size: int = 0) -> None:
     print(f"{name:32} {rates} {cost.memory / 1e6:6.0f} {stored}".rstrip(), flush=True)
 
 
-def _compare(programs: list[Program], games: Path, count: int, out: Path) -> None:
-    for program in programs:
-        _show(f"{program.name}, import", count, program.take(games), program.size)
-    for program in programs:
-        _show(f"{program.name}, export", count, program.give(games, out))
+def _compare(entrants: list[tuple[Program, Path, int]], out: Path) -> None:
+    """Each with its file, and the number of games in that."""
+    for program, games, count in entrants:
+        _show(f"{program.name}, import of {count:,}", count, program.take(games), program.size)
+    for program, games, count in entrants:
+        _show(f"{program.name}, export of {count:,}", count, program.give(games, out))
         if out.stat().st_size < games.stat().st_size / 2:
             raise InputError(f"{program.name} did not write the games")
         out.unlink()
@@ -58,11 +60,15 @@ def _run(arguments: argparse.Namespace) -> int:
         print(f"{count:,} games of {games.stat().st_size / count:.0f} bytes each")
         heads = f"{'games/s':>10} {'wall, s':>8} {'processor':>9} {'MB':>6} {'bytes a game':>12}"
         print(f"{'':32} {heads}")
-        small = Zermelo(scratch / "small")
-        _show(f"Zermelo, import of {tenth:,}", tenth, small.take(files[1]), small.size)
         ours = Zermelo(scratch / "ours")
-        peers = [] if arguments.alone else [Scid(scratch / "scid"), PgnExtract(scratch / "extract")]
-        _compare([ours, *peers], games, count, scratch / "out.pgn")
+        entrants: list[tuple[Program, Path, int]] = [
+            (Zermelo(scratch / "small"), files[1], tenth),
+            (ours, games, count),
+        ]
+        if not arguments.alone:
+            entrants.append((Scid(scratch / "scid"), games, count))
+            entrants.append((PgnExtract(scratch / "extract"), files[1], tenth))
+        _compare(entrants, scratch / "out.pgn")
         _show("Zermelo, the same import again", count, ours.take(games))
         _show("Zermelo, `explore` from cold", count, ours.command("explore", "--moves", "e4"))
 
