@@ -98,7 +98,7 @@ def is_ready(game: Game) -> bool:
 def prepare(game: Game, stop: threading.Event | None = None) -> None:
     """Raises `InputError` if the compiler fails or is stopped."""
     if not is_ready(game):
-        _run_python(*OWN_ARGUMENTS, "warmup", game.rules.spec, stop=stop)
+        run_python(*OWN_ARGUMENTS, "warmup", game.rules.spec, stop=stop)
     for kernel in kernels(game, coached=True):
         _ = kernel.address
 
@@ -113,10 +113,10 @@ def prepare_listing(games: Iterable[Game], stop: threading.Event) -> None:
     which says why."""
     if names := [game.rules.name for game in games if not can_be_listed(game)]:
         with suppress(InputError):
-            _run_python("-P", "-m", __name__, *names, stop=stop)
+            run_python("-P", "-m", __name__, *names, stop=stop)
 
 
-def _run_python(*arguments: str, stop: threading.Event | None = None) -> None:
+def run_python(*arguments: str, stop: threading.Event | None = None) -> None:
     """Raises `InputError` unless it runs to a good end."""
     command = [sys.executable, *arguments]
     with Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT) as process:

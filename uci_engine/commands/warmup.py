@@ -20,6 +20,10 @@ def main(argv: list[str]) -> int:
     games = list(map(load_game, arguments.games)) or all_games()
     # What play needs comes first, as an engine may be waiting for it.
     needed = [k for optional in (False, True) for g in games for k in kernels(g, optional=optional)]
+    if not arguments.games:
+        from uci_engine.library import compiling
+
+        needed += compiling.kernels()
     missing = {kernel.module: kernel for kernel in needed if not kernel.is_compiled}
     if not missing and arguments.quiet:
         return 0
