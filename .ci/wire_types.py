@@ -12,11 +12,12 @@ from msgspec import Struct, structs
 
 from uci_engine.coach.page.output import FileData, GameData
 from uci_engine.drawing.scenes import GestureJson, SceneJson
-from uci_engine.library.listing import Entry
+from uci_engine.library import Entry, Explored, PlayerReport
 from uci_engine.profile.tournaments import TournamentSnapshot
 from uci_engine.table.snapshot import Snapshot
 from uci_engine.web.catalogue import GameJson
 from uci_engine.web.guests import GuestEntry
+from uci_engine.web.routes.library.exploring import SeasonNews
 from uci_engine.web.routes.positions import Described, Glimpse
 from uci_engine.web.routes.preparation import DrillAnswer, DrillStanding
 from uci_engine.web.routes.repertoires import ListedRepertoire, RepertoirePosition
@@ -27,7 +28,8 @@ from uci_engine.web.routes.tournaments import ListedTournament
 SENT = (
     SceneJson, GestureJson, GameJson, Session, Described, Glimpse, Entry, GuestEntry, Snapshot,
     SnapshotExtras, ListedTournament, TournamentSnapshot, FileData, GameData,
-    ListedRepertoire, RepertoirePosition, DrillStanding, DrillAnswer,
+    ListedRepertoire, RepertoirePosition, DrillStanding, DrillAnswer, Explored, PlayerReport,
+    SeasonNews,
 )  # fmt: skip
 
 PLAIN = {NoneType: "null", bool: "boolean", int: "number", float: "number", str: "string"}

@@ -2,9 +2,8 @@
 
 import argparse
 
-from movegen.errors import InputError, quoted
 from uci_engine.catalogue.registry import load_game
-from uci_engine.library.filters import SIDES, Filter, read_ids, read_ratings
+from uci_engine.library.filters import SIDES, Filter, read_ids, read_moves, read_ratings, read_tag
 
 
 def add_filters(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +30,7 @@ def filter_of(arguments: argparse.Namespace) -> Filter:
     return Filter(
         game=arguments.game and load_game(arguments.game).rules.spec,
         position=arguments.position,
-        moves=tuple(" ".join(arguments.moves).replace(",", " ").split()),
+        moves=read_moves(" ".join(arguments.moves)),
         material=arguments.material,
         player=arguments.player,
         side=SIDES.get(arguments.side),
@@ -41,14 +40,7 @@ def filter_of(arguments: argparse.Namespace) -> Filter:
         result=arguments.result,
         rating=None if arguments.rating is None else read_ratings(arguments.rating),
         collection=arguments.collection,
-        tags=dict(map(_tag, arguments.tag)),
+        tags=dict(map(read_tag, arguments.tag)),
         words=arguments.words,
         ids=arguments.ids and read_ids(" ".join(arguments.ids)),
     )
-
-
-def _tag(text: str) -> tuple[str, str]:
-    name, _, value = text.partition("=")
-    if not (name.strip() and value.strip()):
-        raise InputError(f"--tag is followed by NAME=TEXT, such as ECO=B90; not {quoted(text)}")
-    return name.strip(), value.strip()

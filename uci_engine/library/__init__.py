@@ -1,27 +1,27 @@
 """A person's games, and any number of other people's: importing, searching and exploring them."""
 
 from uci_engine.library.books import write_book
-from uci_engine.library.explorer import Branch, Explored, explore
+from uci_engine.library.explorer import Continuation, Explored, explore
 from uci_engine.library.filters import Filter
 from uci_engine.library.folder import open_library
 from uci_engine.library.importing import Imported, import_games
 from uci_engine.library.library import Library
 from uci_engine.library.listing import Entry, Page
-from uci_engine.library.report import Line, Report, SideReport, player_report
+from uci_engine.library.report import PlayedLine, PlayerReport, SideReport, player_report
 from uci_engine.library.reviews import Season
 from uci_engine.library.searching import Found, collections, export_games, game_ids, games, search
 
 __all__ = [
-    "Branch",
+    "Continuation",
     "Entry",
     "Explored",
     "Filter",
     "Found",
     "Imported",
     "Library",
-    "Line",
     "Page",
-    "Report",
+    "PlayedLine",
+    "PlayerReport",
     "Season",
     "SideReport",
     "collections",

@@ -24,7 +24,7 @@ _AGREEMENT = 0.75
 _LONGEST_OPENING = 100
 
 
-class Branch(msgspec.Struct, frozen=True):
+class Continuation(msgspec.Struct, frozen=True):
     move: str
     """As the protocol writes it."""
     text: str
@@ -42,7 +42,7 @@ class Explored(msgspec.Struct, frozen=True):
     games: int
     """With those that ended here."""
     results: tuple[int, int, int]
-    moves: list[Branch]
+    moves: list[Continuation]
     """The commonest first."""
     examples: list[Entry]
     """The games of the best-rated players; or of one player or one's own, the latest."""
@@ -126,12 +126,12 @@ def _date_text(date: int) -> str:
     return "-".join(f"{part:02}" for part in parts if part)
 
 
-def _branch(position: Position, move: str, tallies: Array) -> Branch:
+def _branch(position: Position, move: str, tallies: Array) -> Continuation:
     notation, code = notation_of(position.rules.spec, files=False), int(tallies["code"][0])
     text = notation.spell_move(position, code, position.after(code))
     ratings, rated = (sum(tallies[field].tolist()) for field in ("ratings", "rated"))
     rating, latest = round(ratings / rated) if rated else None, max(tallies["latest"].tolist())
-    return Branch(move, text, *_counts(tallies), rating, _date_text(latest))
+    return Continuation(move, text, *_counts(tallies), rating, _date_text(latest))
 
 
 def _counts(tallies: Array) -> tuple[int, tuple[int, int, int]]:

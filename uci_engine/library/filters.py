@@ -69,15 +69,21 @@ class Filter(msgspec.Struct, frozen=True, kw_only=True):
         return bool(self.position or self.moves)
 
     def board(self) -> Position:
-        """Moves may be written as people write them."""
+        start, moves = self.line()
+        return start.play(*moves)
+
+    def line(self) -> tuple[Position, list[str]]:
+        """`position`, and `moves` as the protocol has them, however a person wrote them."""
         notation = notation_of(self.game or DEFAULT_GAME, files=False)
         notation, board = (
             notation.read_start(self.position) if self.position else (notation, notation.board())
         )
-        position = Position.parse(notation.rules, board.position())
+        start = position = Position.parse(notation.rules, board.position())
+        moves = []
         for text in filter(None, (_MOVE_NUMBER.sub("", move) for move in self.moves)):
-            position = position.play(notation.read(position, text))
-        return position
+            moves.append(notation.read(position, text))
+            position = position.play(moves[-1])
+        return start, moves
 
 
 EVERY_GAME = Filter()
@@ -96,6 +102,17 @@ def read_ids(text: str) -> list[int]:
     if not all(re.fullmatch("[0-9]{1,18}", word) for word in words):
         raise InputError(f"games are named by their numbers, such as 12,15; not {quoted(text)}")
     return list(map(int, words))
+
+
+def read_tag(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    if not (name.strip() and value.strip()):
+        raise InputError(f"a tag is asked for as NAME=TEXT, such as ECO=B90; not {quoted(text)}")
+    return name.strip(), value.strip()
+
+
+def read_moves(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
 
 
 class Chosen(NamedTuple):

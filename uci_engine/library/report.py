@@ -11,7 +11,7 @@ import numpy as np
 from movegen.errors import InputError, quoted
 from movegen.position import Position
 from uci_engine.formats.notation import notation_of
-from uci_engine.library.explorer import Branch, explore_chosen, opening_of, played_games
+from uci_engine.library.explorer import Continuation, explore_chosen, opening_of, played_games
 from uci_engine.library.filters import Chosen, Filter
 from uci_engine.library.library import Library
 
@@ -25,7 +25,7 @@ _RARE_SHARE = 0.01
 """Of a side's games. A move that is rarer is left out of the tree."""
 
 
-class Score(msgspec.Struct, frozen=True):
+class PlayerScore(msgspec.Struct, frozen=True):
     """For the player. An unfinished game counts only in `games`."""
 
     games: int
@@ -42,7 +42,7 @@ class Score(msgspec.Struct, frozen=True):
         return self.wins + self.draws + self.losses
 
 
-class Line(msgspec.Struct, frozen=True):
+class PlayedLine(msgspec.Struct, frozen=True):
     """Its last move, in the games that reached the position before by any order of moves."""
 
     moves: tuple[str, ...]
@@ -53,24 +53,24 @@ class Line(msgspec.Struct, frozen=True):
     is_own: bool
     """Whether the player made that move."""
     opening: str
-    score: Score
+    score: PlayerScore
     transposes: bool
     """Whether a commoner line has the position, and so has what follows."""
-    lines: "list[Line]"
+    lines: "list[PlayedLine]"
     """The commonest first."""
 
 
 class SideReport(msgspec.Struct, frozen=True):
     side: int
     role: str
-    score: Score
-    lines: list[Line]
-    weakest: list[Line]
+    score: PlayerScore
+    lines: list[PlayedLine]
+    weakest: list[PlayedLine]
     """Those that are most surely below the side's own score, the surest first. None is part of
     another, and none has `lines`."""
 
 
-class Report(msgspec.Struct, frozen=True):
+class PlayerReport(msgspec.Struct, frozen=True):
     player: str
     game: str
     position: str
@@ -80,14 +80,14 @@ class Report(msgspec.Struct, frozen=True):
 
 def player_report(
     library: Library, wanted: Filter, lines: int = USUAL_LINES, least_games: int | None = None
-) -> Report:
+) -> PlayerReport:
     """Each side's tree has at most so many `lines`, the commonest. By default a move needs one game
     in a hundred, and two games unless it is the first move."""
     if not wanted.player:
         raise InputError("a report is of one player; give a name")
     start = wanted.board()
 
-    def ask() -> Report:
+    def ask() -> PlayerReport:
         chosen, sides = played_games(library, wanted, start.rules.spec), []
         for side in range(2):
             own = chosen._replace(sides=chosen.sides & np.uint8(1 << side))
@@ -96,7 +96,7 @@ def player_report(
         if not sides:
             title, name = start.rules.heading, quoted(wanted.player or "")
             raise InputError(f"the library has no such game of {title} that {name} played")
-        return Report(chosen.player, start.rules.spec, str(start), sides)
+        return PlayerReport(chosen.player, start.rules.spec, str(start), sides)
 
     return library.consult(ask)
 
@@ -106,11 +106,13 @@ def _side_report(
 ) -> SideReport:
     whole, _ = explore_chosen(library, chosen, start)
     score, seen, serials = _score(whole.games, whole.results, side), {start.state.key}, count()
-    root = Line((), (), "", False, "", score, False, [])
+    root = PlayedLine((), (), "", False, "", score, False, [])
     usual = max(2, math.ceil(_RARE_SHARE * whole.games))
-    waiting = list[tuple[int, int, int, Line, Position, int, Branch]]()
+    waiting = list[tuple[int, int, int, PlayedLine, Position, int, Continuation]]()
 
-    def offer(line: Line, position: Position, number: int, branches: list[Branch]) -> None:
+    def offer(
+        line: PlayedLine, position: Position, number: int, branches: list[Continuation]
+    ) -> None:
         for branch in branches:
             if branch.games >= (least or (usual if line.moves else usual - 1)):
                 rank = -branch.games, len(line.moves), next(serials)
@@ -125,7 +127,7 @@ def _side_report(
         position = before.play(branch.move)
         explored, places = explore_chosen(library, chosen, position)
         label = f"{number}{'...' if before.mover else '.'} {branch.text}"
-        line = Line(
+        line = PlayedLine(
             (*parent.moves, branch.move),
             (*parent.texts, branch.text if before.mover and parent.moves else label),
             label,
@@ -147,24 +149,24 @@ def _more_telling(name: str, earlier: str) -> str:
     return earlier if earlier.startswith(name) else name
 
 
-def _score(games: int, results: tuple[int, int, int], side: int) -> Score:
+def _score(games: int, results: tuple[int, int, int], side: int) -> PlayerScore:
     wins, draws, losses = results[::-1] if side else results
     if not (finished := wins + draws + losses):
-        return Score(games, wins, draws, losses, None, None)
+        return PlayerScore(games, wins, draws, losses, None, None)
     share, prior = (wins + draws / 2) / finished, _DEVIATIONS**2
     centre = (share * finished + prior / 2) / (finished + prior)
     reach = _DEVIATIONS * math.sqrt(share * (1 - share) * finished + prior / 4) / (finished + prior)
     interval = round(max(0, centre - reach), 3), round(centre + reach, 3)
-    return Score(games, wins, draws, losses, round(share, 3), interval)
+    return PlayerScore(games, wins, draws, losses, round(share, 3), interval)
 
 
-def _weakest(root: Line) -> list[Line]:
-    def shortfall(line: Line) -> float:
+def _weakest(root: PlayedLine) -> list[PlayedLine]:
+    def shortfall(line: PlayedLine) -> float:
         """In proportion to its standard error."""
         return ((root.score.share or 0) - (line.score.share or 0)) * math.sqrt(line.score.finished)
 
     judged = (line for line in all_lines(root.lines) if line.score.finished >= _LEAST_JUDGED)
-    weakest = list[Line]()
+    weakest = list[PlayedLine]()
     for line in sorted(judged, key=lambda line: (-shortfall(line), len(line.moves))):
         is_apart = all(any(map(str.__ne__, line.moves, other.moves)) for other in weakest)
         if is_apart and shortfall(line) > 0 and len(weakest) < _MOST_WEAK:
@@ -172,7 +174,7 @@ def _weakest(root: Line) -> list[Line]:
     return weakest
 
 
-def all_lines(lines: list[Line]) -> Iterator[Line]:
+def all_lines(lines: list[PlayedLine]) -> Iterator[PlayedLine]:
     """Each before those that follow from it."""
     waiting = lines[::-1]
     while waiting:

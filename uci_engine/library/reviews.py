@@ -1,7 +1,7 @@
 """Reviewing a library's games. Their grades are stored with them, so none is worked out twice."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 
 import msgspec
 import numpy as np
@@ -67,7 +67,7 @@ class Season:
         threads: int | None = None,
         stop: threading.Event | None = None,
         on_progress: Callable[[int, int], None] | None = None,
-    ) -> Iterator[ReviewedGame | Skipped]:
+    ) -> Generator[ReviewedGame | Skipped, None, None]:
         """As `review_file`. Each game is stored before it is given, and its `line` is its id."""
         method, assignments = self._method, map(self._assign, self._places)
         for found in review_each(
@@ -98,6 +98,7 @@ class Season:
             is_same = [node.move for node in line] == [review.move for review in reviews]
             if not is_same or (method.is_met_by(sheet) and all(node.review for node in line)):
                 return not is_same
+            library.check_room()
             for node, review in zip(line, reviews, strict=True):
                 node.review = review
             sheet.reviewed_with = msgspec.json.encode(method).decode() * (method != _Method())

@@ -127,9 +127,14 @@ class Profile:
 
     def delete(self, id: int) -> None:
         """`Library.restore` brings it back."""
-        if table := self._tables.pop(id, None):
-            table.close()
-        self.library.delete(id)
+        self.library.stamp(id)
+        self.delete_many([id])
+
+    def delete_many(self, ids: Sequence[int]) -> None:
+        for id in set(self._tables).intersection(ids):
+            if table := self._tables.pop(id, None):
+                table.close()
+        self.library.delete_many(ids)
 
     def position(self, entry: Entry) -> Position:
         """Where a listed game stands."""
@@ -154,7 +159,7 @@ class Profile:
         on_progress: Callable[[int], None] | None = None,
         bounds: importing.Bounds = importing.UNBOUNDED,
         encoding: str | None = None,
-        collection: str = MINE,
+        collection: str | None = MINE,
     ) -> importing.Imported:
         """From an upload, pasted text or a file. `spec` is assumed where it names no game."""
         source = pasted(data) if isinstance(data, str) else data

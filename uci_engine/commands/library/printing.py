@@ -8,8 +8,8 @@ import msgspec
 from rich.cells import cell_len
 
 from movegen.errors import excerpt
-from uci_engine.library import Entry, Explored, Line, Page, Report
-from uci_engine.library.report import Score
+from uci_engine.library import Entry, Explored, Page, PlayedLine, PlayerReport
+from uci_engine.library.report import PlayerScore
 
 _JSON_VERSION = 1
 _ENTRY_FIELDS = "id", "game", "players", "ratings", "result", "plies", "date", "event", "collection"
@@ -61,7 +61,7 @@ def explored_text(explored: Explored, roles: tuple[str, str]) -> str:
     return "\n".join(filter(None, parts))
 
 
-def report_text(report: Report) -> str:
+def report_text(report: PlayerReport) -> str:
     sections = []
     for side in report.sides:
         *_, share, interval = _score_cells(side.score)
@@ -78,7 +78,7 @@ def report_text(report: Report) -> str:
     return "\n\n".join(sections)
 
 
-def _tree(lines: Sequence[Line], indent: str = "", opening: str = "") -> Iterator[list[str]]:
+def _tree(lines: Sequence[PlayedLine], indent: str = "", opening: str = "") -> Iterator[list[str]]:
     """A move that all of the games went on with stays in its row."""
     for line in lines:
         texts = [line.label]
@@ -93,7 +93,7 @@ def _tree(lines: Sequence[Line], indent: str = "", opening: str = "") -> Iterato
         yield from _tree(line.lines, indent + "  ", line.opening)
 
 
-def _score_cells(score: Score) -> list[str]:
+def _score_cells(score: PlayerScore) -> list[str]:
     counts = [f"{score.games:,}", f"+{score.wins} ={score.draws} -{score.losses}"]
     if score.share is None or score.interval is None:
         return [*counts, "", ""]

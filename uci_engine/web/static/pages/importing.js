@@ -1,20 +1,21 @@
 // Bringing games in: pasted, chosen or dropped.
 
 import { h } from "../../../drawing/dom.js";
+import { collectionSizes } from "../library/shared.js";
 import { go } from "../router.js";
 import { ask, catalogue, Refusal, session } from "../server.js";
 import { button, dialog, field, form, select, sentence, submit, toast } from "../widgets.js";
 
-/** @typedef {{text: string, added: number, duplicates: number, first: number[], is_whole: boolean, faults: string[], doubts: string[], encodings: Pair<string>[]}} Imported */
+/** @typedef {{text: string, added: number, duplicates: number, first: number[], collections: string[], is_whole: boolean, faults: string[], doubts: string[], encodings: Pair<string>[]}} Imported */
 /** @typedef {[string, string, unknown]} Upload Its name, path and body. */
 
-/** @param {File[] | string} games @param {string} assumed The game of any record that names none. */
-export async function importGames(games, assumed = "") {
+/** @param {File[] | string} games @param {Record<string, string>} choices The `game` of any record that names none, and the `collection`. */
+export async function importGames(games, choices = {}) {
   const files = typeof games === "string" ? [new File([games], "the pasted text")] : games;
   const most = session.limits.upload_bytes;
   if (files.some(({ size }) => size > most))
     throw new Refusal(`That is too large: the limit is ${most / 1e6} MB.`);
-  const query = (/** @type {File} */ { name }) => new URLSearchParams({ name, game: assumed });
+  const query = (/** @type {File} */ { name }) => new URLSearchParams({ name, ...choices });
   await importEach(files.map((file) => [file.name, `library?${query(file)}`, file]));
 }
 
@@ -39,6 +40,7 @@ async function importEach(requests) {
     const result = await ask("POST", path, body, { signal: stopper.signal }).catch((error) => ({
       text: sentence(error.message),
       first: [],
+      collections: [],
       faults: [],
       doubts: [],
     }));
@@ -53,7 +55,7 @@ async function importEach(requests) {
 }
 
 export async function askForGames() {
-  const games = await catalogue();
+  const [games, sizes] = await Promise.all([catalogue(), collectionSizes()]);
   const text = h("textarea", { rows: 7, required: true, spellcheck: "false" });
   const assumed = select(
     [
@@ -62,26 +64,32 @@ export async function askForGames() {
     ],
     "",
   );
+  const names = sizes.map(([value]) => h("option", { value }));
+  const collection = h("input", { list: "collections", placeholder: "Work it out", maxlength: 60 });
+  const choices = () => ({ game: assumed.value, collection: collection.value });
   const chooser = h("input", {
     type: "file",
     multiple: true,
-    change: () => importGames([...(chooser.files ?? [])], assumed.value),
+    change: () => importGames([...(chooser.files ?? [])], choices()),
   });
   const path = h("input", { required: true });
   const openPath = () =>
-    importEach([[path.value, `library/open?game=${assumed.value}`, { path: path.value }]]);
+    importEach([
+      [path.value, `library/open?${new URLSearchParams(choices())}`, { path: path.value }],
+    ]);
   dialog(
     "Import games",
     form(
       { class: "stack" },
-      () => importGames(text.value, assumed.value),
+      () => importGames(text.value, choices()),
+      h("div", { class: "row" }, field("Game", assumed), field("Collection", collection)),
+      h("datalist", { id: "collections" }, names),
       field(
         "Choose a file",
         chooser,
         `PGN, PDN or a list of moves, up to ${session.limits.upload_bytes / 1e6} MB. You can also drop it on any page.`,
       ),
       field("Or paste games or a position", text),
-      field("Game", assumed),
       submit("Import"),
     ),
     session.trusted &&
@@ -95,7 +103,9 @@ function report(results, requests) {
   const isWhole = results.every((each) => each.is_whole);
   const isSure = results.every((each) => !each.doubts.length);
   const isOne = isWhole && isSure && results.length === 1 && added + duplicates === 1;
-  if (results.some((each) => each.first.length)) go(isOne ? `/game/${first[0]}` : "/library");
+  const [collection] = results.flatMap((each) => each.collections);
+  const list = `/library${collection ? `?${new URLSearchParams({ collection, sort: "added" })}` : ""}`;
+  if (results.some((each) => each.first.length)) go(isOne ? `/game/${first[0]}` : list);
   if (isWhole && isSure) return toast(results.map(({ text }) => text).join(" "));
   const faults = results.flatMap((each) => each.faults).map((fault) => h("li", {}, fault));
   dialog(

@@ -4,6 +4,7 @@ import asyncio
 import math
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -13,17 +14,25 @@ from movegen.errors import FileError, InputError
 from movegen.files import write_file
 from uci_engine.catalogue.registry import load_game
 from uci_engine.formats.games import check_name
+from uci_engine.formats.notation import notation_of
 from uci_engine.formats.text import CODE_PAGES
+from uci_engine.library import collections, game_ids, search
 from uci_engine.library.importing import Bounds
+from uci_engine.library.searching import ALPHABETICAL, Sort, exported
 from uci_engine.profile.profile import Profile
+from uci_engine.web.routes.library.filters import (
+    PATIENCE,
+    POLL_TIME,
+    attachment,
+    consult,
+    get_ready,
+)
 from uci_engine.web.site import Call, answers, download, performs
 
 _PAGE = 25
 _FAULTS_SHOWN = 20
-# Both in seconds.
-_POLL_TIME = 0.1
-_PATIENCE = 3.0
-"""For an import that has been abandoned to give up its place."""
+_MOST_NAMED = 500
+"""Games whose numbers fit in an address."""
 
 routes = web.RouteTableDef()
 routes.delete("/api/games/{id}")(performs(lambda call: call.profile.delete(call.id)))
@@ -32,11 +41,10 @@ routes.post("/api/games/{id}/erase")(performs(lambda call: call.profile.library.
 routes.post("/api/library/erase")(performs(lambda call: call.profile.library.erase_deleted()))
 
 
-class _Query(msgspec.Struct, frozen=True):
-    words: str = ""
-    game: str = ""
+class _Order(msgspec.Struct, frozen=True):
+    sort: Sort = "date"
+    reverse: bool = False
     page: int = 1
-    deleted: bool = False
 
 
 class _HostFile(msgspec.Struct, frozen=True):
@@ -52,17 +60,47 @@ class _HostFile(msgspec.Struct, frozen=True):
 @routes.get("/api/library")
 @answers
 async def listing(call: Call) -> object:
-    query = call.query(_Query)
-    offset, library = (query.page - 1) * _PAGE, call.profile.library
-    page = await asyncio.to_thread(
-        library.page,
-        query.words,
-        query.game or None,
-        offset=offset,
-        limit=_PAGE,
-        deleted=query.deleted,
-    )
+    order = call.query(_Order)
+    descending, offset = (order.sort in ALPHABETICAL) == order.reverse, (order.page - 1) * _PAGE
+    page = await consult(call, search, order.sort, descending, offset, _PAGE)
     return {"entries": page.entries, "total": page.total, "pages": -(-page.total // _PAGE)}
+
+
+@routes.get("/api/library/collections")
+@answers
+async def list_collections(call: Call) -> object:
+    await get_ready(call)
+    return list((await asyncio.to_thread(collections, call.profile.library)).items())
+
+
+@routes.post("/api/library/chosen/{change:delete|restore|erase}")
+@answers
+async def change_chosen(call: Call) -> object:
+    """The numbers come back, so that the page can undo it, unless there are too many to name."""
+    profile, ids = call.profile, await consult(call, game_ids)
+    changes = {
+        "delete": profile.delete_many,
+        "restore": profile.library.restore_many,
+        "erase": profile.library.erase_many,
+    }
+    await asyncio.to_thread(changes[call.request.match_info["change"]], ids)
+    return {"count": len(ids), "ids": ids if len(ids) <= _MOST_NAMED else []}
+
+
+@routes.get("/api/library/chosen/download")
+@answers
+async def download_chosen(call: Call) -> object:
+    """It is sent as it is written, since it may be far larger than memory."""
+    _, texts = await consult(call, exported, "added", False, 1)
+    game = call.request.query.get("game")
+    suffix = notation_of(game, files=False).suffix if game else ".pgn"
+    async with call.site.searches.held(call.visitor.name, PATIENCE):
+        response = web.StreamResponse(headers=attachment(f"games{suffix}"))
+        await response.prepare(call.request)
+        with suppress(ConnectionError):
+            while not call.is_abandoned and (text := await asyncio.to_thread(next, texts, b"")):
+                await response.write(text)
+        return response
 
 
 @routes.post("/api/library")
@@ -70,7 +108,7 @@ async def listing(call: Call) -> object:
 async def upload(call: Call) -> object:
     """The body is the file, or the pasted text in UTF-8."""
     request, most = call.request, call.site.options.limits.upload_bytes
-    async with call.site.imports.held(call.visitor.name, _PATIENCE):
+    async with call.site.imports.held(call.visitor.name, PATIENCE):
         data = bytearray()
         async for chunk in request.content.iter_any():
             data += chunk
@@ -123,7 +161,7 @@ async def _download(call: Call, profile: Profile, id: int) -> web.Response:
 
 
 async def _import(call: Call, source: bytes | Path, name: str) -> object:
-    await call.site.catalogue.games()
+    await get_ready(call)
     stop, assumed, limits = (
         threading.Event(),
         call.request.query.get("game"),
@@ -133,13 +171,14 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
     if (encoding := call.request.query.get("encoding")) not in (None, *CODE_PAGES):
         raise InputError(f"the encoding must be one of {', '.join(CODE_PAGES)}")
     bounds = Bounds(math.inf if call.visitor.at_home else limits.import_seconds, limits.bad_games)
+    collection = call.request.query.get("collection", "").strip() or None
     work = asyncio.to_thread(
-        call.profile.import_games, source, name, spec, stop, None, bounds, encoding
+        call.profile.import_games, source, name, spec, stop, None, bounds, encoding, collection
     )
     task = asyncio.ensure_future(work)
     try:
         while not (task.done() or call.is_abandoned):
-            await asyncio.wait([task], timeout=_POLL_TIME)
+            await asyncio.wait([task], timeout=POLL_TIME)
     finally:
         stop.set()
     imported = await task
@@ -147,6 +186,7 @@ async def _import(call: Call, source: bytes | Path, name: str) -> object:
         "text": imported.text,
         "added": imported.added,
         "duplicates": imported.duplicates,
+        "collections": list(imported.collections),
         "first": imported.ids[:1],
         "is_whole": not (imported.bad or imported.cut_short),
         "faults": imported.skipped[:_FAULTS_SHOWN],
