@@ -1,8 +1,10 @@
 """The explorer, searches, reports and books, against a recount by python-chess."""
 
+import doctest
 import random
 from collections import Counter, defaultdict
 from functools import cache
+from pathlib import Path
 from statistics import fmean
 
 import chess.polyglot
@@ -80,6 +82,12 @@ def counted(library, board, **wanted):
 
 def mean_rating(tags):
     return fmean([int(tags[tag]) for tag in ("WhiteElo", "BlackElo") if tag in tags] or [0])
+
+
+def test_the_manuals_example_runs():
+    manual = Path(__file__).parents[3] / "docs" / "library.md"
+    outcome = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
+    assert outcome.attempted and not outcome.failed
 
 
 def test_the_explorer_agrees_with_a_recount(filled):
