@@ -187,4 +187,4 @@ class ChessNotation(Notation):
     def read_start(self, text: str) -> tuple[Notation, Board]:
         position = parse_epd(text, self.rules)[0] if is_epd(text) else parse_fen(text, self.rules)
         notation = self if position.rules is self.rules else notation_of(position.rules.spec)
-        return notation, ChessBoard(position)
+        return notation, notation.board(position)

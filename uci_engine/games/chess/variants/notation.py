@@ -5,8 +5,6 @@ from collections.abc import Mapping
 
 from movegen.position import Position
 from uci_engine.catalogue.registry import uci_variants
-from uci_engine.formats.board import Board
-from uci_engine.formats.notation import Notation, notation_of
 from uci_engine.games.chess.notation import ChessBoard, ChessNotation
 
 _OTHER_NAMES = {"zh": "crazyhouse", "koth": "kingofthehill"}
@@ -14,8 +12,6 @@ _TELLING_FENS = {
     "crazyhouse": re.compile(r"(?:\S+/){7}\S+[\[/]"),
     "threecheck": re.compile(r"(?:\S+/){7}.*\s\+?\d\+\d"),
 }
-_BEFORE_OPERATIONS = re.compile(r"\s*(?:[^\s;]+\s+){3}[^\s;]+(?:\s+[+\d]+(?![^\s;]))*")
-_RIGHTS_BY_FILE = re.compile(r"\s*\S+\s+[wb]\s+\S*[A-Ha-h]")
 
 
 class VariantBoard(ChessBoard):
@@ -41,11 +37,3 @@ class VariantNotation(ChessNotation):
             return next((name for name, form in _TELLING_FENS.items() if form.match(fen)), None)
         names = uci_variants() | _OTHER_NAMES
         return names.get(tag) or (tag if tag in names.values() else None)
-
-    def read_start(self, text: str) -> tuple[Notation, Board]:
-        """No tag says that a variant's start is shuffled, but its castling rights name files."""
-        fen = fields[0] if (fields := _BEFORE_OPERATIONS.match(text)) else text
-        notation: Notation = self
-        if "chess960" in self.rules.settings and _RIGHTS_BY_FILE.match(fen):
-            notation = notation_of(f"{self.rules.name}:chess960=true")
-        return notation, notation.board(fen)
