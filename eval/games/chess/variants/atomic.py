@@ -49,22 +49,22 @@ from movegen.jit import Shorts, address_of, constant, inline, kernel, routine
 from movegen.jit.intrinsics import divide, lowest, popcount, rotate, without_lowest
 from movegen.jit.stack import scratch
 
-_WORTH = (100, 160, 200, 300, 600, 0)
-_PAWN_RANK = (0, 0, 6, 13, 22, 36, 55, 0)
-_CENTRAL, _FORWARD = (0, 3, 2, 3, 0, 0), (0, 9, 2, 4, 10, -4)
-_MOBILITY, _INFILTRATION = weights(0, 4, 5, 4, 6), weights(0, 0, 0, 0, 0)
+_WORTH = (70, 99, 113, 171, 403, 0)
+_PAWN_RANK = (0, -2, 11, 7, 25, 31, 56, 0)
+_CENTRAL, _FORWARD = (-2, -6, -2, 8, 2, -4), (0, 15, 2, -7, 2, 0)
+_MOBILITY, _INFILTRATION = weights(-1, 4, 6, 6, 1), weights(-2, -3, -2, 16, 14)
 """For each empty square that it attacks, and more for one in the other side's three ranks."""
-_BESIDE_KING, _KING_ROOM = -7, 0
-_RING_ATTACKED = weights(16, 16, 16, 16, 16)
-_THREATS_AHEAD = weights((0, 10, 10, 10, 10), (0, 10, 10, 10, 10))
+_BESIDE_KING, _KING_ROOM = -10, -3
+_RING_ATTACKED = weights(-1, 4, 12, 39, 50)
+_THREATS_AHEAD = weights((0, 34, 23, 49, 25), (0, 29, 10, 19, 6))
 """For being one move from a check, or from a threat to blow up the king."""
-_THREAT_SHARE = weights(16, 16)
+_THREAT_SHARE = weights(18, 10)
 """In 64ths of what its best capture would gain."""
-_PASSED_PAWN = weights(0, 10, 15, 30, 55, 95, 160, 0)
-_BLOCKED_PAWN = -5
-_TOUCHING_SHARE, _KINGS_APART = 24, 10
+_PASSED_PAWN = weights(0, 11, -1, 44, 81, 129, 167, 0)
+_BLOCKED_PAWN = -29
+_TOUCHING_SHARE, _KINGS_APART = 31, 15
 """In an ending, the side that is ahead must keep its king from the other."""
-_TEMPO = 25
+_TEMPO = 21
 
 _MOST_THREAT, _ENDING_PIECES = 400, 12
 _FAR_RANKS = constant([bits(range(40, 64)), bits(range(24))], np.uint64)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eval.games.chess.features import STAGES, stage_of
 from eval.games.chess.variants.common import (
     HAND_WRITTEN_MARGINS,
     Reach,
@@ -40,26 +41,26 @@ from movegen.jit import Shorts, address_of, constant, inline, kernel, routine
 from movegen.jit.intrinsics import popcount
 from movegen.jit.stack import scratch
 
-_ON_BOARD = (85, 215, 225, 265, 440, 0)
+_ON_BOARD = (56, 150, 161, 176, 306, 0)
 """A capture gains about twice this, as the piece changes sides."""
-_IN_HAND, _FIRST_IN_HAND = weights(100, 250, 220, 275, 440), weights(0, 0, 0, 0, 0)
-_PROMOTED = 45
+_IN_HAND, _FIRST_IN_HAND = weights(70, 174, 148, 190, 298), weights(12, 8, 12, 4, 2)
+_PROMOTED = 48
 """Its capture gives the opponent only a pawn."""
-_PAWN_RANK, _KING_RANK = (0, 0, 2, 4, 12, 30, 55, 0), (0, -45, -110, -160, -190)
-_PAWN_WING, _KING_WING = (0, 0, 4, 13), (22, 42, 14, -6)
-_CENTRAL, _FORWARD, _AT_HOME = (0, 7, 3, 3, 2), (0, 6, 2, 2, 0), (0, -14, -20, 0, 0)
-_MOBILITY = weights(0, 4, 4, 2, 1)
-_PAWN_THREAT, _LOOSE_PIECE = weights(45, 45), weights(16, 16)
-_UNGUARDED, _PAWN_DROP_THREAT, _HOLE, _SUPPORTED_PAWN = -3, 10, 7, 6
-_BESIDE_OWN_KING, _NEAR_OWN_KING, _NEAR_OTHER_KING = 9, 2, 9
+_PAWN_RANK, _KING_RANK = (0, 3, 3, 4, 12, 27, 42, 0), (-2, -42, -92, -170, -168)
+_PAWN_WING, _KING_WING = (0, -4, 0, 8), (29, 44, 10, -10)
+_CENTRAL, _FORWARD, _AT_HOME = (0, 8, 3, 3, 0), (0, 6, 2, 4, 3), (0, -8, -20, 10, 4)
+_MOBILITY = weights(7, 4, 4, 4, 1)
+_PAWN_THREAT, _LOOSE_PIECE = weights(51, 49), weights(22, 18)
+_UNGUARDED, _PAWN_DROP_THREAT, _HOLE, _SUPPORTED_PAWN = -4, 6, 14, 8
+_BESIDE_OWN_KING, _NEAR_OWN_KING, _NEAR_OTHER_KING = 4, 4, 15
 
 # The danger to a king is the square of a sum of units, in quarters.
-_RING_ATTACKED, _RING_ATTACKED_TWICE, _RING_UNGUARDED, _RING_DEFENDER = 24, 24, 36, -12
-_SAFE_CHECK, _SAFE_DROP = weights(0, 80, 52, 72, 72), weights(32, 80, 52, 72, 72)
-_HAND_UNITS = weights(8, 24, 16, 24, 52)
-_BASE_UNITS, _RANK_UNITS, _TRAPPED_UNITS, _GAP_UNITS = 48, 28, 24, 4
-_DANGER_SHARE = weights(58, 46)
-_TEMPO = 30
+_RING_ATTACKED, _RING_ATTACKED_TWICE, _RING_UNGUARDED, _RING_DEFENDER = 21, 20, 31, -8
+_SAFE_CHECK, _SAFE_DROP = weights(2, 88, 43, 52, 62), weights(38, 80, 45, 60, 74)
+_HAND_UNITS = weights(7, 17, 14, 28, 52)
+_BASE_UNITS, _RANK_UNITS, _TRAPPED_UNITS, _GAP_UNITS = 40, 8, 32, 4
+_DANGER_SHARE = weights(66, 32)
+_TEMPO = 22
 
 _MOST_DANGER = 1600
 _COUNTED = 6
@@ -153,7 +154,7 @@ def describe(board: Board, sight: Sight) -> bool:
     for piece in range(2 * KING):
         held = min(in_hand(board, piece & 1, piece >> 1), _COUNTED)
         sight.slots[64 + piece] = FIRST_EXTRA + 2 * KING * (held - 1) + piece if held else 0
-    sight.base = evaluate(board)
+    sight.base, sight.stage = evaluate(board), min(stage_of(popcount(occupied(board))), STAGES - 1)
     return True
 
 
@@ -192,3 +193,4 @@ class CrazyhouseKnowledge(VariantKnowledge):
 class CrazyhouseFeatures(KingsFeatures):
     describe = describe
     count, slots = FIRST_EXTRA + 2 * KING * _COUNTED, 64 + 2 * KING
+    extends, stages = "chess", STAGES

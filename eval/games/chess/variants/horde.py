@@ -41,26 +41,26 @@ from movegen.jit import Shorts, address_of, inline, kernel
 from movegen.jit.intrinsics import popcount
 from movegen.jit.stack import scratch
 
-_BLACK_WORTH = (120, 320, 290, 390, 950, 250)
-_BLACK_CENTRAL = (0, 3, 3, 3, 3, 2)
-_BLACK_FORWARD = (2, 0, 0, 0, 0, 0)
-_WHITE_WORTH = (0, 320, 290, 390, 950, 0)
-_PAWN_RANK = (96, 98, 102, 108, 118, 140, 185, 0)
-_PAWN_WING = (0, 0, 0, 0)
-_HORDE_SIZE = weights(0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
-"""By a quarter of its number."""
-_SUPPORTED = weights(0, 11, 11, 11, 11, 11, 11)
-_UNOPPOSED = weights(0, 0, 0, 0, 22, 22, 22)
+_BLACK_WORTH = (73, 170, 162, 216, 505, 83)
+_BLACK_CENTRAL = (4, -2, 2, -5, -1, -2)
+_BLACK_FORWARD = (-2, -4, -1, 0, 6, -13)
+_WHITE_WORTH = (0, 193, 115, 314, 784, 0)
+_PAWN_RANK = (38, 36, 37, 45, 65, 92, 170, 0)
+_PAWN_WING = (-10, -7, -9, -2)
+_HORDE_SIZE = weights(-20, 57, 69, 0, -64, -75, -23, 24, 24, 10)
+"""For 1, 5, 9 and so on of pawns, and in proportion between those."""
+_SUPPORTED = weights(0, 12, 14, 16, 13, 17, 51)
+_UNOPPOSED = weights(0, -7, -3, 9, 25, 31, 22)
 """Both by rank."""
-_ABREAST, _RESERVE, _ISOLATED, _BLOCKED, _SAFE_PUSH = 6, 4, -5, 0, 2
-_LOOSE, _PAWN_THREAT = weights(-24, -24), weights(45, 45)
+_ABREAST, _RESERVE, _ISOLATED, _BLOCKED, _SAFE_PUSH = 20, 3, 3, 2, 7
+_LOOSE, _PAWN_THREAT = weights(-27, -9), weights(34, 13)
 """Both by the side to move."""
-_OUTNUMBERED, _NEAR_KING = -5, 14
-_MOBILITY = weights(0, -3, -3, -3, -3)
-_THIN_FILE = weights((-90, -32, -8, 0, 0), (-45, -16, -4, 0, 0))
+_OUTNUMBERED, _NEAR_KING = -3, -6
+_MOBILITY = weights(0, -4, -3, -1, 0)
+_THIN_FILE = weights((-39, -21, -18, -2, -3), (-14, -13, -18, 0, 0))
 """While Black has a rook or a queen: for a file at the edge and another, by its pawns."""
-_BREAKTHROUGH, _WAY_IN = weights(0, 0, 0, -220, -220), weights(0, 0, 0, -70, -70)
-_TEMPO = 5
+_BREAKTHROUGH, _WAY_IN = weights(0, 0, 0, -22, -63), weights(0, 0, 0, -17, -80)
+_TEMPO = 4
 
 _HOME = RANKS[0] | RANKS[1] | RANKS[2] | RANKS[3]
 
@@ -82,7 +82,9 @@ def _structure(board: Board, reach: Reach) -> int:
     files = beyond(pawns, WHITE) | pawns | beyond(pawns, BLACK)
     neighboured = (files & ~FILE_A) >> 1 | (files & ~FILE_H) << 1
     unopposed = pawns & ~beyond(pieces(board, PAWN, BLACK), BLACK)
-    score = _HORDE_SIZE[min(popcount(pawns) >> 2, 9)]
+    others = max(popcount(pawns) - 1, 0)
+    step, rest = others >> 2, others & 3
+    score = _HORDE_SIZE[step] * (4 - rest) + _HORDE_SIZE[step + 1] * rest >> 2
     for rank in range(1, 7):
         score += _SUPPORTED[rank] * popcount(pawns & guarded & RANKS[rank])
         score += _UNOPPOSED[rank] * popcount(unopposed & RANKS[rank])
@@ -145,7 +147,7 @@ class HordeKnowledge(VariantKnowledge):
         forcing_exchange_margin=0,
         delta_margin=220,
         quiet_exchange_margin=60,
-        tempo=0,
+        tempo=2 * _TEMPO,
     )
 
 

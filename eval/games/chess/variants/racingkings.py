@@ -25,12 +25,16 @@ from movegen.games.chess.board import (
     BLACK,
     KING,
     KNIGHT,
+    QUEEN,
+    ROOK,
     WHITE,
     Board,
     king_square,
     pieces,
 )
 from movegen.games.chess.geometry import (
+    NOWHERE,
+    RANKS,
     bits,
 )
 from movegen.games.chess.variants.racingkings import FINISH
@@ -38,18 +42,24 @@ from movegen.jit import Shorts, address_of, constant, kernel, routine
 from movegen.jit.intrinsics import highest, popcount
 from movegen.jit.stack import scratch
 
-_WORTH = (0, 260, 290, 470, 760)
-_CENTRAL, _FORWARD = (0, 3, 3, 3, 3, 5), (0, 5, 5, 5, 5)
-_KING_RANK = weights((0, 70, 160, 270, 410, 590, 830), (0, 70, 160, 270, 410, 590, 830))
+_WORTH = (0, 127, 164, 312, 483)
+_CENTRAL, _FORWARD = (0, 11, 11, 7, 3, 17), (0, 8, -2, 7, 0)
+_KING_RANK = weights((1, 73, 138, 224, 348, 492, 677), (0, 85, 146, 221, 339, 482, 663))
 _CLEAR_RUN = weights(
-    (0, 520, 290, 170, 105, 65, 40, 25, 15, 0), (0, 520, 290, 170, 105, 65, 40, 25, 15, 0)
+    (0, 520, 315, 162, 90, 40, 25, 18, 16, 20), (0, 447, 193, 106, 63, 32, 27, 19, 19, 23)
 )
 """By the steps in which the king could finish if nothing else moved."""
-_WAYS_FORWARD = weights((0, 22, 44, 66), (0, 22, 44, 66))
-_OPEN_RANK, _GUARDED_PATH = 22, -3
-_MOBILITY = weights(0, 2, 2, 2, 2)
-_LOOSE = weights(20, 20)
-_TEMPO, _LAST_REPLY = 45, 45
+_WAYS_FORWARD = weights((-11, 32, 48, 56), (5, 24, 41, 39))
+_OPEN_RANK, _GUARDED_PATH = 4, 0
+_MOBILITY = weights(0, -4, 1, 0, 1)
+_LOOSE, _ATTACKED = weights(3, 6), weights((0, 3, 20, 19, 25), (0, 1, 16, 29, 38))
+_IN_FRONT = weights(0, 14, 6, -2, -9)
+"""For a piece on a higher rank than the other king."""
+_COULD_BAR = weights((7, 9, 10), (7, 14, 9))
+"""For a rook or queen that could come to a rank ahead of the other king, by how far ahead."""
+_ESCORT, _LATE_PIECE = 18, -7
+"""For a piece beside its own king, and for each rank that the other king has come."""
+_TEMPO, _LAST_REPLY = 43, 32
 
 _BARRED = 9
 _AHEAD = constant(
@@ -84,8 +94,17 @@ def _run(board: Board, reach: Reach, us: int) -> tuple[int, int]:
     score += _OPEN_RANK * ((highest(area) >> 3) - (king >> 3))
     score += _GUARDED_PATH * popcount(_AHEAD[king] & reach.once[them])
     score += _LOOSE[is_waiting] * popcount(board.sides[them] & reach.once[us] & ~reach.once[them])
+    rival, army = king_square(board, them) >> 3, board.sides[us] & ~board.kinds[KING]
+    in_front = ~NOWHERE << 8 * rival << 8
+    score += _ESCORT * popcount(army & reach.by[us, KING]) + _LATE_PIECE * popcount(army) * rival
+    posts = (reach.by[us, ROOK] | reach.by[us, QUEEN]) & ~(reach.once[them] | board.sides[us])
+    for ahead in range(3):
+        if posts & RANKS[rival] << 8 * (ahead + 1):
+            score += _COULD_BAR[is_waiting, ahead]
     for kind in range(KNIGHT, KING):
         score += _MOBILITY[kind] * popcount(reach.by[us, kind] & ~board.sides[us])
+        score += _ATTACKED[is_waiting, kind] * popcount(pieces(board, kind, them) & reach.once[us])
+        score += _IN_FRONT[kind] * popcount(pieces(board, kind, us) & in_front)
     return steps, score
 
 

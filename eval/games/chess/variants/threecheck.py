@@ -36,17 +36,21 @@ from movegen.jit import inline, kernel, routine
 from movegen.jit.intrinsics import popcount
 from movegen.jit.stack import scratch
 
-# All are by the checks that a side has left to give.
-_GIVEN = weights(0, 430, 150, 0)
-_SAFE_CHECK = weights(0, 330, 130, 65)
-_COSTLY_CHECK = weights(0, 330, 45, 14)
+# All are by the checks that a side has left to give. Of two rows, the mover's is first.
+_GIVEN = weights((0, 181, 58, -3), (0, 232, 33, 2))
+_SAFE_CHECK = weights((0, 692, 364, 150), (0, 213, 133, 54))
+_COSTLY_CHECK = weights((0, 850, 71, 20), (0, 246, 59, 17))
 """One that gives up the piece. The last check wins whatever it costs."""
-_OPEN_LINE = weights(0, 22, 13, 8)
+_MORE_CHECKS = weights(0, 1, 31, 23)
+_SHIELD, _KING_RANK = weights(0, 17, 1, 1), weights(0, 2, 18, 2)
+"""For each piece of the other king's own beside it, and each rank that it has come out."""
+_OPEN_LINE = weights(0, 6, 9, 4)
 """For each square from which one of its sliders would give check."""
-_NEAR_KING = weights(0, 26, 18, 12)
+_NEAR_KING = weights(0, 34, 28, 11)
 """For each square beside the other king that it attacks."""
-_QUEEN = weights(0, 130, 110, 70)
-_EACH_PIECE = weights(0, 45, 30, 20)
+_QUEEN = weights(0, 31, -4, 33)
+_EACH_PIECE, _EACH_KNIGHT = weights(0, -28, -50, -71), weights(0, 21, -4, 2)
+_EACH_PAWN = weights(0, -8, -16, -25)
 
 _MARGINS = replace(HAND_WRITTEN_MARGINS, delta_margin=320, forcing_plies=2, threat_extension=2)
 
@@ -61,9 +65,16 @@ def _prospects(board: Board, reach: Reach, us: int) -> int:
     lines = popcount(diagonal & ~occupied(board)) * bool(diagonal_sliders(board) & own)
     lines += popcount(straight & ~occupied(board)) * bool(straight_sliders(board) & own)
     officers = popcount(own & ~(board.kinds[PAWN] | board.kinds[KING]))
+    is_waiting, count = us ^ board.mover, popcount(checks & ~own)
     return (
-        _GIVEN[left] * min(4 + officers, 8) // 8
-        + (_SAFE_CHECK[left] if is_safe else _COSTLY_CHECK[left] * bool(checks & ~own))
+        _GIVEN[is_waiting, left] * min(4 + officers, 8) // 8
+        + (_SAFE_CHECK[is_waiting, left] if is_safe else 0)
+        + (_COSTLY_CHECK[is_waiting, left] if count and not is_safe else 0)
+        + _MORE_CHECKS[left] * max(0, min(count - 1, 3))
+        + _SHIELD[left] * popcount(KING_ATTACKS[king] & board.sides[us ^ 1])
+        + _KING_RANK[left] * min(king >> 3 ^ 7 * (us ^ 1), 2)
+        + _EACH_KNIGHT[left] * popcount(pieces(board, KNIGHT, us))
+        + _EACH_PAWN[left] * popcount(pieces(board, PAWN, us))
         + _OPEN_LINE[left] * lines
         + _NEAR_KING[left] * popcount(KING_ATTACKS[king] & reach.once[us])
         + _QUEEN[left] * bool(pieces(board, QUEEN, us))
@@ -104,4 +115,5 @@ class ThreeCheckKnowledge(VariantKnowledge):
 class ThreeCheckFeatures(KingsFeatures):
     describe = describe
     count, slots = FIRST_EXTRA + 2 * CHECKS, 64 + 2
-    extends, network, sums = "chess", ChessFeatures.network, ChessFeatures.sums
+    extends, network = "chess", ChessFeatures.network
+    sums, stages = ChessFeatures.sums, ChessFeatures.stages
