@@ -68,15 +68,14 @@ class Model:
     def of_network(
         cls, features: Features, network: Network, buckets: int | None = None
     ) -> "Model":
-        """The weights of a finished network, to be trained further, in as many buckets or more."""
+        """The weights of a finished network, to be trained further. In another number of buckets,
+        each has the mean of the rows that its anchors had."""
         is_flat = isinstance(network.heads, FlatLayer)
         sums = len(network.biases) * (2 if is_flat else 1)
         model = cls(features, sums, buckets or int(network.buckets.max()) + 1)
-        parents = np.zeros(len(model.rows.weights), int)
-        parents[model.buckets] = network.buckets
-        if (parents[model.buckets] != network.buckets).any():
-            raise InputError(f"the network's buckets do not divide into these {len(parents)}")
-        rows = network.rows.reshape(-1, features.inputs, len(network.biases))[parents]
+        earlier = network.rows.reshape(-1, features.inputs, len(network.biases))
+        parents = (network.buckets[model.buckets == it] for it in np.unique(model.buckets))
+        rows = np.array([earlier[among].mean(axis=0) for among in parents])
         model.take_terms(TERM_UNIT * network.terms.astype(np.float32))
         if isinstance(network.heads, Heads):
             model.rows.weights[:] = rows / model.row_scale

@@ -72,12 +72,13 @@ class Network:
         write_file(path, _HEADER.pack(MAGIC, FORMAT_VERSION) + archive.getvalue())
 
 
-def load_network(path: Path, features: Features) -> Network:
+def load_network(path: Path, features: Features, *, may_extend: bool = True) -> Network:
+    """With `may_extend`, it may be a network of the features that these extend."""
     try:
         if not path.is_file():
             raise ValueError("there is no such file")
         with path.open("rb") as stream:
-            return _fitted(_read(stream), features)
+            return _fitted(_read(stream), features, may_extend)
     except OtherGame as error:
         raise OtherGame(f"the network {path} is for {error}, not {features.name}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError):
@@ -116,7 +117,7 @@ def _read(stream: BinaryIO) -> Mapping[str, Array]:
     return stored if version == FORMAT_VERSION else stored | {"buckets": np.zeros(1, np.uint8)}
 
 
-def _fitted(stored: Mapping[str, Array], features: Features) -> Network:
+def _fitted(stored: Mapping[str, Array], features: Features, may_extend: bool) -> Network:
     def array(name: str, kind: str, shape: tuple[int, ...]) -> Array:
         found = arrays[name]
         if (found.shape, found.dtype) != (shape, np.dtype(kind)):
@@ -125,7 +126,7 @@ def _fitted(stored: Mapping[str, Array], features: Features) -> Network:
         aligned[:] = found
         return aligned
 
-    if (name := str(stored["name"])) not in (features.name, features.extends):
+    if (name := str(stored["name"])) not in (features.name, may_extend and features.extends):
         raise OtherGame(name)
     arrays, sums = dict(stored), stored["biases"].size
     buckets = array("buckets", "u1", (features.anchors,))

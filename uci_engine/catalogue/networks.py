@@ -27,7 +27,7 @@ def configure(game: Game, options: Mapping[str, Any], notice: Callable[[str], No
         return game
     features = features_of(game)
     try:
-        network = load_network(Path(expanduser(options["EvalFile"])), features)
+        network = load_network(Path(expanduser(options["EvalFile"])), features, may_extend=False)
     except OtherGame as error:
         notice(f"EvalFile is not used: {error}")
         return game

@@ -73,15 +73,20 @@ def _open_run(arguments: argparse.Namespace) -> Run:
     features, plain = features_of(game), plain_of(game.knowledge)
     if arguments.start:
         network = network_at(arguments.start, features)
-        model = Model.of_network(features, network)
+        model = Model.of_network(features, network, arguments.buckets)
         first = LearnedKnowledge(plain, features, lambda: network)
     else:
-        model = Model(features, arguments.sums or features.sums, seed=arguments.seed)
+        model = Model(
+            features, arguments.sums or features.sums, arguments.buckets or 1, arguments.seed
+        )
     sums = model.sums
     if arguments.sums not in (None, sums):
         raise InputError(f"{arguments.start} has {sums} sums, not {arguments.sums}")
     claim(arguments.out, {"job": "learn", "game": features.name, "sums": sums})
-    return Run(arguments.out, model, plain, first if arguments.start else plain)
+    run = Run(arguments.out, model, plain, first if arguments.start else plain)
+    if arguments.buckets not in (None, run.buckets):
+        raise InputError(f"{arguments.out} has {run.buckets} buckets, not {arguments.buckets}")
+    return run
 
 
 def _is_over(reports: Sequence[Report], earlier: int, arguments: argparse.Namespace) -> bool:
@@ -111,7 +116,7 @@ def _plot(reports: Sequence[Report], path: Path) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    epilog = "Run it again to resume. All but the game and --sums may then change."
+    epilog = "Run it again to resume. All but the game, --sums and --buckets may then change."
     parser = new_parser("bench.training", __doc__, epilog)
     add = parser.add_argument
     add("game", help="a name with any parameters, or a game's file")
@@ -128,6 +133,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--simulations", type=at_least(0), default=400, help="of the MCTS that it also meets (400)")
     widths = range(SHORT_LANES, MOST_SUMS + 1, SHORT_LANES)
     add("--sums", type=int, choices=widths, metavar="128|256|...", help="in the first layer")
+    add("--buckets", type=at_least(1), help="sets of rows, for features that have anchors")
     add("--start", type=Path, metavar="PATH", help="begin from this network, checkpoint or run")
     add("--seed", type=at_least(0), default=1)
     add("--threads", type=at_least(1), default=os.cpu_count())

@@ -88,6 +88,10 @@ class Run:
         if kept := [number for number, report in enumerate(self.reports, 1) if report.is_kept]:
             self._keep(load_network(self._network_path(kept[-1]), model.features))
 
+    @property
+    def buckets(self) -> int:
+        return len(self._model.rows.weights)
+
     def next_generation(self, plan: Plan, progress: Progress) -> Report:
         began, number = time.perf_counter(), len(self.reports) + 1
         seeds = np.random.default_rng([plan.seed, number]).integers(1 << 60, size=3).tolist()

@@ -154,6 +154,26 @@ def test_chess_learns_by_self_play_from_its_own_network(tmp_path, capsys):
     assert 0 < abs(after.heads.first_biases - before.heads.first_biases).max() < 50
 
 
+def test_fewer_buckets_have_the_mean_of_the_rows_that_they_replace():
+    features = features_of(game("chess"))
+    model = Model(features, 128, 4)
+    model.rows.weights[:] = np.reshape([0.125, 0.375, 0.75, 0.25], (4, 1, 1))
+    first_two_ranks, rest = Model.of_network(features, model.quantised(), 2).rows.weights
+    assert (first_two_ranks == 0.5).all() and (rest == 0.25).all()
+
+
+@pytest.mark.slow
+def test_a_variant_learns_from_chesss_network_in_fewer_buckets(tmp_path, capsys):
+    start = features_of(game("chess")).network
+    words = f"threecheck --out={tmp_path} --start={start} --generations=1 --plies=300 --nodes=5"
+    words += " --pairs=1 --simulations=0 --threads=1"
+    assert not main([*words.split(), "--buckets=1"])
+    features = features_of(game("threecheck"))
+    assert len(network_at(tmp_path, features).rows) == features.inputs
+    assert main([*words.split(), "--buckets=2"])
+    assert "has 1 buckets, not 2" in capsys.readouterr().err
+
+
 def test_a_game_from_outside_learns_to_beat_its_own_evaluation(tmp_path, capsys):
     words = "--generations=5 --plies=40000 --nodes=10 --random-plies=4 --pairs=100 --threads=1"
     assert main([BREAKTHROUGH, f"--out={tmp_path}", "--reuse=25", *words.split()]) == 0

@@ -150,8 +150,6 @@ def test_training_can_start_from_a_finished_network(games, tmp_path, capsys):
     assert run(train, *further, 10, "--out", tmp_path / "run") == 0
     trained = load_model(tmp_path / "run" / train.CHECKPOINT).rows.weights
     assert np.allclose(trained, Model.of_network(FEATURES, network, 10).rows.weights, atol=0.01)
-    assert run(train, *further, 2, "--out", tmp_path / "fewer") == 2
-    assert "do not divide" in capsys.readouterr().err
     assert run(train, games, "--out", tmp_path / "wide", "--start", start) == 2
     assert "another --width" in capsys.readouterr().err
 
