@@ -4,6 +4,7 @@ import { fill, h, Region } from "../../../drawing/dom.js";
 import { Arena, explain } from "../board/arena.js";
 import { Board } from "../board/board.js";
 import { hasMovingPieces } from "../board/premove.js";
+import { Explorer } from "../library/explorer.js";
 import { preference } from "../preferences.js";
 import { Departure } from "../repertoire/departure.js";
 import { entitle, failure, note, waiting } from "../router.js";
@@ -37,7 +38,7 @@ const TABS = [
 ];
 /** Milliseconds. Safari refuses a page that rewrites its address too often. */
 const ADDRESS_DELAY = 350;
-const PARTS = [Status, Departure, Pens, Review, Engine, Advice, Facts, MoveList, Actions];
+const PARTS = [Status, Departure, Pens, Review, Engine, Advice, Facts, MoveList, Explorer, Actions];
 const wide = matchMedia("(min-width: 1200px) and (min-aspect-ratio: 1.6)");
 
 /** @param {URL} url @returns {Promise<Page>} */
