@@ -202,7 +202,7 @@ class BoardView(ScrollView, can_focus=False):
         self._cursor_shown = True
         if self._plan and self.pointer.cursor:
             x, row = self._plan.middle(self.pointer.cells[self.pointer.cursor])
-            self.scroll_to_region(Region(x - 2, row - 1, 5, 3), animate=False)
+            self.scroll_to_region(Region(x - 2, row - 1, 5, 3), animate=False, force=True)
         self.redraw()
 
 
