@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from tests.uci_engine.tui.driving import begin, click_cell, running, until, visible_text
+from tests.uci_engine.tui.driving import begin, click_cell, reach, running, until, visible_text
 from tests.uci_engine.tui.driving import moves as shown_moves
 from uci_engine.catalogue.registry import game_names, load_game
 from uci_engine.tui.dialogs import Choose
@@ -24,6 +24,10 @@ KEYS = [
 ]
 SHORT_GAMES = {
     "chess": "f2f3 e7e5 g2g4 d8h4",
+    "crazyhouse": "e2e4 f7f5 e4f5 g7g5 P@a3 a7a6 d1h5",
+    "kingofthehill": "e2e3 a7a6 e1e2 a6a5 e2d3 a5a4 d3d4",
+    "racingkings": "h2h3 a2a3 h3h4 a3a2 h4h5 a2a3 h5h6 a3a2 h6g7 a2a3 g7g8",
+    "threecheck": "e2e4 e7e5 f1c4 a7a6 c4f7 e8f7 d1h5 f7e7 h5e5",
     "reversi": "e6 f4 e3 f6 g5 d6 e7 f5 c5",
     "gomoku": "h8 h9 i8 i9 j8 j9 k8 k9 l8",
     "oxo3d": "1a1 1b1 2b2 1c1 3c3 1d2 4d4",
@@ -78,8 +82,9 @@ async def play_by_pointing(pilot, point, move):
         await point(pilot, gesture.target)
     await until(lambda: screen.shown.cursor != before or pilot.app.screen is not screen)
     if isinstance(pilot.app.screen, Choose):
-        place = pilot.app.screen.labels.index(gesture.label or move)
+        place = (await reach(pilot, Choose)).labels.index(gesture.label or move)
         await pilot.press(*["down"] * place, "enter")
+        await until(lambda: screen.shown.cursor != before)
 
 
 @pytest.mark.parametrize("name", game_names())

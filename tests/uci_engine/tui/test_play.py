@@ -87,7 +87,7 @@ async def test_promotions_and_ambiguous_jumps_ask_and_a_pass_is_offered(profile)
         await click_cell(pilot, "18")
         assert len((await reach(pilot, Choose)).labels) == 2
         await pilot.press("enter")
-        assert moves(screen) in (["2x9x18"], ["2x11x18"])
+        await until(lambda: moves(screen) in (["2x9x18"], ["2x11x18"]))
 
         played = ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"]
         screen = await begin(pilot, "reversi", moves=played)
@@ -100,12 +100,14 @@ async def test_resigning_a_draw_and_a_rematch(profile):
     async with running(profile) as pilot:
         screen = await begin(pilot, "tictactoe", (Seat(name="Ann"), Seat(name="Bo")), moves=["b2"])
         await choose_from_menu(pilot, "game", "resign")
+        await reach(pilot, Choose)
         await shows(pilot, "Who resigns?")
         await pilot.press("enter")
         await shows(pilot, "A win for O: X resigned.")
-        await pilot.click("#again")
+        await click_text(pilot, "New game")
         screen = await reach(pilot, PlayScreen, screen)
         await choose_from_menu(pilot, "game", "draw")
+        await reach(pilot, Confirm)
         await pilot.press("enter")
         await shows(pilot, "Draw: by agreement.")
         await choose_from_menu(pilot, "game", "rematch")
