@@ -27,17 +27,13 @@ def serve(tmp_path):
 
 
 @pytest.fixture
-def media():
-    return {"reduced_motion": "reduce"}
-
-
-@pytest.fixture
-def visit(browser, server, media):
+def visit(browser, server):
     """Each call is another person. A test fails if any of their pages met an error."""
     people = []
 
     def visitor(device=DESKTOP, at=server, **options):
-        people.append(Person(browser, at.address, device, **media | options))
+        options = {"reduced_motion": "reduce"} | options
+        people.append(Person(browser, at.address, device, **options))
         return people[-1]
 
     yield visitor

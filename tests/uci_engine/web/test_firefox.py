@@ -15,12 +15,6 @@ def browser(program):
         yield driver.firefox.launch(channel="moz-firefox", executable_path=program("firefox-esr"))
 
 
-@pytest.fixture
-def media():
-    """Firefox has no command to pretend to other preferences."""
-    return dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-
-
 @pytest.mark.parametrize(
     "test",
     [
