@@ -15,6 +15,7 @@ from uci_engine.formats.movetext import MoveReader
 from uci_engine.formats.text import BadEntry, Skipped, read_text
 from uci_engine.formats.tokens import Token
 from uci_engine.tournament.conventions import Conventions, conventions_of
+from uci_engine.tournament.large_books import large_book
 from uci_engine.tournament.records import Opening
 from uci_engine.tournament.walks import opening_of, random_walks
 
@@ -101,10 +102,19 @@ def _built_in(conventions: Conventions, name: str, plies: int | None) -> list[Op
 
 
 def _from_text(path: Path, conventions: Conventions, plies: int | None) -> list[Opening | Skipped]:
-    entries = [
-        _shortened(entry, plies) for entry in scan_games(path, conventions.notation.rules.spec)
+    large = large_book(path, conventions, BOOK_PLIES if plies is None else plies)
+    found = [
+        each if isinstance(each, Opening) else _shortened(each, plies)
+        for each in large or scan_games(path, conventions.notation.rules.spec)
     ]
+    unchecked = [each for each in found if not isinstance(each, Opening)]
+    checked = iter(_checked(unchecked, conventions, plies))
+    return [each if isinstance(each, Opening) else next(checked) for each in found]
 
+
+def _checked(
+    entries: list[GameEntry], conventions: Conventions, plies: int | None
+) -> list[Opening | Skipped]:
     def start(index: int) -> tuple[object, ...]:
         entry = entries[index]
         return entry.text.fault or (), sorted(entry.tags.items())
