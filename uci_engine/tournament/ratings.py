@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -59,13 +59,13 @@ class Ratings:
     """Of being an encounter's first player."""
     _places: dict[int, int]
     _covariance: Array
+    _heights: dict[int, float]
 
     def ranking(self) -> list[int]:
-        def height(player: int) -> float:
-            known = (each for each in self.players[player] if each is not None)
-            return next(known, -math.inf)
-
-        return sorted(range(len(self.players)), key=height, reverse=True)
+        """One who won or lost every game stands as if one more game had been drawn."""
+        return sorted(
+            range(len(self.players)), key=lambda each: -self._heights.get(each, -math.inf)
+        )
 
     def superiority(self, one: int, other: int) -> float | None:
         """The likelihood that `one` is the stronger."""
@@ -120,11 +120,15 @@ def fit_ratings(
         elif each.first in places and each.second not in places:
             opponent = values[places[each.first]] + values[-1]
             samples[each.second].append(Sample(opponent, each.games - each.points, each.games))
-    bounds = {player: fit_rating(found) for player, found in samples.items()}
     rated = dict(zip(group, fitted, strict=True))
-    rated |= {player: Rated(None, bound.low, bound.high) for player, bound in bounds.items()}
+    heights = dict(zip(group, values.tolist(), strict=False))
+    for player, found in samples.items():
+        bound = fit_rating(found)
+        rated[player] = Rated(None, bound.low, bound.high)
+        drawn = Sample(fmean(each.opponent_rating for each in found), 0.5, 1)
+        heights[player] = fit_rating([*found, drawn]).value or 0.0
     everybody = [rated.get(player, Rated()) for player in range(players)]
-    return Ratings(everybody, edge, places, covariance)
+    return Ratings(everybody, edge, places, covariance, heights)
 
 
 def _comparable(
