@@ -46,6 +46,7 @@ _RESULT_VERSION = 1
 _MOST_LEAVES = 5_000_000
 _DEEPEST = 20
 _WALKED_PLIES = range(6, 80, 9)
+_UNDOING = "so suspect the taking back of a move, or a hash table."
 _FINDINGS = {
     "missing": "It is missing",
     "extra": "It has the illegal",
@@ -88,12 +89,7 @@ class Comparison:
         spellings = [(_our_spelling(position, move), move, n) for move, n in listed if n]
         theirs = Counter(move for move, _, _ in spellings)
         if total and not listed:
-            if total == sum(ours.values()):
-                return None
-            cause = (
-                f"It counts {total}, not {sum(ours.values())}, and does not divide that by move."
-            )
-            return dataclasses.replace(here, cause=cause)
+            return None if total == sum(ours.values()) else self._undivided(here, total, ours)
         if theirs != Counter(ours.keys()):
             return dataclasses.replace(
                 here,
@@ -106,14 +102,26 @@ class Comparison:
             if depth > 1 and (deeper := self.fault((*moves, move), depth - 1)):
                 return deeper
             cause = f"It counts {counted} for {move}, not {right}." + (depth > 1) * (
-                " It is right when that move is part of `position`, so suspect the taking back of "
-                "a move, or a hash table."
+                f" It is right when that move is part of `position`, {_UNDOING}"
             )
             return dataclasses.replace(here, cause=cause)
         if total != sum(ours.values()):
             cause = f"Each move's count is right, but its total is {total}, not their sum."
             return dataclasses.replace(here, cause=cause)
         return None
+
+    def _undivided(self, here: Fault, total: int, ours: dict[str, int]) -> Fault:
+        """An engine that gives only a total is asked about the position after each move."""
+        for move in sorted(ours, key=ours.__getitem__) if here.depth > 1 else ():
+            if deeper := self.fault((*here.moves, move), here.depth - 1):
+                return deeper
+        if here.depth > 1:
+            advice = f"It is right after each move given in `position`, {_UNDOING}"
+        else:
+            legal = ", ".join(sorted(ours)) or "none"
+            advice = f"It does not list its moves; the legal ones are {legal}."
+        cause = f"It counts {total}, not {sum(ours.values())}. {advice}"
+        return dataclasses.replace(here, cause=cause)
 
     def explained(self, fault: Fault) -> Fault:
         """Tells a fault in making a move from one in generating them."""

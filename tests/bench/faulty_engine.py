@@ -61,6 +61,8 @@ for line in sys.stdin:
             counts = list(divide(board, int(depth)))
             print(*(f"{move} - {n}" for move, n in counts), sep="\n")
             print(f"Total: {sum(leaves for _, leaves in counts):,}\nTime: 5")
+        case ["perft", depth]:
+            print(count(board, int(depth)))
         case ["quit"]:
             break
     sys.stdout.flush()

@@ -17,7 +17,7 @@ PAWNS = "4k3/3p4/8/4P3/8/8/8/4K3 w - - 0 1"
 def find(tmp_path, capsys):
     def run(fault, *words):
         engine = f"cmd={sys.executable}", f"arg={FAULTY}", f"arg={fault}"
-        result = tmp_path / "result.json"
+        (result := tmp_path / "result.json").unlink(missing_ok=True)
         status = perft.main([*map(str, words), "--engine", *engine, "--json", str(result)])
         found = json.loads(result.read_text())["fault"]
         assert status == bool(found)
@@ -58,6 +58,16 @@ def test_a_file_is_counted_as_far_as_its_first_fault(find, tmp_path):
 )
 def test_a_fault_that_is_in_no_move_is_described(find, fault, cause):
     assert cause in find(fault)[0]["cause"]
+
+
+def test_an_engine_that_gives_only_totals_is_followed_down_too(find):
+    found, _ = find("no en passant", "--position", PAWNS, "--command", "perft")
+    board = chess.Board(found["position"])
+    legal = sorted(move.uci() for move in board.legal_moves)
+    assert board.has_legal_en_passant() and found["depth"] == 1
+    assert f"counts {len(legal) - 1}, not {len(legal)}." in found["cause"]
+    assert ", ".join(legal) in found["cause"]
+    assert "or a hash table" in find("stale hash", "--command", "perft")[0]["cause"]
 
 
 def test_another_command_and_layout_are_read(find):
