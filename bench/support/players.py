@@ -7,7 +7,7 @@ from search.levels import LEVELS
 from uci_engine import Engine, Limits, Position
 
 _HASH = 4
-_LONGEST_GAME = 400
+LONGEST_GAME = 400
 """Plies, after which a game is drawn."""
 
 
@@ -40,7 +40,7 @@ def play(
     adjudicate: Callable[[Position], float | None] = lambda position: None,
 ) -> float:
     """Player 1's score. `adjudicate` sees each position, and may give that score early."""
-    for _ in range(_LONGEST_GAME):
+    for _ in range(LONGEST_GAME):
         if position.result:
             winner = position.result.winner
             return 0.5 if winner is None else float(winner == 0)
