@@ -91,6 +91,11 @@ def test_the_package_weakens_the_engine(ours):
     ours.resume_full_strength()
 
 
+def test_the_package_tells_a_legal_position(ours):
+    assert ours.is_fen_valid(MATE_IN_ONE)
+    assert not ours.is_fen_valid(IN_CHECK.replace(" w ", " b "))
+
+
 def test_the_package_runs_a_benchmark(ours):
     assert int(ours.benchmark(ours.BenchmarkParameters(limit=2)).split(":")[1]) > 0
 
