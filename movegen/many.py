@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -82,19 +82,26 @@ def states_of(
     turn: AbstractContextManager[Any] | None = None,
 ) -> Array:
     """Threads should share a lock as `turn`: they are slower at Python together than in turn."""
+    if _are_positions_of(rules, given):
+        states = aligned_zeros(len(given), rules.state.dtype)
+        states.view(np.uint8).data[:] = b"".join([each.state.to_bytes() for each in given])
+        return states
     states, unread = read_texts(rules, given)
     if unread:
         memory, size = states.view(np.uint8).data, states.itemsize
         with turn or nullcontext():
             for index in unread:
-                try:
+                with naming(first_index + index):
                     state = given_position(rules, given[index], with_past=False).state
-                except (InputError, TypeError):
-                    # Entering it for each would take as long as copying a `Position` does.
-                    with naming(first_index + index):
-                        raise
                 memory[index * size : (index + 1) * size] = state.to_bytes()
     return states
+
+
+def _are_positions_of(rules: Rules[Any], given: Sequence[Any]) -> TypeGuard[Sequence[Position]]:
+    if not (given and all(isinstance(each, Position) for each in given)):
+        return False
+    kinds = {each.rules for each in given}
+    return all(kind.spec == rules.spec and kind.state is rules.state for kind in kinds)
 
 
 def given_position(rules: Rules[Any], given: AnyPosition, with_past: bool = True) -> Position:

@@ -146,7 +146,7 @@ class Record:
         ctypes.memmove(self.address, other.address, self.dtype.itemsize)
 
     def to_bytes(self) -> bytes:
-        return ctypes.string_at(self.address, self.dtype.itemsize)
+        return self._memory.tobytes()
 
     def clear(self) -> None:
         ctypes.memset(self.address, 0, self.dtype.itemsize)

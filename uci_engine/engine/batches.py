@@ -27,7 +27,7 @@ from uci_engine.engine.arguments import require_function, require_number
 
 _POLL_SECONDS = 0.05
 _EVALUATED_AT_ONCE, _PARSED_AT_ONCE = 4096, 512
-"""The second is for games that read their positions in Python."""
+"""The second is for positions that are read in Python."""
 _EVALUATED_WITHOUT_THREADS = 500
 _NODES_AT_ONCE, _MOST_SEARCHED_AT_ONCE = 100_000, 500
 _SHARES_PER_THREAD = 4
@@ -113,7 +113,8 @@ def evaluate_all(first: Evaluator, positions: Sequence[AnyPosition], crew: Crew)
     def work(evaluator: Evaluator, part: slice) -> Array:
         return evaluator.scores(states_of(rules, positions[part], part.start, turn))
 
-    is_quick = rules.compiled_parser() and positions and isinstance(positions[0], str)
+    sample = positions[0] if positions else None
+    is_quick = isinstance(sample, Position) or (isinstance(sample, str) and rules.compiled_parser())
     size = _EVALUATED_AT_ONCE if is_quick else _PARSED_AT_ONCE
     parts = crew.share(len(positions), size, new_evaluator, work)
     return np.concatenate([np.zeros(0, np.int32), *(scores for _, scores in parts)])

@@ -6,7 +6,7 @@ from search.limits import Control, Limits
 from uci_engine.engine.engine import Engine
 
 DEPTH = 12
-_HASH_MEGABYTES = 16
+HASH_MEGABYTES = 16
 
 # The start, Kiwipete, and positions from every stage of the engine's own games.
 POSITIONS = (
@@ -37,7 +37,7 @@ def run_benchmark(
 ) -> str:
     """Say a line for each position, and return the line of totals."""
     engine, control = engine or Engine(), control or Control()
-    engine.set_option("Hash", _HASH_MEGABYTES)
+    engine.set_option("Hash", HASH_MEGABYTES)
     engine.search(Limits(depth=1))
     nodes, seconds = 0, 0.0
     for number, fen in enumerate(POSITIONS, 1):
