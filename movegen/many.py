@@ -82,7 +82,7 @@ def states_of(
     turn: AbstractContextManager[Any] | None = None,
 ) -> Array:
     """Threads should share a lock as `turn`: they are slower at Python together than in turn."""
-    if _are_positions_of(rules, given):
+    if _are_positions_of(given, rules):
         states = aligned_zeros(len(given), rules.state.dtype)
         states.view(np.uint8).data[:] = b"".join([each.state.to_bytes() for each in given])
         return states
@@ -97,7 +97,20 @@ def states_of(
     return states
 
 
-def _are_positions_of(rules: Rules[Any], given: Sequence[Any]) -> TypeGuard[Sequence[Position]]:
+def states_and_pasts(
+    rules: Rules[Any], given: Sequence[AnyPosition]
+) -> tuple[Array, list[tuple[int, ...]]]:
+    """A past is a position's `earlier_keys`."""
+    read = list(given)
+    for index, each in enumerate(given):
+        if not isinstance(each, str):
+            with naming(index):
+                read[index] = given_position(rules, each)
+    pasts = [each.earlier_keys if isinstance(each, Position) else () for each in read]
+    return states_of(rules, read), pasts
+
+
+def _are_positions_of(given: Sequence[Any], rules: Rules[Any]) -> TypeGuard[Sequence[Position]]:
     if not (given and all(isinstance(each, Position) for each in given)):
         return False
     kinds = {each.rules for each in given}

@@ -9,7 +9,7 @@ import numpy as np
 
 from movegen.contract import Header, MoveList, RulesTable
 from movegen.errors import GameError, MoveError, PositionError, quoted, wrong_type
-from movegen.jit import Kernel, kept_property
+from movegen.jit import Kernel, kept_property, start_of
 
 if TYPE_CHECKING:
     from movegen.scene import Scene
@@ -157,7 +157,7 @@ class Rules(ABC, Generic[State]):
 
     def moves(self, state: State) -> list[int]:
         buffer = np.empty(MoveList.dtype.itemsize // 4, np.uint32)
-        moves: list[int] = buffer[: self.legal_moves(state, buffer.ctypes.data)].tolist()
+        moves: list[int] = buffer[: self.legal_moves(state, start_of(buffer))].tolist()
         return moves
 
     @property

@@ -296,7 +296,7 @@ class Checkers(Rules[Board]):
         return board
 
     def _place(self, board: Board, side: int, listed: str) -> None:
-        player = self.players[side]
+        player, other, own, kings = self.players[side], int(board.pieces[1 - side]), 0, 0
         for item in filter(None, listed.split(",")):
             found = _PDN_PIECES.fullmatch(item.strip())
             if (
@@ -308,14 +308,16 @@ class Checkers(Rules[Board]):
                 )
             for number in range(int(found["first"]), int(found["last"] or found["first"]) + 1):
                 square = squares(number)
-                if square & (board.pieces[0] | board.pieces[1]):
+                if square & (own | other):
                     raise PositionError(f"square {number} is listed twice")
                 if square & CROWNING_ROW[side] and not found["king"]:
                     raise PositionError(f"{player}'s piece on {number} must be a king, K{number}")
-                board.pieces[side] |= square
-                board.kings |= square if found["king"] else 0
-        if (count := int(board.pieces[side]).bit_count()) > MEN_EACH:
+                own |= square
+                kings |= square if found["king"] else 0
+        if (count := own.bit_count()) > MEN_EACH:
             raise PositionError(f"{player} has {count} pieces; the most is {MEN_EACH}")
+        board.pieces[side] = own
+        board.kings |= kings
 
     def format(self, state: Board) -> str:
         def listed(side: int) -> str:

@@ -16,6 +16,7 @@ PUBLIC_MODULES = [
     "uci_engine.coach",
     "uci_engine.env",
     "uci_engine.kit",
+    "uci_engine.library",
     "uci_engine.tournament",
     "search.solver",
     "bench.training.selfplay",

@@ -16,7 +16,7 @@ from eval.many import Evaluator
 from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError
 from movegen.jit import Array
-from movegen.many import given_position, naming, states_of
+from movegen.many import states_and_pasts, states_of
 from movegen.position import AnyPosition, Position
 from search.alphabeta.batch import BatchSearcher, Found, infos_of
 from search.alphabeta.thread import SearchThread
@@ -132,14 +132,8 @@ def search_compiled(
 ) -> list[Info[ReportedScore]]:
     """For plain alpha-beta, to a depth or a count of nodes. Threads' memory is slow to make, so it
     is taken from `kept`, and left there."""
-    spare = list(kept)
-    given = list(positions)
-    for index, each in enumerate(given):
-        if not isinstance(each, str):
-            with naming(index):
-                given[index] = given_position(knowledge.rules, each)
-    states, stop_flag = states_of(knowledge.rules, given), np.zeros(1, np.int64)
-    pasts = [each.earlier_keys if isinstance(each, Position) else () for each in given]
+    spare, stop_flag = list(kept), np.zeros(1, np.int64)
+    states, pasts = states_and_pasts(knowledge.rules, positions)
 
     def new_searcher() -> BatchSearcher:
         if not spare:
@@ -152,7 +146,7 @@ def search_compiled(
         return searcher.search(states[part], pasts[part], contempt)
 
     size = min(_MOST_SEARCHED_AT_ONCE, int(_NODES_AT_ONCE / likely_nodes(limits)))
-    parts = crew.share(len(given), size, new_searcher, work, lambda: stop_flag.fill(1))
+    parts = crew.share(len(states), size, new_searcher, work, lambda: stop_flag.fill(1))
     with closing(parts):
         found = (each for part, lines in parts for each in infos_of(knowledge, states[part], lines))
         return [complete(position, info) for position, info in found]

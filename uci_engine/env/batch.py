@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from movegen.errors import InputError, MoveError, PositionError, wrong_type
 from movegen.jit import Array, address_of, aligned_zeros, start_of
-from movegen.many import given_position, listed, naming, position_at, states_of
+from movegen.many import listed, naming, position_at, states_and_pasts
 from movegen.position import REMEMBERED_PLIES, AnyPosition, Position
 from uci_engine.catalogue.registry import AnyGame
 from uci_engine.engine.arguments import require_number
@@ -42,8 +42,7 @@ class Batch:
             raise InputError(f"a batch has 1 to {LARGEST_BATCH} games, not {size}")
         self.encoder, self.size = Encoder(game), int(size)
         self._rules = rules = self.encoder.game.rules
-        self._starts = self._in_play(starts) or self._in_play(self.encoder.starts())
-        self._start_states = states_of(rules, self._starts)
+        self._starts, _ = self._in_play(listed(starts) or listed(self.encoder.starts()))
         self._states = aligned_zeros(2 * self.size, rules.state.dtype).reshape(2, -1)
         self._chosen = np.zeros(size, np.uint32)
         self._keys = np.zeros((size, REMEMBERED_PLIES), np.uint64)
@@ -52,7 +51,7 @@ class Batch:
         self._games = games = stepping.Games.new()
         games.size, games.start_count = size, len(self._starts)
         games.positions, games.children = map(address_of, self._states)
-        games.starts, games.chosen = address_of(self._start_states), address_of(self._chosen)
+        games.starts, games.chosen = address_of(self._starts), address_of(self._chosen)
         games.keys, games.reversible_plies = map(address_of, (self._keys, self._reversible_plies))
         games.random = secrets.randbits(64) if seed is None else int(seed) % 2**64
         self._first_address, self._step = games.positions, self.encoder.stepper()
@@ -66,7 +65,8 @@ class Batch:
 
     def __reduce__(self) -> tuple[Any, ...]:
         positions = list(map(self.position, range(self.size)))
-        return _unpickled, (self.encoder.game, self._starts, self._games.random, positions)
+        starts = [position_at(self._rules, self._starts, at) for at in range(len(self._starts))]
+        return _unpickled, (self.encoder.game, starts, self._games.random, positions)
 
     @property
     def mask(self) -> NDArray[np.bool_]:
@@ -113,14 +113,14 @@ class Batch:
         if positions is None:
             stepping.restart_all(self.encoder.coder, self._games)
         else:
-            given = self._in_play(positions)
-            if len(given) != self.size:
-                raise InputError(f"{self.size} positions are needed, not {len(given)}")
-            states = states_of(self._rules, given)
+            states, pasts = self._in_play(listed(positions))
+            if len(states) != self.size:
+                raise InputError(f"{self.size} positions are needed, not {len(states)}")
             Listing(self.encoder, self.size).fill(address_of(states))
             self._now.view(np.uint8)[:] = states.view(np.uint8)
-            for index, keys in enumerate(position.earlier_keys for position in given):
-                self._keys[index, : len(keys)], self._reversible_plies[index] = keys, len(keys)
+            self._reversible_plies[:] = list(map(len, pasts))
+            for index in np.flatnonzero(self._reversible_plies):
+                self._keys[index, : len(pasts[index])] = pasts[index]
         self._mask = self._listing.fill(self._games.positions)
 
     def position(self, index: int) -> Position:
@@ -138,14 +138,16 @@ class Batch:
     def _now(self) -> Array:
         return self._states[int(self._games.positions != self._first_address)]
 
-    def _in_play(self, given: Iterable[AnyPosition]) -> list[Position]:
-        positions = []
-        for index, each in enumerate(listed(given)):
-            with naming(index):
-                positions.append(position := given_position(self._rules, each))
-                if position.result:
-                    raise PositionError(f"the game is already over: {position.result.reason}")
-        return positions
+    def _in_play(self, given: list[AnyPosition]) -> tuple[Array, list[tuple[int, ...]]]:
+        states, pasts = states_and_pasts(self._rules, given)
+        ended = stepping.first_ended(self.encoder.coder, address_of(states), len(states))
+        for index, past in enumerate(pasts):
+            if (past or index == ended) and (
+                result := position_at(self._rules, states, index, past).result
+            ):
+                with naming(index):
+                    raise PositionError(f"the game is already over: {result.reason}")
+        return states, pasts
 
 
 def _unpickled(game: AnyGame, starts: list[Position], seed: int, now: list[Position]) -> Batch:

@@ -134,6 +134,17 @@ def list_all(coder: Coder, lists: Lists, positions: int, count: int) -> None:
         _list(coder, lists, position, index, legal_moves(coder.rules, position, lists.legal))
 
 
+@kernel
+def first_ended(coder: Coder, positions: int, count: int) -> int:
+    """Or `count`, if all go on. Repetitions are not seen."""
+    legal = scratch(MoveList)
+    for index in range(count):
+        position = Header(positions + index * coder.rules.position_bytes)
+        if position.drawn or not legal_moves(coder.rules, position, legal):
+            return index
+    return count
+
+
 @inline
 def _move_of(lists: Lists, index: int, action: int) -> int:
     """0 if the action is not legal."""

@@ -195,3 +195,20 @@ def test_the_manuals_sessions_run():
     pytest.importorskip("pettingzoo")
     outcome = doctest.testfile(str(ROOT / "docs/environments.md"), module_relative=False)
     assert outcome.attempted and not outcome.failed
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "reason"),
+    [
+        ("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", [], "stalemate"),
+        ("7k/8/6K1/8/8/8/8/R7 w - - 100 90", [], "fifty-move rule"),
+        (None, ["Nf3", "Nf6", "Ng1", "Ng8"] * 2, "threefold repetition"),
+    ],
+)
+def test_a_game_that_is_over_cannot_be_set_up(text, moves, reason):
+    start, batch = game("chess").position(), Batch("chess", 2)
+    given = [start.play("Nf3"), game("chess").position(text).play(*moves) if moves else text]
+    for set_up in (batch.reset, lambda starts: Batch("chess", 1, starts=starts)):
+        with pytest.raises(PositionError, match=f"index 1: the game is already over: {reason}"):
+            set_up(given)
+    assert batch.position(0) == start
