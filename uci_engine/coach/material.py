@@ -12,6 +12,8 @@ Men: TypeAlias = tuple[Counter[str], Counter[str]]
 """Each player's pieces, by name."""
 
 _LASTING_PLIES = 5
+_WHOLE_PIECE = 3
+"""In pawns."""
 _NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
@@ -103,8 +105,14 @@ class MaterialCoaching(Coaching):
         if not early:
             return Gain()
         # What falls later is less sure, and adds little to the lesson unless it is far more.
+        # Once a whole piece has gone it adds nothing.
         most = max(early.values())
-        settled = min(ply for ply, value in early.items() if value >= most - max(1, most // 2))
+        settled = min(
+            ply
+            for ply, value in early.items()
+            if value >= most - max(1, most // 2)
+            or (value > 1 and self._piece_gain(men[0], men[ply], player) >= _WHOLE_PIECE)
+        )
         # A pawn that is won back later adds nothing either.
         enough = early[settled] + (early[settled] > 1)
         counted = next(ply for ply in quiet if ply >= settled and leads[ply] <= enough)
@@ -140,9 +148,17 @@ class MaterialCoaching(Coaching):
         kept = _kept(leads, quiet, _LASTING_PLIES)
         return max([0, *(it for ply, it in kept.items() if ply <= gain.ends + _LASTING_PLIES)])
 
-    def lead_in(self, men: Men, player: int) -> int:
+    def lead_in(self, men: Men, player: int, least: int = 0) -> int:
+        """Counting only the men that are worth at least so much."""
         own, other = men[player], men[1 - player]
-        return sum(value * (own[name] - other[name]) for name, value in self.values.items())
+        return sum(
+            it * (own[name] - other[name]) for name, it in self.values.items() if it >= least
+        )
+
+    def _piece_gain(self, before: Men, after: Men, player: int) -> int:
+        return self.lead_in(after, player, _WHOLE_PIECE) - self.lead_in(
+            before, player, _WHOLE_PIECE
+        )
 
     def trade(self, before: Men, after: Men, player: int, victim: str = "") -> str:
         """Such as "a rook for a bishop". Pieces of one value are set against each other, but the

@@ -99,6 +99,9 @@ def observed(fen, played, best, loss=0.1):
          "Nf5+ exf5 Rxd5 g6", "hanging piece, ignored threat",
          "ignores a threat, and loses a knight and a pawn for a knight to Kxd6, "
          "as the knight hangs on d6"),
+        # A rook that hangs is the lesson, though a pawn queens later.
+        ("8/p1R5/1p2p3/4k1BP/8/8/r7/6K1 b", "Rc2 Rxc2 b5 Rh2 b4 h6 a5 h7 Kd6 h8=Q Kc5 Kf1",
+         "Kf5 Be3", "hanging piece", "loses a rook to Rxc2, as the rook hangs on c2"),
         ("8/8/1P6/8/3k4/8/8/K7 b", "Ke4 b7 Kd5 b8=Q Kc5 Ka2", "Kc5 b7", "unstoppable pawn",
          "lets a pawn promote after b7 Kd5 b8=Q, as the pawn on b6 cannot be stopped"),
     ],
