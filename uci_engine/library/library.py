@@ -224,10 +224,6 @@ class Library:
         rows = self._rows(f"SELECT {ENTRY_COLUMNS} FROM games WHERE {_NAMED}", str(list(ids)))
         return {row[0]: entry_of(*row) for row in rows}
 
-    def delete(self, id: int) -> None:
-        self.stamp(id)
-        self.delete_many([id])
-
     def restore(self, id: int) -> None:
         self._check_known(id)
         self.restore_many([id])

@@ -36,8 +36,6 @@ _MOST_NAMED = 500
 
 routes = web.RouteTableDef()
 routes.delete("/api/games/{id}")(performs(lambda call: call.profile.delete(call.id)))
-routes.post("/api/games/{id}/restore")(performs(lambda call: call.profile.library.restore(call.id)))
-routes.post("/api/games/{id}/erase")(performs(lambda call: call.profile.library.erase(call.id)))
 routes.post("/api/library/erase")(performs(lambda call: call.profile.library.erase_deleted()))
 
 
