@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 
 import msgspec
-import numpy as np
 
 from movegen.errors import excerpt
-from movegen.jit import Array, address_of
+from movegen.jit import Array
 from movegen.position import Position
 from uci_engine.catalogue.registry import load_game
 from uci_engine.coach.coaching import Coaching, coaching_of, known
@@ -16,8 +15,7 @@ from uci_engine.library.catalog import Catalog
 from uci_engine.library.filters import EVERY_GAME, Chosen, Filter, choose
 from uci_engine.library.library import Library
 from uci_engine.library.listing import MINE, Entry
-from uci_engine.library.lookup import TALLIES, Tally
-from uci_engine.library.positions import Inquiry
+from uci_engine.library.positions import visits
 from uci_engine.library.searching import entries_at
 
 _AGREEMENT = 0.75
@@ -82,11 +80,8 @@ def explore_chosen(
     library: Library, chosen: Chosen, position: Position, *, by_rating: bool = False
 ) -> tuple[Explored, Array]:
     """With the places of the best examples, which are left for the caller to look up."""
-    inquiry, tallies = Inquiry(position.rules, chosen.sides), np.zeros(TALLIES, Tally.dtype)
-    question = inquiry.question
-    question.tallies, question.prefers_rating = address_of(tallies), by_rating
-    inquiry.find(library.shelf, chosen.catalog, position)
-    tallies = tallies[tallies["is_used"]]
+    catalog, sides, _ = chosen
+    _, tallies, places = visits(library.shelf, catalog, sides, position, by_rating=by_rating)
     # One move may have several codes.
     by_move = defaultdict[str, list[int]](list)
     for index, code in enumerate(tallies["code"].tolist()):
@@ -94,8 +89,6 @@ def explore_chosen(
             by_move[position.move_text(code)].append(index)
     moves = [_branch(position, move, tallies[indices]) for move, indices in by_move.items()]
     moves.sort(key=lambda branch: (-branch.games, branch.move))
-    best = np.lexsort((question.examples, question.merits))[::-1]
-    places = question.examples[best[question.merits[best] > 0]]
     return Explored(*_counts(tallies), moves, []), places
 
 

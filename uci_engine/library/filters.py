@@ -21,7 +21,7 @@ from uci_engine.formats.packed import RESULTS, UNFINISHED
 from uci_engine.library.catalog import DELETED, LISTED, Catalog
 from uci_engine.library.library import Library
 from uci_engine.library.listing import MINE
-from uci_engine.library.positions import reaching, with_material
+from uci_engine.library.positions import visits, with_material
 from uci_engine.library.scoresheet import Source
 from uci_engine.library.volumes import plainest
 
@@ -139,7 +139,7 @@ def choose(library: Library, wanted: Filter, played: str | None = None) -> Chose
     if not position:
         return chosen
     catalog, sides, _ = chosen
-    return chosen._replace(sides=sides * reaching(library.shelf, catalog, sides, position))
+    return chosen._replace(sides=sides * visits(library.shelf, catalog, sides, position).reached)
 
 
 def _choose_anywhere(

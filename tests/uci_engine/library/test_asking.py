@@ -96,6 +96,13 @@ def test_the_explorer_agrees_with_a_recount(filled):
             assert counted(filled, board) == recount(GAMES, board)
 
 
+def test_volumes_that_are_searched_apart_give_the_same_answer(filled, monkeypatch):
+    wanted = [Filter(), Filter(moves=["f3"], player="Di")]
+    whole = [explore(filled, each) for each in wanted]
+    monkeypatch.setattr("uci_engine.library.positions._VOLUMES_AT_ONCE", 1)
+    assert [explore(filled, each) for each in wanted] == whole
+
+
 def test_a_position_is_found_early_and_late_and_counts_once(library, take):
     shuffle = "Nf3 Nf6 Ng1 Ng8 "
     lines = "e4 e5 d4", shuffle * 6 + "e4 e5 Nc3", "e3 e6 e4 e5 Nf3 Nf6 Ng1 Ng8 h3", "e4 e5"
