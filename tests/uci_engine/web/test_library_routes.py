@@ -2,6 +2,10 @@
 
 import json
 
+import aiohttp
+import pytest
+
+from movegen.errors import FileError
 from tests.uci_engine.library.archives import rounds
 from tests.uci_engine.web.test_guards import awaited, guest
 from uci_engine.web.limits import Limits
@@ -44,6 +48,20 @@ async def test_a_full_library_stores_no_more_reviews(serve):
         await me.ask("POST", "library", data=SHORT + rounds(2000))
         async with me.session.post("/api/library/chosen/review?game=tictactoe") as response:
             assert "this library is full" in await response.text()
+
+
+@awaited
+async def test_a_download_that_fails_does_not_pass_for_a_whole_one(serve, monkeypatch):
+    def fail(*_):
+        raise FileError("the library was changed meanwhile")
+
+    async with guest(serve()) as me:
+        await me.ask("POST", "library", data=SEASON)
+        async with me.session.get("/api/library/chosen/download?result=draw") as response:
+            assert (await response.read()).count(b"[Event") == 2
+        monkeypatch.setattr("uci_engine.library.searching.format_batch", fail)
+        with pytest.raises(aiohttp.ClientPayloadError):
+            await (await me.session.get("/api/library/chosen/download")).read()
 
 
 @awaited

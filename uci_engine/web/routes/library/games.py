@@ -95,9 +95,14 @@ async def download_chosen(call: Call) -> object:
     async with call.site.searches.held(call.visitor.name, PATIENCE):
         response = web.StreamResponse(headers=attachment(f"games{suffix}"))
         await response.prepare(call.request)
-        with suppress(ConnectionError):
-            while not call.is_abandoned and (text := await asyncio.to_thread(next, texts, b"")):
+        with suppress(ConnectionError, InputError):
+            while not call.is_abandoned:
+                if not (text := await asyncio.to_thread(next, texts, b"")):
+                    return response
                 await response.write(text)
+        # Breaking off tells the browser that the file is not whole.
+        if transport := call.request.transport:
+            transport.close()
         return response
 
 
