@@ -158,7 +158,9 @@ def test_a_review_keeps_ones_own_answer_until_it_is_asked_for(visit):
     person = visit(LAPTOP)
     page = person.page
     person.ask("PATCH", "settings", {"name": "Ann Lee"})
+    person.ask("POST", "repertoires/import?file=r.pgn&side=1", b"1. e4 e5 2. Bc4 Nc6 3. Qh5 g6 *")
     open_game(person, "review#0")
+    person.sees("You left")
     person.until("table.review?.summary && !table.review.side_moves")
     best = person.table["review"]["summary"]["moves"][5]["best_text"]
     page.get_by_label(re.compile("2… Ba3, Black, (mistake|blunder)")).wait_for()

@@ -24,12 +24,14 @@ export class Departure {
   }
 
   update() {
-    const { state, tab, isContested } = this.#sitting;
+    const { state, tab, choices, isContested } = this.#sitting;
     const isGame = state.source !== "analysis";
     const key = isContested || state.guest ? "" : `${state.id} ${isGame && state.end}`;
     if (key !== this.#asked) this.#fetch(key);
     const found = this.#found;
-    const mode = found?.titles.length ? (tab === "analysis" ? "add" : isGame && "tell") : "";
+    // It may name the move that is being looked for.
+    const isWanted = found?.titles.length && !choices.retry;
+    const mode = isWanted ? (tab === "analysis" ? "add" : isGame && "tell") : "";
     if (this.#drawn === `${mode}`) return;
     this.#drawn = `${mode}`;
     fill(this.element, found && mode && (mode === "add" ? this.#offer(found) : this.#tell(found)));
