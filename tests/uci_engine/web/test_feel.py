@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.uci_engine.web.driving import IN_SIGHT, PHONE, SIDEWAYS
+from tests.uci_engine.web.driving import IN_SIGHT, LAPTOP, PHONE, SIDEWAYS
 from uci_engine.catalogue.registry import load_game
 
 KNIGHT = {"kind": "level", "name": "Knight"}
@@ -106,6 +106,35 @@ def test_any_clock_and_both_of_them_on_a_phone_on_its_side(visit):
         assert len(wanted) == 11 and all(each.evaluate(IN_SIGHT) for each in wanted)
     page.goto("/new/chess")
     assert page.get_by_label("Minutes each", exact=True).input_value() == "90.5"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("screen", [SIDEWAYS, LAPTOP], ids=["sideways", "laptop"])
+def test_a_low_screen_holds_the_whole_board_and_its_buttons(visit, screen):
+    person = visit(screen)
+    page = person.page
+
+    def check(selector, count):
+        wanted = page.locator(f".board > svg, {selector}").all()
+        assert [each.evaluate(IN_SIGHT) for each in wanted] == [True] * (1 + count)
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+    # These have a note under the board, and pockets.
+    for game in ("threecheck", "nim", "crazyhouse"):
+        person.start(game, clock="300")
+        check(".clock", 2)
+    person.follow("/editor/chess")
+    person.sees("Empty board")
+    check(".exits .button, .palette label", 15)
+
+    lost = ["a1", "b2", "b1", "c1", "a2", "a3"]
+    person.start("tictactoe", moves=lost)
+    person.follow(f"/game/{person.table['id']}/review#5")
+    person.sees("Try again")
+    check(".lesson .primary, .grades p", 2)
+    person.follow("/puzzles")
+    person.sees("Show the move")
+    check(".panel .button", 1)
 
 
 @pytest.mark.slow

@@ -171,7 +171,7 @@ export class Status {
           ? button("Change sides", () => this.#again())
           : source === "played" && primary("Rematch", { swaps }),
         !aborted && button("Review", `${sitting.address}/review`, { icon: "graph" }),
-        !aborted && downloadButton(sitting),
+        !aborted && downloadButton(sitting, source === "played" ? "bare" : ""),
       ),
     ];
   }

@@ -113,9 +113,9 @@ class Editor {
       this.#switches.element,
       parameters.element,
       field(described.word === "position" ? "As text" : described.word, this.#text),
-      h("div", { class: "row" }, this.#exits),
+      h("div", { class: "row exits" }, this.#exits),
     );
-    this.element = h("div", { class: "table" }, this.#arena.element, panel);
+    this.element = h("div", { class: "table editor" }, this.#arena.element, panel);
     this.#accept(described, true);
   }
 
