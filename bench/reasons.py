@@ -34,7 +34,7 @@ at least one, has gone in a quiet position of its first 14 plies and stays gone 
 """
 _STOCKFISH_RATINGS, _OWN_RATINGS = (1350, 1500, 1650), ("900", "1100", "1300", "1500")
 _LONGEST_GAME = 100
-_JUDGING_NODES = 300_000
+_JUDGING_NODES = 1_000_000
 _LATEST_PLY, _LASTING_PLIES, _STRICT_PLY = 14, 4, 10
 _MOST_LINES, _LEAST_BORNE_OUT, _MOST_SLOWING = 0.15, 0.97, 0.25
 _VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
@@ -75,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         type=at_least(1),
         default=_JUDGING_NODES,
         metavar="N",
-        help="Stockfish's (300,000)",
+        help="Stockfish's (1,000,000)",
     )
     add(
         "--seed", type=at_least(0), default=1000, metavar="N", help="of Zermelo's first game (1000)"
@@ -91,7 +91,7 @@ def _measure(arguments: argparse.Namespace) -> int:
     kept, reviewer = _read(arguments.keep), _TimedReviewer(load_game("chess"))
     reviewer.review_move(reviewer.game.position(), "e2e4")  # Compiles.
     errors, plies, seconds = list[tuple[str, MoveReview]](), 0, 0.0
-    claims = Counter[str]()
+    claims, grave_claims = Counter[str](), Counter[str]()
     with open_stockfish(arguments) as stockfish:
         for games, moves in enumerate(_games(arguments, kept), 1):  # noqa: B007
             position = reviewer.game.position()
@@ -102,7 +102,9 @@ def _measure(arguments: argparse.Namespace) -> int:
                 if review.is_error:
                     errors.append((str(position), review))
                     judged = review.material and _judge(stockfish, arguments, kept, *errors[-1])
-                    claims.update([judged] if judged else [])
+                    if judged:
+                        claims[judged] += 1
+                        grave_claims[judged] += review.grade != "inaccuracy"
                     if arguments.list:
                         print(position, review.text, f"[{judged}]" if judged else "", flush=True)
                 position = position.play(move)
@@ -117,21 +119,22 @@ def _measure(arguments: argparse.Namespace) -> int:
     lines, all_lines = (
         Share(sum(it.kind == LINE for it in some), len(some)) for some in (mistakes, reviews)
     )
-    borne_out = Share(claims.total() - claims["refuted"], claims.total())
+    grave, borne_out = (
+        Share(it.total() - it["refuted"], it.total()) for it in (grave_claims, claims)
+    )
     slowing = reviewer.explaining / (seconds - reviewer.explaining)
     themes = Counter(theme for review in reviews for theme in review.themes)
     print(f"{games} games, {plies} moves")
     print(f"Only a line (at most {_MOST_LINES:.0%})")
     print(f"  mistakes and blunders: {lines}\n  with inaccuracies: {all_lines}")
-    print(
-        f"Claims about material that are borne out (at least {_LEAST_BORNE_OUT:.0%}): {borne_out}"
-    )
+    print(f"Claims about material that are borne out (at least {_LEAST_BORNE_OUT:.0%})")
+    print(f"  mistakes and blunders: {grave}\n  with inaccuracies: {borne_out}")
     print(f"  and still so at ply {_STRICT_PLY}: {Share(claims['lasts'], claims.total())}")
     print(
         f"Reasons add {slowing:.1%} to the processor time of grading (at most {_MOST_SLOWING:.0%})"
     )
     print("Themes:", ", ".join(f"{theme} {number}" for theme, number in themes.most_common()))
-    is_met = lines.value <= _MOST_LINES and borne_out.value >= _LEAST_BORNE_OUT
+    is_met = lines.value <= _MOST_LINES and min(grave.value, borne_out.value) >= _LEAST_BORNE_OUT
     return 0 if is_met and slowing <= _MOST_SLOWING else 1
 
 
