@@ -40,8 +40,9 @@ class MaterialCoaching(Coaching):
     values: ClassVar[Mapping[str, int]] = {}
     """Of the pieces, by name. With none, nothing is said of material."""
     followed_plies = 14
-    plain_plies: ClassVar[tuple[int, int]] = (5, 10)
-    """By when a lone pawn, and anything more, must go to be the plain result of a move."""
+    plain_plies: ClassVar[tuple[int, int, int]] = (5, 8, 10)
+    """By when a gain must come to be the plain result of a move: a lone pawn, one that comes of
+    trading pieces, and anything more."""
 
     def men(self, position: Position) -> Men:
         raise NotImplementedError
@@ -98,9 +99,8 @@ class MaterialCoaching(Coaching):
             ply: value
             for ply, value in kept.items()
             for taken in [men[0][1 - player] - men[ply][1 - player]]
-            if value > 0
-            and ply
-            <= self.plain_plies[value > 1 or any(self.values.get(it, 0) > 1 for it in taken)]
+            for is_trade in [any(self.values.get(it, 0) > 1 for it in taken)]
+            if value > 0 and ply <= self.plain_plies[2 if value > 1 else is_trade]
         }
         if not early:
             return Gain()

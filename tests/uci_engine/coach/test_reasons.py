@@ -112,6 +112,12 @@ def test_tactics_are_named_from_the_board(fen, played, best, themes, text):
     assert reason.missed == reason.text.startswith("misses")
 
 
+def test_a_pawn_that_falls_only_after_a_long_skirmish_is_not_claimed():
+    fen = "r6r/4bpk1/2p2n1p/p1Np2p1/3Pp1P1/PPB1P2P/1KP2R2/5R2 b"
+    played = "h5 Nd7 hxg4 hxg4 Rh6 Rf5 Nxd7 Rxf7+ Kg6 Rxe7 Nf6 a4 Rh3"
+    assert explained(fen, played, "Ra7 a4 Rb8") is None
+
+
 def test_a_fork_is_drawn_and_its_move_can_be_played():
     reason = explained(f"{FORK} b", "h6 Nc7+ Kd7 Nxa8 Kc6 a3", "Kd7 a3")
     prongs = Highlight("threat", "e8", "c7"), Highlight("threat", "a8", "c7")

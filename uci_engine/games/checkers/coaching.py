@@ -16,7 +16,7 @@ class CheckersCoaching(MaterialCoaching):
     quiet_plies_to_draw = QUIET_PLIES_TO_DRAW
     values = {"piece": 1}  # noqa: RUF012
     followed_plies = 12
-    plain_plies = (8, 8)
+    plain_plies = (8, 8, 8)
 
     def men(self, position: Position) -> Men:
         black, white = (Counter(piece=it.bit_count()) for it in position.state.pieces.tolist())
