@@ -7,7 +7,7 @@ import pytest
 
 @pytest.mark.slow
 def test_a_tournament_is_resumed_after_a_restart_and_deleted_for_good(visit, serve):
-    server = serve()
+    server = serve(secret=None)
     person = visit(at=server)
     page = person.page
 
@@ -23,6 +23,8 @@ def test_a_tournament_is_resumed_after_a_restart_and_deleted_for_good(visit, ser
 
     page.goto("/tournaments")
     page.get_by_label("Game").first.select_option("tictactoe")
+    person.press("Rook", "checkbox")
+    person.press("Pawn", "checkbox")
     page.get_by_label("Rounds").fill("5000")
     person.press("Start the tournament")
     earlier = stop_after(2)

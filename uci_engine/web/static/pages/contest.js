@@ -20,13 +20,14 @@ export async function open({ pathname }) {
   const state = /** @type {TournamentSnapshot} */ ({});
   const board = new Board();
   const arena = new Arena(board);
-  const [heading, standings, games] = ["stack", "standings", "finished"].map(
+  const [heading, actions, standings, games] = ["stack", "row", "standings", "finished"].map(
     (name) => new Region(name),
   );
   const panel = h(
     "section",
     { class: "panel stack sheet wide", "aria-label": "The tournament" },
     heading.element,
+    actions.element,
     standings.element,
     games.element,
   );
@@ -51,7 +52,10 @@ export async function open({ pathname }) {
       board.show({ scene, last });
       arena.update(scene, [first, second], 0);
     }
-    heading.update([state.state, state.played], () => drawHeading(state, id));
+    heading.update([state.state, state.played], () => drawHeading(state));
+    // A button that was replaced after every game would lose its click when the games are quick.
+    const progress = [state.played > 0, state.played < state.total];
+    actions.update([state.state, ...progress], () => drawActions(state, id));
     standings.update(state.standings, () => drawStandings(state.standings));
     games.update(state.played, () => drawGames(state));
   }
@@ -71,16 +75,8 @@ export async function open({ pathname }) {
   };
 }
 
-/** @param {TournamentSnapshot} contest @param {string} id */
-function drawHeading({ title, state, played, total, failure: cause }, id) {
-  const stop = () =>
-    confirm("Stop this tournament?", "Stop", () => ask("POST", `tournaments/${id}/stop`));
-  const remove = () =>
-    confirm("Delete this tournament and its games?", "Delete", async () => {
-      await ask("DELETE", `tournaments/${id}`);
-      go("/tournaments", { replace: true });
-    });
-  const resume = () => ask("POST", `tournaments/${id}/resume`);
+/** @param {TournamentSnapshot} contest */
+function drawHeading({ title, state, played, total, failure: cause }) {
   return [
     h(
       "header",
@@ -95,17 +91,27 @@ function drawHeading({ title, state, played, total, failure: cause }, id) {
       h("progress", { value: played, max: total }),
     ),
     cause && h("p", { class: "verdict" }, sentence(cause)),
-    h(
-      "div",
-      { class: "row" },
-      state === "running" && button("Stop", stop, { icon: "pause" }),
-      state !== "running" &&
-        played < total &&
-        button("Resume", resume, { icon: "play", class: "primary" }),
-      played > 0 &&
-        button("Download", `/api/tournaments/${id}/download`, { icon: "download", download: true }),
-      button("Delete", remove, { icon: "bin", class: "bare" }),
-    ),
+  ];
+}
+
+/** @param {TournamentSnapshot} contest @param {string} id */
+function drawActions({ state, played, total }, id) {
+  const stop = () =>
+    confirm("Stop this tournament?", "Stop", () => ask("POST", `tournaments/${id}/stop`));
+  const remove = () =>
+    confirm("Delete this tournament and its games?", "Delete", async () => {
+      await ask("DELETE", `tournaments/${id}`);
+      go("/tournaments", { replace: true });
+    });
+  const resume = () => ask("POST", `tournaments/${id}/resume`);
+  return [
+    state === "running" && button("Stop", stop, { icon: "pause" }),
+    state !== "running" &&
+      played < total &&
+      button("Resume", resume, { icon: "play", class: "primary" }),
+    played > 0 &&
+      button("Download", `/api/tournaments/${id}/download`, { icon: "download", download: true }),
+    button("Delete", remove, { icon: "bin", class: "bare" }),
   ];
 }
 
