@@ -62,9 +62,13 @@ export async function open(url) {
     ],
     side,
     (chosen) => {
-      [side, isSideChosen] = [chosen, true];
+      side = chosen;
     },
   );
+  // Pressing the side that is already offered changes nothing, but is a choice all the same.
+  sides.addEventListener("click", ({ target }) => {
+    isSideChosen ||= target instanceof HTMLInputElement;
+  });
   const opponent = enginePicker("Strength", game, settings.opponent);
   const watched = [settings.opponent, settings.rival].map((seat, n) =>
     enginePicker(game.roles[n], game, seat, { adaptive: false }),
