@@ -113,7 +113,7 @@ def describe(board: Board, sight: Sight) -> bool:
 
 class AntichessKnowledge(VariantKnowledge):
     evaluate = evaluate
-    # No evaluation foresees a forced line, so nothing is pruned on its word.
+    # Captures are duties and zugzwang is usual, so what rests on exchanges or on passing is off.
     margins = replace(
         HAND_WRITTEN_MARGINS,
         certain_win=0,
@@ -123,15 +123,18 @@ class AntichessKnowledge(VariantKnowledge):
         forcing_plies=0,
         evasions_tried=0,
         delta_margin=0,
-        reverse_futility_depth=0,
+        reverse_futility_depth=6,
+        reverse_futility_margin=80,
         razoring_depth=0,
         null_move_depth=0,
         probcut_depth=0,
         stored_probcut_margin=0,
-        futility_depth=0,
+        futility_depth=6,
+        futility_base=200,
+        futility_margin=130,
         history_depth=0,
         exchange_depth=0,
-        late_move_base=6,
+        late_move_base=3,
         forced_extension=1,
         threat_extension=0,
         tempo=0,
