@@ -66,7 +66,11 @@ def _run(arguments: argparse.Namespace) -> int:
             (ours, games, count),
         ]
         if not arguments.alone:
-            entrants.append((Scid(scratch / "scid"), games, count))
+            fewer = min(count, Scid.most_games)
+            shared = _games_file(arguments.folder or scratch, fewer, arguments.clocks)
+            if fewer < count:
+                entrants.append((Zermelo(scratch / "beside"), shared, fewer))
+            entrants.append((Scid(scratch / "scid"), shared, fewer))
             entrants.append((PgnExtract(scratch / "extract"), files[1], tenth))
         _compare(entrants, scratch / "out.pgn")
         _show("Zermelo, the same import again", count, ours.take(games))

@@ -77,6 +77,8 @@ class Zermelo(Program):
 
 class Scid(Program):
     name = "Scid"
+    most_games = 500_000
+    """It has room for 2**19 names of sites, and each of lichess's games has its own."""
 
     def take(self, games: Path) -> Cost:
         return self._script(_SCID_IMPORT, games)
