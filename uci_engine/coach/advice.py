@@ -10,12 +10,12 @@ from typing import Literal, TypeAlias
 from eval.hints import hints_for
 from eval.scales import ReportedScore, SearchScore
 from movegen.errors import InputError
-from movegen.position import Position
+from movegen.position import AnyMove, AnyPosition, Position
 from search.alphabeta import AlphaBeta
 from search.limits import Control, Limits
 from search.report import Info, Settings
 from search.solver import MoveValue, Solution, Solver, is_small
-from uci_engine.catalogue.registry import Game
+from uci_engine.catalogue.registry import AnyGame, Game, game_of
 from uci_engine.coach.analyst import Stopped
 from uci_engine.coach.coaching import Coaching, counted
 from uci_engine.coach.reasons import outcome_of, score_in_words
@@ -108,21 +108,21 @@ class _Allowance:
 class Coach:
     """Advice on one game. One thread at a time may use it; `stop` hurries it from another."""
 
-    def __init__(self, game: Game, *, megabytes: int = _SOLVER_MEGABYTES) -> None:
-        self.game = game
+    def __init__(self, game: AnyGame, *, megabytes: int = _SOLVER_MEGABYTES) -> None:
+        self.game = game_of(game)
         self._solver = Solver(megabytes)
         self._searcher = AlphaBeta(_SEARCH_MEGABYTES)
-        self._reviewer = Reviewer(game, megabytes=megabytes)
+        self._reviewer = Reviewer(self.game, megabytes=megabytes)
         self._coaching = self._reviewer.coaching
 
     def hint(
         self,
-        position: Position,
+        position: AnyPosition,
         *,
         seconds: float = DEFAULT_SECONDS,
         stop: threading.Event | None = None,
     ) -> Hint:
-        self._check(position, seconds)
+        position = self._checked(position, seconds)
         allowance = _Allowance(seconds, stop)
         if is_small(position):
             solution = self._solve(position, allowance, _SOLVER_SHARE)
@@ -147,8 +147,8 @@ class Coach:
 
     def grade(
         self,
-        position: Position,
-        move: str,
+        position: AnyPosition,
+        move: AnyMove,
         *,
         seconds: float = DEFAULT_SECONDS,
         stop: threading.Event | None = None,
@@ -158,7 +158,7 @@ class Coach:
         `seconds` sets an amount of work that seldom takes longer, so the grade is the same on any
         machine. The default does the work of a review.
         """
-        self._check(position, seconds)
+        position = self._checked(position, seconds)
         reviewer, effort = self._reviewer, min(seconds, _AMPLE_SECONDS) / DEFAULT_SECONDS
         reviewer.nodes = max(_HURRIED_NODES, round(DEFAULT_NODES * min(1, effort)))
         reviewer.analyst.proof_nodes = round(DEFAULT_NODES * SOLVER_EFFORT * effort)
@@ -175,13 +175,13 @@ class Coach:
         estimate = _estimated_grade(review, max(0, _capped(best.score) - _capped(played.score)))
         return replace(estimate, caveats=reviewer.analyst.caveats)
 
-    def _check(self, position: Position, seconds: float) -> None:
+    def _checked(self, given: AnyPosition, seconds: float) -> Position:
         if not 0 <= seconds < math.inf:
             raise InputError(f"the time must be a number of seconds from 0 up, not {seconds}")
-        if position.rules.spec != self.game.rules.spec:
-            raise InputError(f"the game is {self.game.rules.spec}, not {position.rules.spec}")
+        position = self.game.position(given)
         if position.result:
             raise InputError(f"the game is over: {position.result.reason}")
+        return position
 
     def _solve(self, position: Position, allowance: _Allowance, share: float) -> Solution:
         return self._solver.solve(position, seconds=allowance.share(share), stop=allowance.stop)

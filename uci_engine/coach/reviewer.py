@@ -1,15 +1,15 @@
 """Grading moves. A grade depends only on the position, the move and the number of nodes."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 from eval.knowledge import MAX_EVALUATION
 from eval.scales import SearchScore
 from movegen.contract import NOISY
 from movegen.errors import InputError
-from movegen.position import Position
+from movegen.position import AnyMove, AnyPosition, Position
 from search.scores import SLOWEST_MATE
-from uci_engine.catalogue.registry import Game
+from uci_engine.catalogue.registry import AnyGame, game_of
 from uci_engine.coach.analyst import Analyst, Worth
 from uci_engine.coach.coaching import Reason, coaching_of, counted
 from uci_engine.coach.grades import LEAST_LOSS, grade_of
@@ -18,6 +18,7 @@ from uci_engine.coach.reasons import fault_of, merit_of, sentence
 from uci_engine.coach.results import ERRORS, GameReview, GradeName, MoveReview, Phrase, Puzzle
 from uci_engine.coach.steps import steps_of
 from uci_engine.coach.summary import summarise
+from uci_engine.engine.arguments import listed_moves
 from uci_engine.formats.record import line_of
 
 DEFAULT_NODES = 40_000
@@ -39,24 +40,28 @@ class Reviewer:
     """
 
     def __init__(
-        self, game: Game, nodes: int = DEFAULT_NODES, *, megabytes: int = _SOLVER_MEGABYTES
+        self, game: AnyGame, nodes: int = DEFAULT_NODES, *, megabytes: int = _SOLVER_MEGABYTES
     ) -> None:
         if nodes < 1:
             raise InputError(f"a review needs at least 1 node for each move, not {nodes}")
-        self.game, self.nodes = game, nodes
-        self.coaching = coaching_of(game)
+        self.game, self.nodes = game_of(game), nodes
+        self.coaching = coaching_of(self.game)
         self.analyst = Analyst(self.coaching, nodes * SOLVER_EFFORT, megabytes)
 
     def review_game(
         self,
-        start: Position,
-        moves: Sequence[str],
+        start: AnyPosition,
+        moves: Iterable[AnyMove],
         tags: Mapping[str, str] | None = None,
         stop: threading.Event | None = None,
         on_move: Callable[[int, MoveReview], None] | None = None,
     ) -> GameReview:
         reviews: list[MoveReview] = []
-        steps = steps_of(self.coaching.notation, start, line_of(moves))
+        start, rules = self.game.position(start), self.game.rules
+        texts = (
+            it if isinstance(it, str) else rules.foreign_move(it) for it in listed_moves(moves)
+        )
+        steps = steps_of(self.coaching.notation, start, line_of(texts))
         for step in steps:
             reviews.append(self.review_move(step.position, step.move, stop, goes_on=step.goes_on))
             if on_move:
@@ -65,29 +70,30 @@ class Reviewer:
 
     def review_move(
         self,
-        position: Position,
-        move: str,
+        position: AnyPosition,
+        move: AnyMove,
         stop: threading.Event | None = None,
         *,
         goes_on: bool = False,
     ) -> MoveReview:
         """`position` is the one before the move. If the game `goes_on`, no draw was claimed."""
-        return self.judge(position, move, stop, goes_on)[0]
+        return self.judge(self.game.position(position), move, stop, goes_on)[0]
 
     def puzzle(
-        self, position: Position, review: MoveReview, stop: threading.Event | None = None
+        self, position: AnyPosition, review: MoveReview, stop: threading.Event | None = None
     ) -> Puzzle | None:
         """What the player should have found, if one move was clearly best and was missed."""
+        position = self.game.position(position)
         self.analyst.begin(position, stop)
         return find_puzzle(self.analyst, position, review, self.nodes * _SECOND_LOOK)
 
     def judge(
-        self, position: Position, move: str, stop: threading.Event | None, goes_on: bool = False
+        self, position: Position, move: AnyMove, stop: threading.Event | None, goes_on: bool = False
     ) -> tuple[MoveReview, Worth, Worth]:
         """The review, with the worth of the best move and of the one played. Internal."""
         analyst, coaching = self.analyst, self.coaching
         analyst.begin(position, stop)
-        move = position.move_text(position.parse_move(move))
+        move = position.move_text(position.read_move(move))
         if position.result or (goes_on and position.play(move).result):
             best, played = self._past_draw(position, move)
         else:
