@@ -283,16 +283,17 @@ def _move_pieces(parent: Board, child: Board, move: int) -> int:
 
 @inline
 def _is_dead(board: Board) -> bool:
-    """A bare king escapes one piece below a queen, or two knights. Bishops that cannot meet can
-    blow up nothing."""
+    """A bare king escapes one piece below a queen, two knights, or bishops of one colour. A bishop
+    each that cannot meet can blow up nothing, but a second could shut in its own king."""
     if board.kinds[PAWN] | board.kinds[QUEEN]:
         return False
     men = occupied(board) ^ board.kinds[KING]
-    white, black = men & board.sides[WHITE], men & board.sides[BLACK]
-    if white and black:
-        apart = white & LIGHT_SQUARES | black & ~LIGHT_SQUARES
-        return men == board.kinds[BISHOP] and (apart == men or not apart)
-    return popcount(men) <= (1 if board.kinds[BISHOP] | board.kinds[ROOK] else 2)
+    light = men & LIGHT_SQUARES
+    if men & board.sides[WHITE] and men & board.sides[BLACK]:
+        return men == board.kinds[BISHOP] and popcount(men) == 2 and popcount(light) == 1
+    if men == board.kinds[BISHOP]:
+        return light == men or not light
+    return popcount(men) <= (2 if men == board.kinds[KNIGHT] else 1)
 
 
 @inline

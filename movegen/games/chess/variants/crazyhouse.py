@@ -116,7 +116,7 @@ def _move_pieces(parent: Board, child: Board, move: int) -> int:
             after.promoted |= bit(target)
     if origin == target or is_capture or after.promoted != before.promoted:
         child.key ^= _pocket_key(before) ^ _pocket_key(after)
-    is_zeroing = is_capture or (piece >> 1 == PAWN and origin != target)
+    is_zeroing = is_capture or piece >> 1 == PAWN
     after.halfmove_clock = 0 if is_zeroing else min(before.halfmove_clock + 1, LONGEST_COUNT)
     child.reversible_plies = min(parent.reversible_plies + 1, REMEMBERED_PLIES)
     return passed_square
