@@ -83,7 +83,7 @@ def test_a_report_leads_to_the_explorer(visit):
     person.ask("POST", "library", SEASON)
     person.page.goto("/library")
     person.press("Report", "link")
-    person.page.get_by_label("Player").fill("lee")
+    person.page.get_by_label("Player", exact=True).fill("lee")
     person.press("Show")
     person.sees("Ann Lee as Black")
     person.page.locator("table:has-text('Weakest lines') a:has-text('1. e4 c5')").click()
