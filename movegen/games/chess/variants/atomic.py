@@ -19,7 +19,6 @@ from movegen.games.chess.board import (
     PAWN,
     PROMOTION,
     QUEEN,
-    ROOK,
     WHITE,
     Board,
     attackers,
