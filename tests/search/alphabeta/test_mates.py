@@ -100,6 +100,15 @@ def test_the_side_that_is_getting_mated_sees_it_too():
     engine = Engine()
     engine.set_position("4k3/pp6/8/8/8/8/Q7/1R4K1 b - - 0 1")
     best, board = engine.search(Limits(nodes=150_000)), chess.Board(str(engine.position))
-    for move in best.pv:
-        board.push_uci(move)
-    assert best.mate < 0 and board.is_checkmate()
+    assert best.mate < 0
+    line = best.pv
+    # Alpha-beta's line may stop short at a table entry, so the rest is searched for.
+    while True:
+        for move in line:
+            board.push_uci(move)
+        if board.is_game_over():
+            break
+        engine.set_position(board)
+        line = engine.search(Limits(nodes=150_000)).pv
+    assert board.is_checkmate() and board.turn == chess.BLACK
+    assert len(board.move_stack) <= -2 * best.mate
