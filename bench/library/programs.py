@@ -1,7 +1,6 @@
 """Importing and exporting by each program, in a process of its own, and what that costs."""
 
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -15,6 +14,7 @@ import psutil
 
 from movegen.errors import InputError, excerpt
 from uci_engine.catalogue.compiling import OWN_ARGUMENTS
+from uci_engine.client.programs import find_program
 
 _POLL_SECONDS = 0.025
 _SCID_IMPORT = """
@@ -104,7 +104,7 @@ class PgnExtract(Program):
 
 
 def _found(name: str) -> str:
-    if not (path := shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/games")):
+    if not (path := find_program(name)):
         raise InputError(f"{name} is not installed; --alone does without it")
     return path
 

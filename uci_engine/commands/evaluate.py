@@ -6,12 +6,11 @@ is then 1.
 """
 
 import argparse
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 from rich.console import Console
@@ -30,7 +29,7 @@ from uci_engine.engine.batches import likely_nodes
 from uci_engine.engine.engine import Engine
 from uci_engine.formats.notation import notation_of
 from uci_engine.formats.positions import split_position
-from uci_engine.formats.text import Stream, name_of, text_files
+from uci_engine.formats.text import Stream, name_of, standard_input, text_files
 from uci_engine.system.streams import complain
 
 _JSON_VERSION = 1
@@ -84,9 +83,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _source(name: str) -> Path | Stream:
-    if name == "-":
-        return Stream("standard input", cast(io.BufferedReader, sys.stdin.buffer))
-    return Path(name)
+    return standard_input() if name == "-" else Path(name)
 
 
 def _entries(source: Path | Stream) -> Iterator[tuple[int, str]]:

@@ -92,6 +92,10 @@ class Stream(NamedTuple):
     file: io.BufferedReader
 
 
+def standard_input() -> Stream:
+    return Stream("standard input", cast(io.BufferedReader, sys.stdin.buffer))
+
+
 Source: TypeAlias = Path | Upload
 DoubtListener: TypeAlias = Callable[[str], object]
 

@@ -1,12 +1,10 @@
 """The library's commands that add, grade and remove games."""
 
 import argparse
-import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -15,7 +13,7 @@ from uci_engine.catalogue.registry import load_game
 from uci_engine.commands import review
 from uci_engine.commands.filters import filter_of
 from uci_engine.commands.library.printing import games_text, print_json
-from uci_engine.formats.text import Stream
+from uci_engine.formats.text import Stream, standard_input
 from uci_engine.library import Filter, Library, Season, game_ids
 from uci_engine.library.importing import Importer, files_in
 from uci_engine.system.streams import INTERRUPTED_STATUS, complain
@@ -62,9 +60,7 @@ def take(library: Library, arguments: argparse.Namespace) -> int:
 
 
 def _sources(name: str) -> list[Path] | list[Stream]:
-    if name == "-":
-        return [Stream("standard input", cast(io.BufferedReader, sys.stdin.buffer))]
-    return files_in(Path(name))
+    return [standard_input()] if name == "-" else files_in(Path(name))
 
 
 @contextmanager
