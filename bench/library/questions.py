@@ -10,7 +10,11 @@ from movegen.position import Position
 from uci_engine.catalogue.registry import load_game
 from uci_engine.library import Filter, Library, explore, player_report, search
 from uci_engine.library.indexing import EARLY_PLIES
+from uci_engine.library.scoresheet import Scoresheet
+from uci_engine.library.seats import HUMAN
+from uci_engine.table.state import State
 
+_PLIES = 80
 _GAMES = 12
 """That are taken at random, for their positions and players."""
 
@@ -47,9 +51,22 @@ def timed_questions(library: Library) -> Iterator[tuple[str, list[tuple[float, f
             partial(player_report, library, Filter(player=player)) for player in players[:3]
         ],
         "A search by material": [partial(search, library, Filter(material="KRP v KR"))],
+        f"Opening a game of {_PLIES} plies": [
+            partial(State, _random_game(chance)) for _ in range(_GAMES)
+        ],
     }
     for name, questions in kinds.items():
         yield name, list(map(_timed, questions))
+
+
+def _random_game(chance: random.Random) -> Scoresheet:
+    game, moves = load_game("chess"), list[str]()
+    position = game.position()
+    while len(moves) < _PLIES:
+        moves.append(chance.choice(position.moves))
+        if (position := position.play(moves[-1])).result:
+            position, moves = game.position(), []
+    return State.new(game, (HUMAN, HUMAN), moves=moves).sheet
 
 
 def _timed(question: Callable[[], object]) -> tuple[float, float]:

@@ -16,6 +16,7 @@ from uci_engine.client import EngineSpec
 from uci_engine.formats.text import read_text
 from uci_engine.tournament import Sprt
 from uci_engine.tournament.standings import Tally
+from uci_engine.tournament.statistics import Z_95
 
 VERSION = 2
 
@@ -25,7 +26,7 @@ _HISTORY_POINTS = 200
 
 _ELO_PER_SCORE = 1600 / math.log(10)
 """Between players who are nearly equal."""
-_ERRORS_IN_MARGIN, _FEWEST_SPARE_PAIRS = 1.96, 10
+_FEWEST_SPARE_PAIRS = 10
 
 
 class Request(msgspec.Struct, frozen=True):
@@ -194,7 +195,7 @@ class Switching(_Run, tag="switching"):
         variance = np.sum((leads - signs @ slopes) ** 2) / spare
         errors = np.sqrt(variance * np.diag(np.linalg.inv(signs.T @ signs)))
         return [
-            (float(_ELO_PER_SCORE * slope), float(_ELO_PER_SCORE * _ERRORS_IN_MARGIN * error))
+            (float(_ELO_PER_SCORE * slope), float(_ELO_PER_SCORE * Z_95 * error))
             for slope, error in zip(slopes, errors, strict=True)
         ]
 

@@ -97,24 +97,13 @@ def total_of_sums(lanes: SumVector) -> int: ...
 @intrinsic("""
     %p = inttoptr i64 %first to ptr
     %q = inttoptr i64 %second to ptr
-    %a = load <64 x i8>, ptr %p, align 1
-    %b = load <64 x i8>, ptr %q, align 1
-    %differ = icmp ne <64 x i8> %a, %b
-    %r = bitcast <64 x i1> %differ to i64
-    ret i64 %r""")
-def differing_bytes(first: int, second: int) -> U64:
-    """A bit for each of the 64 bytes at two addresses."""
-
-
-@intrinsic("""
-    %p = inttoptr i64 %first to ptr
-    %q = inttoptr i64 %second to ptr
     %a = load <64 x i16>, ptr %p, align 2
     %b = load <64 x i16>, ptr %q, align 2
     %differ = icmp ne <64 x i16> %a, %b
     %r = bitcast <64 x i1> %differ to i64
     ret i64 %r""")
-def differing_shorts(first: int, second: int) -> U64: ...
+def differing_shorts(first: int, second: int) -> U64:
+    """A bit for each of the 64 numbers at two addresses."""
 
 
 @intrinsic(load_ir(_FLOATS))

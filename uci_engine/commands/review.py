@@ -29,6 +29,7 @@ from uci_engine.coach.player import PlayerTally
 from uci_engine.coach.printing import game_line, game_lines, player_lines
 from uci_engine.coach.reviewer import DEFAULT_NODES
 from uci_engine.coach.selection import select
+from uci_engine.commands.arguments import at_least
 from uci_engine.engine.engine import Engine
 from uci_engine.formats.games import scan_games
 from uci_engine.formats.text import LARGEST_FILE, Skipped, Source, Upload, name_of, uploaded
@@ -143,8 +144,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def add_review_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--nodes", type=_positive, default=DEFAULT_NODES, metavar="N", help="a move (%(default)s)")
-    add("--threads", type=_positive, metavar="N", help="one for each core by default")
+    add(
+        "--nodes", type=at_least(1), default=DEFAULT_NODES, metavar="N", help="a move (%(default)s)"
+    )
+    add("--threads", type=at_least(1), metavar="N", help="one for each core by default")
     add("--option", action="append", default=[], metavar="NAME=VALUE", help="such as SyzygyPath=P")
     add("--pgn", type=Path, metavar="F", help="write the games with marks and better lines")
     add("--json", type=Path, metavar="F", help="write every grade")
@@ -163,12 +166,6 @@ def engine_options(arguments: argparse.Namespace) -> dict[str, str]:
             raise InputError(f"{name} has no part in a review; see --nodes, --threads and --game")
         options[name] = str(engine.option(name))
     return options
-
-
-def _positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < int(text) < 10**12):
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a whole number from 1 up")
-    return int(text)
 
 
 def code_page(name: str) -> str:

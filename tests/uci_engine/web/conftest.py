@@ -45,3 +45,12 @@ def visit(browser, server):
 @pytest.fixture(params=[PHONE, DESKTOP], ids=["touch", "mouse"])
 def device(request):
     return request.param
+
+
+@pytest.fixture
+def axe(request):
+    """The path of axe-core's script."""
+    path = request.config.rootpath / "node_modules" / "axe-core" / "axe.min.js"
+    if not path.exists():
+        pytest.skip("axe-core is absent: run npm install")
+    return path

@@ -1,14 +1,11 @@
 """axe-core, and the size of what is touched, in every view."""
 
-from pathlib import Path
-
 import pytest
 
 from tests.uci_engine.web.driving import DESKTOP, PHONE
 from tests.uci_engine.web.serving import SECRET
 from tests.uci_engine.web.test_annotating import GAME
 
-AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
 FAULTS = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"] });
   return violations
@@ -27,14 +24,12 @@ LOST = ["a1", "b2", "b1", "c1", "a2", "a3"]
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
 @pytest.mark.slow
-def test_every_view(visit, serve, device, scheme):
-    if not AXE.exists():
-        pytest.skip("axe-core is absent: run npm install")
+def test_every_view(visit, serve, device, scheme, axe):
     server = serve()
     visit(at=server).ask("PATCH", "settings", {"name": "Gus"})
     person = visit(device, at=server, color_scheme=scheme)
     person.context.request.get(f"/?owner={SECRET}")
-    person.context.add_init_script(path=AXE)
+    person.context.add_init_script(path=axe)
     lost = person.ask("POST", "games", {"game": "tictactoe", "seats": [{}, {}], "moves": LOST})[
         "id"
     ]

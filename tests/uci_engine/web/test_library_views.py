@@ -7,7 +7,7 @@ import pytest
 
 from tests.uci_engine.library.archives import rounds
 from tests.uci_engine.web.driving import DESKTOP, PHONE
-from tests.uci_engine.web.test_accessibility import AXE, FAULTS, SMALL
+from tests.uci_engine.web.test_accessibility import FAULTS, SMALL
 from tests.uci_engine.web.test_library_routes import MARKUP, SEASON, SHORT
 
 
@@ -95,11 +95,9 @@ def test_a_report_leads_to_the_explorer(visit):
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "dark"), (DESKTOP, "light")])
 @pytest.mark.slow
-def test_the_views_are_accessible_and_fit_the_screen(visit, device, scheme):
-    if not AXE.exists():
-        pytest.skip("axe-core is absent: run npm install")
+def test_the_views_are_accessible_and_fit_the_screen(visit, device, scheme, axe):
     person = visit(device, color_scheme=scheme)
-    person.context.add_init_script(path=AXE)
+    person.context.add_init_script(path=axe)
     person.ask("POST", "library", SEASON + SHORT)
     person.page.goto("/library")
     views = {

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.uci_engine.web.driving import DESKTOP, PHONE
-from tests.uci_engine.web.test_accessibility import AXE, FAULTS, SMALL
+from tests.uci_engine.web.test_accessibility import FAULTS, SMALL
 
 SICILIAN = """[Event "<b>Sicilian</b>"]
 
@@ -184,11 +184,9 @@ def test_bad_requests_are_refused_with_their_cause(visit):
 
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (DESKTOP, "dark")])
 @pytest.mark.slow
-def test_every_view_is_accessible(visit, device, scheme):
-    if not AXE.exists():
-        pytest.skip("axe-core is absent: run npm install")
+def test_every_view_is_accessible(visit, device, scheme, axe):
     person = visit(device, color_scheme=scheme)
-    person.context.add_init_script(path=AXE)
+    person.context.add_init_script(path=axe)
     id, page, faults = furnish(person), person.page, []
     views = {
         "/repertoire": "Drill 7 new",
