@@ -63,7 +63,10 @@ def _answers(entry: GameEntry, begun: GameEntry) -> bool:
 
 
 def _by_lines(entry: GameEntry) -> Iterator[GameEntry]:
-    """A bare list of moves may be one game that is wrapped, or have a game on each line."""
+    """A bare list of moves may be one game that is wrapped, or have a game on each line.
+
+    A line begins a new game if it cannot continue the one before, or if it is three or more moves
+    run together that are legal from the start."""
     text = entry.text
     is_bare = not (text.is_numbered or text.tags.keys() - {"FEN"} or entry.record or text.fault)
     is_bare = is_bare and not any(token.kind == "open" for token in text.tokens)
