@@ -3,6 +3,9 @@
 Each move is drawn at random from those that a shallow search finds nearly as good as the best. A
 line is kept if a longer search finds its last position level. With --unbalanced the last move is
 instead one that leaves a side about a pawn up. No outside games or books are used.
+
+The defaults made level-openings.txt.gz in uci_engine/games/chess/, and --unbalanced made
+unbalanced-openings.txt.gz.
 """
 
 import argparse

@@ -1,5 +1,10 @@
 """Ratings for a whole field at once: those under which everybody's expected points are their real
-ones. That is the maximum-likelihood fit of the logistic model, with a draw as half a win."""
+ones. That is the maximum-likelihood fit of the logistic model, with a draw as half a win.
+
+The margins come from the curvature of the likelihood, scaled by the results' own spread, so draws
+narrow them. Games that were played in pairs but are given singly count as independent, which makes
+the margins a little too wide.
+"""
 
 import math
 from collections import defaultdict
