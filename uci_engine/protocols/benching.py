@@ -1,4 +1,7 @@
-"""`bench` with Stockfish's arguments: `bench HASH THREADS LIMIT POSITIONS KIND`."""
+"""`bench` with Stockfish's arguments: `bench HASH THREADS LIMIT POSITIONS KIND`.
+
+POSITIONS is `default`, `current` or a file. KIND is `depth`, `nodes`, `movetime` or `perft`.
+"""
 
 import time
 from collections.abc import Callable
