@@ -261,6 +261,9 @@ class Engine:
         """What `search` gives for each position when it has searched nothing before, on all cores
         unless `threads` says otherwise. After `stop`, only the first few are returned.
 
+        Each search has a table only as large as its limit needs, so an answer can differ a little
+        from that of a single search with all of `Hash`.
+
         `on_progress(done, total)` is called in this thread. An error's `index` says which position
         it is about, and no search has then begun.
         """
