@@ -35,6 +35,9 @@ _TRUSTED_PLIES = 3
 """Of the line of such a search."""
 _RIVAL_PLIES, _RIVAL_MARGIN = 2, 50
 """A move so early in a line, and within such a score of the best, may well be played instead."""
+_MOST_RIVALS, _LEAD_PER_MARGIN = 2, 4
+"""A thorough look takes so many at a ply, and widens the margin by one part in so many of the
+lead: a player who is far ahead has many ways to win."""
 _EXPECTED = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 
 
@@ -127,32 +130,36 @@ class Analyst:
 
     def lengthen(self, position: Position, worth: Worth, nodes: int) -> Worth:
         """Play on from a short line, far enough to show what comes of it, and to a turn's end."""
-        line, positions = list(worth.line), positions_along(position, worth.line)
+        line = self._lengthened(position, worth.line, nodes, bool(worth.solution))
+        return replace(worth, line=line)
+
+    def _lengthened(
+        self, position: Position, start: Sequence[str], nodes: int, is_proved: bool = False
+    ) -> tuple[str, ...]:
+        line, positions = list(start), positions_along(position, start)
         while not (end := positions[-1]).result and (
             len(line) <= self.coaching.followed_plies or end.mover == positions[-2].mover
         ):
-            found = worth.solution and (self.solve(end) or self.prove_win(end, nodes))
+            found = is_proved and (self.solve(end) or self.prove_win(end, nodes))
             moves = (found or self.search(end, max(1, nodes // _FOLLOWING_SHARE))).line[
                 :_TRUSTED_PLIES
             ]
             line += moves
             positions += positions_along(end, moves)[1:]
-        return replace(worth, line=tuple(line))
+        return tuple(line)
 
     def rival_lines(
-        self, position: Position, line: Sequence[str], nodes: int
+        self, position: Position, line: Sequence[str], nodes: int, is_thorough: bool
     ) -> Iterator[Sequence[str]]:
         """Other ways in which play may well go on from a line's first move: by a reply or an answer
         that is about as good as the line's, and as the game's other evaluation would have it."""
         for ply, reached in enumerate(positions_along(position, line[:_RIVAL_PLIES])[1:], 1):
             if reached.result:  # It may be a draw that nobody claimed, which a search would take.
                 return
-            if others := [move for move in reached.moves if (move,) != tuple(line[ply : ply + 1])]:
-                rival = self.search(reached, max(1, nodes // 2), others)
-                own = self.search(reached, max(1, nodes // 2), line[ply : ply + 1], rival.depth)
-                if rival.score >= own.score - _RIVAL_MARGIN:
-                    rival = replace(rival, line=(*line[:ply], *rival.line))
-                    yield self.lengthen(position, rival, nodes).line
+            for moves in self._rivals(
+                reached, line[ply : ply + 1], max(1, nodes // 3), is_thorough
+            ):
+                yield self._lengthened(position, (*line[:ply], *moves), nodes)
         # The table's scores would be the other evaluation's.
         self._searcher.clear()
         moves, end = [line[0]], position.play(line[0])
@@ -163,6 +170,21 @@ class Analyst:
             end, nodes = end.play(*found.pv[:_TRUSTED_PLIES]), nodes * 2 // 3
         self._searcher.clear()
         yield moves
+
+    def _rivals(
+        self, position: Position, chosen: Sequence[str], nodes: int, is_thorough: bool
+    ) -> Iterator[Sequence[str]]:
+        """The lines of the best moves besides the chosen one, while they are about as good."""
+        others, bar = [move for move in position.moves if move not in chosen], None
+        for _ in range(min(len(others), _MOST_RIVALS if is_thorough else 1)):
+            rival = self.search(position, nodes, others)
+            if bar is None:
+                own = self.search(position, nodes, chosen, rival.depth).score
+                bar = own - _RIVAL_MARGIN - is_thorough * abs(own) // _LEAD_PER_MARGIN
+            if rival.score < bar:
+                return
+            yield rival.line
+            others.remove(rival.move)
 
     def _search(
         self, knowledge: Knowledge, position: Position, limits: Limits

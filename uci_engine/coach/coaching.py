@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any, ClassVar, NamedTuple, TypeAlias
@@ -23,6 +23,10 @@ _TRIAL_GAMES, _TRIAL_PLIES = 20, 200
 
 Words: TypeAlias = str | Sequence[Phrase]
 """Plain words, or moves from `Variation.quote`."""
+
+
+Rivals: TypeAlias = Callable[[bool], Sequence[Variation]]
+"""Searches for the lines that may well be played in place of one; thoroughly, if given True."""
 
 
 class Reason(NamedTuple):
@@ -150,9 +154,10 @@ class Coaching:
         return None
 
     def checked(
-        self, reason: Reason, played: Variation, best: Variation, rivals: Sequence[Variation]
+        self, reason: Reason, played: Variation, best: Variation, rivals: Rivals, is_decided: bool
     ) -> Reason | None:
-        """As much of a claim about material as the rivals of the line that it is about show too."""
+        """As much of a claim about material as the rivals of the line that it is about show too.
+        `is_decided` says whether the game was as good as over before the move."""
         return reason
 
     def observe(

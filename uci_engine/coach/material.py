@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from movegen.position import Position
-from uci_engine.coach.coaching import Coaching, Reason, Words, worded
+from uci_engine.coach.coaching import Coaching, Reason, Rivals, Words, worded
 from uci_engine.coach.variation import Idea, Variation
 
 Men: TypeAlias = tuple[Counter[str], Counter[str]]
 """Each player's pieces, by name."""
 
 _LASTING_PLIES = 5
+_CAPTURE_PLIES, _LONG_PLIES = 2, 8
+"""A gain that is complete by the first is a plain capture, and any later one a combination."""
 _WHOLE_PIECE = 3
 """In pawns."""
 _NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight"}
@@ -71,15 +73,19 @@ class MaterialCoaching(Coaching):
         return self._miss(ours, better, to_be_won) if miss > 0 else None
 
     def checked(
-        self, reason: Reason, played: Variation, best: Variation, rivals: Sequence[Variation]
+        self, reason: Reason, played: Variation, best: Variation, rivals: Rivals, is_decided: bool
     ) -> Reason | None:
         line, player = (
             best if reason.missed else played,
             best.positions[0].mover ^ (not reason.missed),
         )
         gain = self.gain(line, player)
-        least = min((self._shown(it, player, gain) for it in rivals), default=gain.value)
-        if least >= max(1, gain.value - 1):
+        is_combination = gain.ends > _CAPTURE_PLIES
+        shown = (self._shown(it, player, gain) for it in rivals(is_combination))
+        least = min(shown, default=gain.value)
+        # A long combination can go many ways, and so can any when nearly every move wins.
+        is_open = gain.ends >= _LONG_PLIES or (is_combination and is_decided)
+        if least >= max(1, gain.value - 1) and not (is_open and gain.value > 1):
             return reason
         if least <= 0:
             return None

@@ -9,8 +9,11 @@ from uci_engine.coach.analyst import Analyst, Worth
 from uci_engine.coach.coaching import Coaching, Reason, Words, counted, phrased, worded
 from uci_engine.coach.grades import allows_short_win, misses_short_win
 from uci_engine.coach.results import LINE, MARKS, GradeName, Phrase
+from uci_engine.coach.variation import Variation
 
 _SHOWN_PLIES = 4
+_DECIDING_LEAD = 0.36
+"""In expected score."""
 _ALLOWS, _MISSES = "allows a forced win", "misses a forced win"
 _VERDICTS: dict[GradeName, str] = {
     "book": "a book move",
@@ -122,11 +125,14 @@ def _explained(
     reason = coaching.explain(position, played.line, best.line)
     if reason and reason.material:
         line = best.line if reason.missed else played.line
-        rivals = [
-            coaching.follow(position, it) for it in analyst.rival_lines(position, line, nodes)
-        ]
+
+        def rivals(is_thorough: bool) -> list[Variation]:
+            lines = analyst.rival_lines(position, line, nodes, is_thorough)
+            return [coaching.follow(position, it) for it in lines]
+
         ours, better = (coaching.follow(position, it.line) for it in (played, best))
-        reason = coaching.checked(reason, ours, better, rivals)
+        is_decided = abs(best.expected - 0.5) >= _DECIDING_LEAD
+        reason = coaching.checked(reason, ours, better, rivals, is_decided)
     return reason
 
 

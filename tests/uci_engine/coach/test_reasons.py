@@ -131,15 +131,16 @@ def test_a_claim_goes_no_further_than_every_rival_line():
     played = "h6 Nc7+ Kd7 Nxa8 Kc6 a3"
     reason = explained(fen, played, "Kd7 a3")
 
-    def checked(rival):
+    def checked(rival, is_decided=False):
         line, other = (
             coaching.follow(game("chess").position(fen), uci(fen, it)) for it in (played, rival)
         )
-        found = coaching.checked(reason, line, line, [line, other])
+        found = coaching.checked(reason, line, line, lambda _: [line, other], is_decided)
         return found and (found.material, found.text.partition(" to ")[0])
 
     assert checked("h6 Nc7+ Kf7 Nxa8 Ke6 a3") == (5, "ignores a threat, and loses a rook")
     assert checked("h6 Nf6+ Kf8 Ng4 Ke8 Nxh6 Kd7 a3") == (1, "ignores a threat, and loses material")
+    assert checked(played, is_decided=True) == (1, "ignores a threat, and loses material")
     assert checked("h6 a3 Kd7 h3 Kd6") is None
 
 
