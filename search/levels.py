@@ -78,7 +78,7 @@ LEVELS = {
     "Max": Level(is_serious=True),
 }
 
-# docs/figures.md says how far games bear these out. Most rest on the hand-written evaluation, which
+# docs/levels.md says how far games bear these out. Most rest on the hand-written evaluation, which
 # a new network leaves as it is.
 _ANCHORS = (
     # rating, nodes a move, attention, alertness, haste, share of casual moves

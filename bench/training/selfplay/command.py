@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.support.cli import at_least, new_parser, run_command
 from bench.training._jobs import claim, plot_losses, progress_bar
-from bench.training.model import Model, network_at
+from bench.training.model import CHECKPOINT, Model, network_at
 from bench.training.selfplay.generations import BEST, Plan, Report, Run
 from eval.nnue.learned import LearnedKnowledge, plain_of
 from eval.nnue.rows import MOST_SUMS
@@ -82,7 +82,9 @@ def _open_run(arguments: argparse.Namespace) -> Run:
     sums = model.sums
     if arguments.sums not in (None, sums):
         raise InputError(f"{arguments.start} has {sums} sums, not {arguments.sums}")
-    claim(arguments.out, {"job": "learn", "game": features.name, "sums": sums})
+    keeps_shape = (arguments.out / CHECKPOINT).exists() and not (arguments.sums or arguments.start)
+    shape = {} if keeps_shape else {"sums": sums}
+    claim(arguments.out, {"job": "learn", "game": features.name, **shape})
     run = Run(arguments.out, model, plain, first if arguments.start else plain)
     if arguments.buckets not in (None, run.buckets):
         raise InputError(f"{arguments.out} has {run.buckets} buckets, not {arguments.buckets}")

@@ -208,6 +208,15 @@ def test_a_resumed_run_has_its_own_minutes(tmp_path, monkeypatch, capsys):
     assert "already has generation 2" in capsys.readouterr().out
 
 
+def test_a_run_keeps_its_width_without_being_told_again(tmp_path, capsys):
+    words = ["connect4", f"--out={tmp_path}", *SMALL[:-1]]
+    assert not main([*words, "--generations=1", "--sums=128"])
+    assert not main([*words, "--generations=2"])
+    assert len(network_at(tmp_path, features_of(game("connect4"))).biases) == 128
+    assert main([*words, "--generations=3", "--sums=256"])
+    assert "was begun with sums 128" in capsys.readouterr().err
+
+
 def test_a_generation_that_loses_is_not_kept(tmp_path, capsys):
     assert not main(["connect4", f"--out={tmp_path}", "--generations=1", *SMALL, "--reuse=0.1"])
     assert "not kept" in capsys.readouterr().out
