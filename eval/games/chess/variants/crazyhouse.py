@@ -194,3 +194,24 @@ class CrazyhouseFeatures(KingsFeatures):
     describe = describe
     count, slots = FIRST_EXTRA + 2 * KING * _COUNTED, 64 + 2 * KING
     extends, stages = "chess", STAGES
+    margins = replace(
+        CrazyhouseKnowledge.margins,
+        aspiration_window=35,
+        delta_margin=318,
+        reverse_futility_margin=58,
+        reverse_futility_curve=6,
+        probcut_margin=266,
+        late_move_base=8,
+        futility_base=188,
+        futility_margin=133,
+        quiet_exchange_margin=28,
+        noisy_exchange_margin=225,
+        singular_margin=38,
+        double_extension_margin=33,
+        reduction_base=1671,
+        reduction_scale=557,
+        noisy_reduction=-1995,
+        cut_node_reduction=1229,
+        threat_reduction=-726,
+        correction_weight=76,
+    )

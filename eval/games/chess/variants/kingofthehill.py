@@ -77,7 +77,7 @@ class KingOfTheHillKnowledge(VariantKnowledge):
 
 class KingOfTheHillFeatures(KingsFeatures):
     describe = describe
-    extends, network = "chess", ChessFeatures.network
+    extends = "chess"
     sums, stages = ChessFeatures.sums, ChessFeatures.stages
     margins = replace(
         LEARNED_MARGINS,

@@ -115,5 +115,5 @@ class ThreeCheckKnowledge(VariantKnowledge):
 class ThreeCheckFeatures(KingsFeatures):
     describe = describe
     count, slots = FIRST_EXTRA + 2 * CHECKS, 64 + 2
-    extends, network = "chess", ChessFeatures.network
+    extends = "chess"
     sums, stages = ChessFeatures.sums, ChessFeatures.stages
