@@ -153,3 +153,26 @@ class HordeKnowledge(VariantKnowledge):
 
 class HordeFeatures(BoardFeatures):
     describe = describe
+    margins = replace(
+        HordeKnowledge.margins,
+        aspiration_window=16,
+        delta_margin=162,
+        reverse_futility_margin=46,
+        reverse_futility_curve=11,
+        razoring_margin=211,
+        null_move_reduction=5,
+        probcut_margin=150,
+        late_move_base=4,
+        futility_base=103,
+        futility_margin=113,
+        quiet_exchange_margin=41,
+        noisy_exchange_margin=172,
+        singular_margin=16,
+        double_extension_margin=22,
+        reduction_base=1672,
+        reduction_scale=505,
+        noisy_reduction=-943,
+        cut_node_reduction=2247,
+        threat_reduction=-1300,
+        correction_weight=43,
+    )
