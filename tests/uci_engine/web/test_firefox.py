@@ -2,7 +2,13 @@
 
 import pytest
 
-from tests.uci_engine.web import test_annotating, test_board, test_feel, test_learning
+from tests.uci_engine.web import (
+    test_annotating,
+    test_board,
+    test_feel,
+    test_learning,
+    test_repertoire,
+)
 from tests.uci_engine.web.driving import DESKTOP
 
 pytestmark = pytest.mark.slow
@@ -24,6 +30,7 @@ def browser(program):
         test_feel.test_a_premove_is_played_if_it_is_legal,
         test_board.test_a_line_that_is_drawn_wide_is_that_line_or_none,
         test_learning.test_the_editor_has_castling_a_palette_that_drags_and_a_current_fen,
+        test_repertoire.test_building_on_the_board_and_drilling,
     ],
 )
 def test_in_firefox(visit, test):
