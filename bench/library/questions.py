@@ -13,6 +13,7 @@ from uci_engine.library.indexing import EARLY_PLIES
 from uci_engine.library.scoresheet import Scoresheet
 from uci_engine.library.seats import HUMAN
 from uci_engine.table.state import State
+from uci_engine.tournament.balance import random_line
 
 _PLIES = 80
 _GAMES = 12
@@ -61,11 +62,8 @@ def timed_questions(library: Library) -> Iterator[tuple[str, list[tuple[float, f
 
 def _random_game(chance: random.Random) -> Scoresheet:
     game, moves = load_game("chess"), list[str]()
-    position = game.position()
     while len(moves) < _PLIES:
-        moves.append(chance.choice(position.moves))
-        if (position := position.play(moves[-1])).result:
-            position, moves = game.position(), []
+        moves = random_line(game, _PLIES, chance, free_plies=_PLIES)
     return State.new(game, (HUMAN, HUMAN), moves=moves).sheet
 
 
