@@ -51,7 +51,7 @@ def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    with open_library() as library:
+    with open_library(on_notice=complain) as library:
         return int(arguments.run(arguments, Repertoires(library)) or 0)
 
 

@@ -1,11 +1,14 @@
 """Where a person's library is."""
 
 import os
+import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 
 from movegen.errors import InputError
+from uci_engine.library.database import DAMAGE_NOTICE
 from uci_engine.library.library import Library
 from uci_engine.library.migration import migrate
 
@@ -21,9 +24,15 @@ def default_folder() -> Path:
         raise InputError("this user has no home folder; name one in ZERMELO_DATA_DIR") from None
 
 
-def open_library(folder: str | os.PathLike[str] | None = None) -> Library:
-    """By default the one that the interfaces use. Raises `FileError` if it cannot be used."""
+def open_library(
+    folder: str | os.PathLike[str] | None = None, on_notice: Callable[[str], object] = warnings.warn
+) -> Library:
+    """By default the one that the interfaces use. Raises `FileError` if it cannot be used.
+    `on_notice` is told, once, what became of a library that was damaged."""
     path = Path(folder) if folder else default_folder()
     library = Library(path / LIBRARY_FILE)
     migrate(path, library)
+    if notice := library.recall(DAMAGE_NOTICE, str, ""):
+        on_notice(notice)
+        library.forget(DAMAGE_NOTICE)
     return library

@@ -12,7 +12,6 @@ from uci_engine.commands.filters import add_filters
 from uci_engine.commands.library import asking, changing
 from uci_engine.library import Library, open_library
 from uci_engine.library.books import USUAL_PLIES
-from uci_engine.library.database import DAMAGE_NOTICE
 from uci_engine.library.report import USUAL_LINES
 from uci_engine.library.searching import SORTS
 from uci_engine.system.streams import complain
@@ -22,10 +21,7 @@ def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    with open_library() as library:
-        if notice := library.recall(DAMAGE_NOTICE, str, ""):
-            complain(notice)
-            library.forget(DAMAGE_NOTICE)
+    with open_library(on_notice=complain) as library:
         return int(arguments.run(library, arguments) or 0)
 
 
