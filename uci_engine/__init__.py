@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from uci_engine.formats.text import Skipped
     from uci_engine.options import OptionError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Control",

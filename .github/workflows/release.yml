@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the three downloads, and puts them in a draft of a release.
+# A tag such as v0.2.0 builds the three downloads, and puts them in a draft of a release.
 name: Release
 
 on:
