@@ -7,7 +7,7 @@ import chess.variant
 import numpy as np
 import pytest
 
-from tests.uci_engine.library.archives import random_games
+from tests.uci_engine.library.archives import KINDS, random_games
 from uci_engine.formats import bulk, text
 from uci_engine.formats.games import format_game, read_games
 from uci_engine.formats.packed import SCANNED
@@ -84,9 +84,8 @@ def test_usual_tags_are_scanned_in_any_case():
 
 
 def test_a_variant_is_scanned_once_the_file_has_shown_it():
-    kinds, chance = chess.variant.VARIANTS, random.Random(0)
-    kinds = [it for it in kinds if it.uci_variant not in ("suicide", "giveaway")]
-    games = [annotated(game, chance) for kind in kinds for game in random_games(12, kind, 50)]
+    chance = random.Random(0)
+    games = [annotated(game, chance) for kind in KINDS for game in random_games(12, kind, 50)]
     chance.shuffle(games)
     assert compare("".join(games)) == len(games) - 7
 

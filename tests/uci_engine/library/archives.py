@@ -8,6 +8,8 @@ import chess.variant
 
 PLAYERS = "Lée, Ann", "Bob Stone", "Cy Stone", "Di", "Ed"
 RESULTS = "1-0", "1/2-1/2", "0-1", "*"
+KINDS = [it for it in chess.variant.VARIANTS if it.uci_variant not in ("suicide", "giveaway")]
+"""The boards of chess and of lichess's variants."""
 
 
 def random_game(chance, number, kind=chess.Board, most_plies=70):

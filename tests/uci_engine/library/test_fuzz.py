@@ -12,14 +12,14 @@ import sys
 from contextlib import closing, suppress
 from types import SimpleNamespace
 
-import chess.variant
 import numpy as np
 import pytest
 
 from movegen.errors import FileError, InputError
 from tests.mangling import TRIES, check_message, mangle, mangle_bytes
+from tests.uci_engine.formats.test_dialects import BOARD
 from tests.uci_engine.formats.test_scanner import annotated, spoiled
-from tests.uci_engine.library.archives import random_games, text_of
+from tests.uci_engine.library.archives import KINDS, random_games, text_of
 from uci_engine.formats import packed, printer, scanner
 from uci_engine.library import (
     Filter,
@@ -39,7 +39,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the fences need
 
 GGF = (
     "(;GM[Othello]PB[Ann]PW[Bob]RE[-12.00:r]DT[2004.09.18_05:54]TI[15:00/2]TY[8]"
-    f"BO[8 {'-' * 27}O*------*O{'-' * 27} *]B[F5//1.2]W[d6/-2.00/1:00]B[c3]W[D3];)\n"
+    f"{BOARD}B[F5//1.2]W[d6/-2.00/1:00]B[c3]W[D3];)\n"
 )
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "
 DENSE = {
@@ -113,8 +113,7 @@ def test_files_as_dense_as_can_be(kind, tmp_path):
 
 
 def test_mangled_files(tmp_path, fences):
-    kinds = [it for it in chess.variant.VARIANTS if it.uci_variant not in ("suicide", "giveaway")]
-    sources, kept = [random_games(12, kind, 50) for kind in kinds], 0
+    sources, kept = [random_games(12, kind, 50) for kind in KINDS], 0
     for seed in range(TRIES // 10):
         chance = random.Random(seed)
         texts = [annotated(game, chance) for game in chance.choice(sources)] * 3
