@@ -11,6 +11,7 @@ from search.alphabeta.history import corrected, noisy_history, quiet_history, re
 from search.alphabeta.learning import learn_from_result, learn_from_stored_cutoff, learn_from_swing
 from search.alphabeta.node import (
     can_repeat,
+    count_node,
     draw_score,
     ended_score,
     enter,
@@ -369,7 +370,7 @@ def _prune_node(
         reduction = margins.null_move_reduction + depth // margins.null_move_depth_divisor
         reduction += min((estimate - beta) // margins.null_move_score_divisor, 3)
         frame.move, child.plies_since_null = NO_MOVE, 0
-        worker.nodes += not worker.stopped
+        count_node(worker)
         score = _descend(worker, frame, beta - 1, beta, depth - reduction, not expects_cut)
         if score >= beta and 0 < margins.null_verification_depth <= depth:
             # Zugzwang fools the null move, so a large subtree is cut only on a real move's word.

@@ -96,6 +96,11 @@ def test_a_long_search_names_its_move_and_still_ends_with_a_line():
     assert heard[-1] == best
 
 
+def test_a_node_limit_is_exact_whichever_kind_of_node_reaches_it():
+    engine, limits = engine_with(Hash=1), range(3000, 3400)
+    assert [engine.search(Limits(nodes=nodes)).nodes for nodes in limits] == list(limits)
+
+
 def test_threads_use_all_of_the_nodes_and_report_the_last_depth_once():
     engine, lines = engine_with(Threads=3, MultiPV=2), []
     assert engine.search(Limits(nodes=20_000)).nodes == 20_000
