@@ -24,6 +24,10 @@ from movegen.jit.intrinsics import clear_bytes, copy_bytes, popcount, scramble
 WALK_LENGTH = 10
 """The most quiet positions that one walk gives."""
 _LONGEST_WALK = 3 * WALK_LENGTH
+_PARTING_PLIES = 4
+"""A walk gives no position this near its start. Those are so like their neighbours in the game that
+they double the noise of a gradient, and the network learns them by heart."""
+_UNKNOWN = 1 << 30
 _BOARD_BYTES = Board.dtype.itemsize
 
 _CERTAIN, _NOISY_LIKING = 255, 40
@@ -95,7 +99,7 @@ def walk(walker: Walker, starts: int, walks: int, seed: U64, samples: int) -> in
         copy_bytes(address_of(board.squares), address_of(start.squares), 64)
         board.mover, board.castling_rooks = start.mover, start.castling_rooks
         finish_board(board, 0)
-        first, lead = count, 0
+        first, first_lead = count, _UNKNOWN
         for ply in range(_LONGEST_WALK):
             board = walker.boards[ply & 1]
             moves = legal_moves(board, walker.legal)
@@ -103,10 +107,11 @@ def walk(walker: Walker, starts: int, walks: int, seed: U64, samples: int) -> in
                 break
             move = _winning_capture(board, walker.legal, moves)
             if not (move or board.checkers):
-                count = record(samples, count, board, 0, NO_RESULT)
-                lead = _material_lead(board) if count == first + 1 else lead
-                swing = abs(_material_lead(board) - lead)
-                if count == first + WALK_LENGTH or swing >= _DECIDING_SWING:
+                if ply >= _PARTING_PLIES:
+                    count = record(samples, count, board, 0, NO_RESULT)
+                lead = _material_lead(board)
+                first_lead = lead if first_lead == _UNKNOWN else first_lead
+                if count == first + WALK_LENGTH or abs(lead - first_lead) >= _DECIDING_SWING:
                     break
             if not move:
                 luck = scramble(seed + u64(index * _LONGEST_WALK + ply))
