@@ -9,21 +9,22 @@ from eval.games.chess.variants.common import (
     HAND_WRITTEN_MARGINS,
     Reach,
     VariantKnowledge,
+    attacked_by,
     placed,
     placements,
     survey,
     weights,
 )
-from eval.games.chess.variants.features import (
-    BoardFeatures,
-    see_pieces,
-)
+from eval.games.chess.variants.features import VariantFeatures
 from eval.nnue.features import Sight, Symmetry
 from movegen.games.chess.attacks import forward
 from movegen.games.chess.board import (
+    BLACK,
+    EMPTY,
     KING,
     KNIGHT,
     PAWN,
+    WHITE,
     Board,
     occupied,
     pieces,
@@ -32,7 +33,7 @@ from movegen.games.chess.geometry import (
     RANKS,
     bits,
 )
-from movegen.jit import Shorts, address_of, constant, inline, kernel
+from movegen.jit import Shorts, address_of, constant, i64, inline, kernel, routine, u64
 from movegen.jit.intrinsics import popcount, rotate
 from movegen.jit.stack import scratch
 
@@ -57,6 +58,7 @@ _ATTACKED = weights(13, 18, -14, 11, 11, 24)
 _RANGE = weights(2, -14, -2, -3, 2, -5)
 """For each square that it attacks in the other half."""
 _TEMPO = 109
+_STAGES, _PIECES_PER_STAGE = 4, 7
 
 _FAR_HALF = constant([bits(range(32, 64)), bits(range(32))], np.uint64)
 
@@ -73,7 +75,7 @@ _PLACEMENT = placements(_worth)
 @inline
 def _side(board: Board, reach: Reach, us: int) -> int:
     them, empty, is_waiting = us ^ 1, ~occupied(board), us ^ board.mover
-    guarded, danger = reach.once[us] | reach.by[us, KING], reach.once[them] | reach.by[them, KING]
+    guarded, danger = attacked_by(reach, us), attacked_by(reach, them)
     pushes = rotate(pieces(board, PAWN, us), forward(us)) & empty
     pushes |= rotate(pushes & RANKS[2 + 3 * us], forward(us)) & empty
     landings, free = pushes, popcount(pushes & ~danger)
@@ -96,18 +98,29 @@ def _side(board: Board, reach: Reach, us: int) -> int:
     return score
 
 
-@kernel
-def evaluate(board: Board) -> int:
-    us, reach = board.mover, scratch(Reach)
+@routine
+def _surveyed_score(board: Board, reach: Reach) -> int:
     survey(board, reach)
-    lead = placed(board, Shorts(address_of(_PLACEMENT)))
+    us, lead = board.mover, placed(board, Shorts(address_of(_PLACEMENT)))
     return _TEMPO + (-lead if us else lead) + _side(board, reach, us) - _side(board, reach, us ^ 1)
 
 
 @kernel
+def evaluate(board: Board) -> int:
+    return _surveyed_score(board, scratch(Reach))
+
+
+@kernel
 def describe(board: Board, sight: Sight) -> bool:
-    see_pieces(board, sight)
-    sight.base = evaluate(board)
+    """Each square's feature says who attacks it as well as what stands there, since an attack is
+    a duty to capture."""
+    reach = scratch(Reach)
+    sight.base = _surveyed_score(board, reach)
+    sight.stage = min(popcount(occupied(board)) // _PIECES_PER_STAGE, _STAGES - 1)
+    white, black = attacked_by(reach, WHITE), attacked_by(reach, BLACK)
+    for square in range(64):
+        attackers = i64(white >> u64(square) & u64(1)) + 2 * i64(black >> u64(square) & u64(1))
+        sight.slots[square] = 1 + 64 * (4 * board.squares[square] + attackers) + square
     return True
 
 
@@ -141,8 +154,15 @@ class AntichessKnowledge(VariantKnowledge):
     )
 
 
-class AntichessFeatures(BoardFeatures):
+class AntichessFeatures(VariantFeatures):
     describe = describe
+    count, slots, stages = 1 + (EMPTY + 1) * 4 * 64, 64, _STAGES
 
     def symmetries(self) -> list[Symmetry]:
-        return [*super().symmetries(), self.turned(64 + 56, swaps_players=True)]
+        features = np.arange(1, self.count).reshape(EMPTY + 1, 4, 8, 8)
+        swapped = features[[*np.arange(EMPTY) ^ 1, EMPTY]][:, [0, 2, 1, 3], ::-1]
+        return [
+            Symmetry(np.append(0, features[..., ::-1])),
+            Symmetry(np.append(0, swapped), swaps_players=True),
+            Symmetry(np.append(0, swapped[..., ::-1]), swaps_players=True),
+        ]

@@ -123,6 +123,11 @@ def survey(board: Board, reach: Reach) -> None:
             _note(board, reach, colour, kind)
 
 
+@inline
+def attacked_by(reach: Reach, colour: int) -> U64:
+    return reach.once[colour] | reach.by[colour, KING]
+
+
 def weights(*values: Any) -> Array:
     return constant(values, np.int16)
 

@@ -10,6 +10,7 @@ from eval.games.chess.variants.common import (
     HAND_WRITTEN_MARGINS,
     Reach,
     VariantKnowledge,
+    attacked_by,
     placed,
     placements,
     survey,
@@ -116,7 +117,7 @@ def _attack(board: Board, reach: Reach, us: int) -> int:
 def _side(board: Board, reach: Reach, us: int) -> int:
     them, own, empty, is_waiting = us ^ 1, board.sides[us], ~occupied(board), us ^ board.mover
     enemies, their_pawns = board.sides[them] & ~board.kinds[KING], reach.by[them, PAWN]
-    officers, guarded = enemies & ~board.kinds[PAWN], reach.once[them] | reach.by[them, KING]
+    officers, guarded = enemies & ~board.kinds[PAWN], attacked_by(reach, them)
     near_theirs = _NEAR[king_square(board, them)]
     score = _attack(board, reach, us)
     for kind in range(KING):

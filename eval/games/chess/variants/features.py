@@ -66,9 +66,4 @@ class BoardFeatures(VariantFeatures):
     count, slots, sums = FIRST_EXTRA, 64, 128
 
     def symmetries(self) -> list[Symmetry]:
-        return [self.turned(7)]
-
-    @staticmethod
-    def turned(bits: int, swaps_players: bool = False) -> Symmetry:
-        """7 mirrors the files, 56 the ranks, and 64 swaps the colours."""
-        return Symmetry(np.pad(1 + (np.arange(INPUTS) ^ bits), (1, 0)), swaps_players)
+        return [Symmetry(np.pad(1 + (np.arange(INPUTS) ^ 7), (1, 0)))]

@@ -1,6 +1,7 @@
 """Racing kings: material, how far each king has come, and how far it could go unhindered.
 A table of two rows has the mover's weights first."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from eval.games.chess.variants.common import (
     WIN_IN_HAND,
     Reach,
     VariantKnowledge,
+    attacked_by,
     placed,
     placements,
     survey,
@@ -17,12 +19,14 @@ from eval.games.chess.variants.common import (
     widened,
 )
 from eval.games.chess.variants.features import (
+    FIRST_EXTRA,
     BoardFeatures,
     see_pieces,
 )
-from eval.nnue.features import Sight
+from eval.nnue.features import Sight, Symmetry
 from movegen.games.chess.board import (
     BLACK,
+    EMPTY,
     KING,
     KNIGHT,
     QUEEN,
@@ -30,6 +34,7 @@ from movegen.games.chess.board import (
     WHITE,
     Board,
     king_square,
+    occupied,
     pieces,
 )
 from movegen.games.chess.geometry import (
@@ -38,8 +43,8 @@ from movegen.games.chess.geometry import (
     bits,
 )
 from movegen.games.chess.variants.racingkings import FINISH
-from movegen.jit import Shorts, address_of, constant, kernel, routine
-from movegen.jit.intrinsics import highest, popcount
+from movegen.jit import U64, Array, Shorts, address_of, constant, i64, inline, kernel, routine, u64
+from movegen.jit.intrinsics import bit, clear_bytes, highest, lowest, popcount, without_lowest
 from movegen.jit.stack import scratch
 
 _WORTH = (0, 127, 164, 312, 483)
@@ -71,6 +76,22 @@ _AHEAD = constant(
 )
 """The squares on a king's shortest ways to the finish."""
 
+_STAGES, _RADIUS, _STRIPS_SEEN = 4, 5, 4
+_BEYOND_EDGES = 0b11_00000000_11
+_FIRST_STRIP_SLOT = 3 * 64
+_SLOTS = _FIRST_STRIP_SLOT + 2 * _STRIPS_SEEN
+
+
+def _numbered(first: int, *shape: int) -> Array:
+    return constant(first + np.arange(math.prod(shape)).reshape(shape), np.uint16)
+
+
+_NEIGHBOURS = _numbered(FIRST_EXTRA, 2, EMPTY - 2, 2 * _RADIUS + 1, 2 * _RADIUS + 1)
+"""The network's features for where each piece stands from each king. There are no pawns."""
+_STRIPS = _numbered(FIRST_EXTRA + _NEIGHBOURS.size, 2, 7, _STRIPS_SEEN, 32)
+"""Those for which of the five squares about a king's file are barred to it: by its colour, its
+rank, and how many ranks ahead they are."""
+
 
 def _worth(kind: int, rank: int, wing: int) -> float:
     return _CENTRAL[kind] * wing + (0 if kind == KING else _WORTH[kind] + _FORWARD[kind] * rank)
@@ -79,11 +100,16 @@ def _worth(kind: int, rank: int, wing: int) -> float:
 _PLACEMENT = placements(_worth, lambda kind, rank, wing: _worth(kind, 7 - rank, wing))
 
 
+@inline
+def _barred(board: Board, reach: Reach, us: int) -> U64:
+    return attacked_by(reach, us ^ 1) | board.sides[us]
+
+
 @routine
 def _run(board: Board, reach: Reach, us: int) -> tuple[int, int]:
     """The steps to the finish past no attacked square, or `_BARRED`; and the side's score."""
     king, area, them = king_square(board, us), pieces(board, KING, us), us ^ 1
-    allowed = ~(reach.once[them] | reach.by[them, KING] | board.sides[us])
+    allowed = ~_barred(board, reach, us)
     steps, is_waiting = 0, us ^ board.mover
     while steps < _BARRED and not area & FINISH:
         row = widened(area)
@@ -108,12 +134,11 @@ def _run(board: Board, reach: Reach, us: int) -> tuple[int, int]:
     return steps, score
 
 
-@kernel
-def evaluate(board: Board) -> int:
+@routine
+def _surveyed_score(board: Board, reach: Reach) -> int:
     # If the game is not over, Black is about to draw it.
     if board.kinds[KING] & FINISH:
         return 0
-    reach = scratch(Reach)
     survey(board, reach)
     white_steps, white = _run(board, reach, WHITE)
     black_steps, black = _run(board, reach, BLACK)
@@ -126,10 +151,39 @@ def evaluate(board: Board) -> int:
 
 
 @kernel
+def evaluate(board: Board) -> int:
+    return _surveyed_score(board, scratch(Reach))
+
+
+@inline
+def _see_from_king(board: Board, reach: Reach, sight: Sight, us: int) -> None:
+    king = king_square(board, us)
+    rank, file = king >> 3, king & 7
+    rest = occupied(board) ^ bit(king)
+    while rest:
+        square = lowest(rest)
+        up = _RADIUS + max(-_RADIUS, min(_RADIUS, (square >> 3) - rank))
+        across = _RADIUS + max(-_RADIUS, min(_RADIUS, (square & 7) - file))
+        sight.slots[64 * (1 + us) + square] = _NEIGHBOURS[us, board.squares[square] - 2, up, across]
+        rest = without_lowest(rest)
+    barred = _barred(board, reach, us)
+    for ahead in range(min(_STRIPS_SEEN, 8 - rank)):
+        row = i64(barred >> u64(8 * (rank + ahead)) & u64(255)) << 2 | _BEYOND_EDGES
+        sight.slots[_FIRST_STRIP_SLOT + 2 * ahead + us] = _STRIPS[us, rank, ahead, row >> file & 31]
+
+
+@kernel
 def describe(board: Board, sight: Sight) -> bool:
+    reach = scratch(Reach)
+    sight.base = _surveyed_score(board, reach)
+    if board.kinds[KING] & FINISH or sight.base == WIN_IN_HAND:
+        return False
+    sight.stage = max(0, (highest(board.kinds[KING]) >> 3) - (7 - _STAGES))
+    clear_bytes(address_of(sight.slots), 2 * _SLOTS)
     see_pieces(board, sight)
-    sight.base = evaluate(board)
-    return not board.kinds[KING] & FINISH and sight.base != WIN_IN_HAND
+    for colour in range(2):
+        _see_from_king(board, reach, sight, colour)
+    return True
 
 
 class RacingKingsKnowledge(VariantKnowledge):
@@ -153,3 +207,47 @@ class RacingKingsKnowledge(VariantKnowledge):
 
 class RacingKingsFeatures(BoardFeatures):
     describe = describe
+    count, slots = FIRST_EXTRA + _NEIGHBOURS.size + _STRIPS.size, _SLOTS
+    stages, sums = _STAGES, 256
+    margins = replace(
+        RacingKingsKnowledge.margins,
+        aspiration_window=26,
+        delta_margin=225,
+        firmness=655,
+        reverse_futility_margin=97,
+        reverse_futility_curve=12,
+        null_move_score_divisor=124,
+        probcut_depth=4,
+        stored_probcut_margin=304,
+        unhashed_depth=5,
+        futility_margin=134,
+        history_margin=6236,
+        quiet_exchange_margin=95,
+        noisy_exchange_margin=172,
+        singular_depth=4,
+        singular_margin=23,
+        double_extension_margin=22,
+        triple_extension_margin=85,
+        extension_doubt=444,
+        reduction_depth=1,
+        reduction_scale=439,
+        noisy_reduction=-2406,
+        most_deepened=2,
+        history_reduction_divisor=11,
+        hindsight_margin=81,
+        penalty_share=1401,
+        penalty_decay=33,
+        stored_cutoff_share=695,
+        structure_weight=971,
+        distant_weight=300,
+        refutation_share=824,
+        swing_bonus=5,
+        tempo=57,
+        correction_weight=53,
+    )
+
+    def symmetries(self) -> list[Symmetry]:
+        (pieces,) = super().symmetries()
+        backwards = [int(f"{strip:05b}"[::-1], 2) for strip in range(32)]
+        mirrored = pieces.features, _NEIGHBOURS[..., ::-1], _STRIPS[..., backwards]
+        return [Symmetry(np.concatenate(mirrored, axis=None))]
