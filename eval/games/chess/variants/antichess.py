@@ -59,6 +59,9 @@ _RANGE = weights(2, -14, -2, -3, 2, -5)
 """For each square that it attacks in the other half."""
 _TEMPO = 109
 _STAGES, _PIECES_PER_STAGE = 4, 7
+_PIECE_KEPT = 30
+"""Added to the network's score, and 0 while it learns. Self-play is too shallow to win by a slow
+squeeze with more pieces, so the network gives them away too readily."""
 
 _FAR_HALF = constant([bits(range(32, 64)), bits(range(32))], np.uint64)
 
@@ -115,7 +118,8 @@ def describe(board: Board, sight: Sight) -> bool:
     """Each square's feature says who attacks it as well as what stands there, since an attack is
     a duty to capture."""
     reach = scratch(Reach)
-    sight.base = _surveyed_score(board, reach)
+    lead = popcount(board.sides[board.mover]) - popcount(board.sides[board.mover ^ 1])
+    sight.base = _surveyed_score(board, reach) + _PIECE_KEPT * lead
     sight.stage = min(popcount(occupied(board)) // _PIECES_PER_STAGE, _STAGES - 1)
     white, black = attacked_by(reach, WHITE), attacked_by(reach, BLACK)
     for square in range(64):
